@@ -1,0 +1,45 @@
+//! Minmaxer's answers as plain data. Nothing here knows how they were found, or how they are drawn.
+
+mod play;
+mod solution;
+mod value;
+
+pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources, Span};
+pub use play::{Ending, Event, Named, Play, Setup};
+pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
+pub use value::{Member, Value};
+
+/// Why a question got no answer: mistakes in the input, found before or during play, or a refusal.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Failure {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that the diagnostics point into.
+    pub sources: Sources,
+    /// For a mistake during play, the play up to it.
+    pub play: Option<Box<Play>>,
+}
+
+impl From<Diagnostic> for Failure {
+    /// For a diagnostic that has no place in a file.
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic], ..Self::default() }
+    }
+}
+
+impl std::fmt::Display for Failure {
+    /// One line for each diagnostic.
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            if index > 0 {
+                writeln!(out)?;
+            }
+            if let Some(span) = diagnostic.span {
+                write!(out, "{}:{}: ", self.sources.file(span.file).name, self.sources.line(span))?;
+            }
+            out.write_str(&diagnostic.message)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,87 @@
+//! One play of a model, as `run` tells it.
+
+use crate::{Diagnostic, Value};
+
+/// A value under the name of a measure or a column.
+pub type Named = (String, Value);
+
+/// What was asked, beside the model itself: enough to have the same play again.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setup {
+    /// The model's file, as the user named it.
+    pub model: String,
+    /// Each changed parameter's path and value, as the user wrote them.
+    pub set: Vec<(String, String)>,
+    /// One bot for all seats, or one each. Empty where a solver or a saved play made every choice.
+    pub bots: Vec<String>,
+    pub seed: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Play {
+    pub setup: Setup,
+    pub players: usize,
+    /// All that happened, in order.
+    pub events: Vec<Event>,
+    /// In file order, with `score` among them. Empty unless the play finished.
+    pub measures: Vec<Named>,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Choice {
+        /// Such as `build` or `army[horse]`.
+        decision: String,
+        /// From 1.
+        seat: usize,
+        option: Value,
+        /// What the model calls one time round this choice, such as "turn" or "round", if it has a word for it.
+        unit: Option<&'static str>,
+    },
+    Luck {
+        /// The roll as the model writes it, such as `d6` or `draw(deck)`.
+        roll: String,
+        outcome: Value,
+    },
+    /// One `track`: a row of the turn table. Different rows may have different columns.
+    Row(Vec<Named>),
+    /// One `note`.
+    Note(String),
+    Reveal {
+        value: Value,
+        /// `None` for everyone.
+        seat: Option<usize>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Finished,
+    /// A `require` did not hold, or a choice had no option. The diagnostic says which.
+    DeadEnd(Diagnostic),
+    /// Cut short by the mistake of the `Failure` that holds this play.
+    Mistake,
+}
+
+impl Play {
+    pub fn measure(&self, name: &str) -> Option<&Value> {
+        self.measures.iter().find(|(own, _)| own == name).map(|(_, value)| value)
+    }
+
+    /// The rows of the turn table.
+    pub fn rows(&self) -> impl Iterator<Item = &[Named]> {
+        self.events.iter().filter_map(|event| match event {
+            Event::Row(row) => Some(row.as_slice()),
+            _ => None,
+        })
+    }
+
+    /// Each decision with the option taken, in order.
+    pub fn plan(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.events.iter().filter_map(|event| match event {
+            Event::Choice { decision, option, .. } => Some((decision.as_str(), option)),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! What `solve` found, and how far to trust it.
+
+use crate::{Play, Setup, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution {
+    pub setup: Setup,
+    pub verdict: Verdict,
+    pub effort: Effort,
+    /// How the bot that was named does, if one was.
+    pub shortfall: Option<Shortfall>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    /// No allowed play does better.
+    Proven(BestPlay),
+    /// The search was cut short; a better play may exist.
+    BestFound { best: BestPlay, limit: Limit, growth: Vec<Growth> },
+    /// The search was cut short before it met any allowed play.
+    NoneFound { limit: Limit, growth: Vec<Growth> },
+    /// No allowed play ends. The example, if there is one, runs into a dead end.
+    Infeasible { example: Option<Play> },
+    /// Some choices can be repeated without limit, each time for a better score, and play can still end.
+    Unbounded {
+        /// Each decision and option of one such round.
+        repeated: Vec<(String, Value)>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BestPlay {
+    /// The terms of `maximize` or `minimize`, the score first. Empty if the model has neither: any allowed play does.
+    pub terms: Vec<Value>,
+    pub minimizes: bool,
+    /// The plan, as the interpreter played it.
+    pub play: Play,
+    pub ties: Ties,
+    /// Only decisions that have such options.
+    pub untaken: Vec<Untaken>,
+}
+
+/// Whether another plan scores the same in every term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ties {
+    Unique,
+    Tied,
+    Unknown,
+}
+
+/// The options of one decision that the plan never takes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Untaken {
+    pub decision: String,
+    pub options: Vec<Value>,
+}
+
+/// What cut a search short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Time,
+    Work,
+    Memory,
+    /// Ctrl-C.
+    Interrupted,
+    /// A choice with `step any` has no end of options to try.
+    Continuous,
+    /// Some plays go on past the limit on choices in one play.
+    Length,
+}
+
+/// A variable that keeps positions apart. The most varied comes first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Growth {
+    pub variable: String,
+    /// It takes at least this many values after the same number of choices.
+    pub values: usize,
+}
+
+/// Counted work, which is the same on any machine and any number of threads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    /// Options tried, by all methods.
+    pub steps: u64,
+    /// Positions that the exact search went through, after merging.
+    pub positions: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shortfall {
+    pub bot: String,
+    pub score: BotScore,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BotScore {
+    /// The bot leaves nothing to chance, so this is the score of its one play.
+    Exact(Value),
+    /// The mean over those of `games` plays that finished.
+    Estimated { mean: f64, stderr: f64, games: u64, dead_ends: u64 },
+    /// Every one of `games` plays ran into a dead end.
+    DeadEnd { games: u64 },
+}
+
+impl Verdict {
+    /// The label, as JSON has it.
+    pub fn status(&self) -> &'static str {
+        match self {
+            Verdict::Proven(_) => "proven",
+            Verdict::BestFound { .. } => "best_found",
+            Verdict::NoneFound { .. } => "none_found",
+            Verdict::Infeasible { .. } => "infeasible",
+            Verdict::Unbounded { .. } => "unbounded",
+        }
+    }
+
+    pub fn best(&self) -> Option<&BestPlay> {
+        match self {
+            Verdict::Proven(best) | Verdict::BestFound { best, .. } => Some(best),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Names, types and tables of a Minmaxer model, and its lowering.

@@ -1,0 +1,1 @@
+//! Minmaxer's intermediate form, its passes and its interpreter.

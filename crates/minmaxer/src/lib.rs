@@ -1,0 +1,1 @@
+//! A workbench for game designers: write the rules once, then ask questions of them.

@@ -1,0 +1,1 @@
+//! Minmaxer's intermediate form as machine code.

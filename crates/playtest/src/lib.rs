@@ -1,0 +1,1 @@
+//! Seeded plays of any game, and their statistics.

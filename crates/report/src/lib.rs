@@ -1,0 +1,1 @@
+//! Minmaxer's answers as text, JSON and CSV.

@@ -1,0 +1,29 @@
+//! Tables and text files as people save them.
+
+use minmaxer_diagnostics::Span;
+
+/// A table's cells, the header first. Empty rows and any title above the header are gone.
+pub type Grid = Vec<Vec<Cell>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    /// As written, without the spaces and quotes round it.
+    pub text: String,
+    pub content: Content,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    Empty,
+    Whole(i64),
+    /// Finite. Percentages are here too.
+    Real(f64),
+    Truth(bool),
+    Text,
+    /// Looks like a number, but cannot be read as one for sure.
+    Doubtful {
+        why: String,
+        hint: String,
+    },
+}

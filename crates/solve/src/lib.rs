@@ -1,0 +1,1 @@
+//! Best play for any game.

@@ -1,0 +1,3 @@
+//! The text of a Minmaxer model as a tree.
+
+pub mod tree;
