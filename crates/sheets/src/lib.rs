@@ -1,6 +1,18 @@
 //! Tables and text files as people save them.
 
+mod cell;
+mod decimal_marks;
+mod decode;
+mod grid;
+mod layout;
+mod number;
+mod rows;
+
 use minmaxer_diagnostics::Span;
+
+pub use cell::read_cell;
+pub use decode::decode;
+pub use grid::read_csv;
 
 /// A table's cells, the header first. Empty rows and any title above the header are gone.
 pub type Grid = Vec<Vec<Cell>>;

@@ -1,0 +1,90 @@
+//! Whether a file's `1,234` is over a thousand or just over one, decided from its other cells.
+
+use crate::cell::read_word;
+use crate::number::{Mark, read_number};
+use crate::{Cell, Content, Grid};
+
+/// Fills in the content of every cell from its text.
+pub(crate) fn read_contents(grid: &mut Grid, separator: u8) {
+    let Some((header, body)) = grid.split_first() else { return };
+    let columns: Vec<Evidence> = (0..header.len()).map(|at| Evidence::of(body.iter().map(|row| &row[at]))).collect();
+    let file = Evidence {
+        point: columns.iter().find_map(|column| column.point.clone()),
+        comma: columns.iter().find_map(|column| column.comma.clone()),
+    };
+    for row in grid {
+        for (cell, column) in row.iter_mut().zip(&columns) {
+            cell.content = content(&cell.text, column, &file, separator);
+        }
+    }
+}
+
+/// For each mark, the first cell that is a number only if that mark starts the decimals.
+#[derive(Default)]
+struct Evidence {
+    point: Option<String>,
+    comma: Option<String>,
+}
+
+impl Evidence {
+    /// A column of remarks proves nothing, even if one of them is `1,2`.
+    fn of<'a>(column: impl Iterator<Item = &'a Cell>) -> Self {
+        let mut evidence = Self::default();
+        let (mut numbers, mut words) = (0, 0);
+        for text in column.map(|cell| &cell.text).filter(|text| !text.is_empty()) {
+            match (read_number(text, Mark::Point), read_number(text, Mark::Comma)) {
+                (None, None) => {
+                    words += 1;
+                    continue;
+                }
+                (Some(_), None) if evidence.point.is_none() => evidence.point = Some(quoted(text)),
+                (None, Some(_)) if evidence.comma.is_none() => evidence.comma = Some(quoted(text)),
+                _ => {}
+            }
+            numbers += 1;
+        }
+        if numbers > words { evidence } else { Self::default() }
+    }
+}
+
+fn content(text: &str, column: &Evidence, file: &Evidence, separator: u8) -> Content {
+    match (read_number(text, Mark::Point), read_number(text, Mark::Comma)) {
+        (None, None) => read_word(text),
+        (Some(number), None) => number,
+        // Beside `2.5`, `1,20` may as well be a slip for `1,200`.
+        (None, Some(number)) => match &column.point {
+            Some(point) => Content::Doubtful {
+                why: format!("`{text}` and {point} in the same column disagree on whether a comma starts decimals"),
+                hint: "write every number of the table with a decimal point, or every one with a comma".to_string(),
+            },
+            None => number,
+        },
+        (Some(with_point), Some(with_comma)) if with_point == with_comma => with_point,
+        (Some(with_point), Some(with_comma)) => match (&file.point, &file.comma) {
+            (Some(_), None) => with_point,
+            (None, Some(_)) => with_comma,
+            (None, None) if separator == b',' => with_point,
+            (None, None) => two_readings(text, "no other number in the file shows which"),
+            (Some(point), Some(comma)) => two_readings(text, &format!("the file has both {point} and {comma}")),
+        },
+    }
+}
+
+/// For a number with one mark and three digits after it.
+fn two_readings(text: &str, reason: &str) -> Content {
+    let mark = if text.contains(',') { "comma" } else { "point" };
+    let ungrouped = text.replace([',', '.'], "");
+    let (figures, unit) = text.split_at(text.trim_end_matches(|letter: char| !letter.is_ascii_digit()).len());
+    Content::Doubtful {
+        why: format!("the {mark} in `{text}` could group thousands or start decimals, and {reason}"),
+        hint: format!("write `{ungrouped}` for thousands, or `{figures}0{unit}` for decimals"),
+    }
+}
+
+/// Cut short, since every doubtful cell of the file repeats it.
+fn quoted(text: &str) -> String {
+    match text.char_indices().nth(30) {
+        Some((end, _)) => format!("`{}...`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
