@@ -1,1 +1,15 @@
 //! Minmaxer's answers as text, JSON and CSV.
+//!
+//! Every function returns whole lines, each with its line end, or else nothing. The same answer gives the same bytes.
+
+mod csv;
+mod diagnostics;
+mod gap;
+mod json;
+mod printable;
+mod text;
+
+pub use crate::csv::play_csv;
+pub use diagnostics::diagnostics;
+pub use json::{play_json, solution_json, value_json};
+pub use text::{play_text, recent_steps, solution_text};

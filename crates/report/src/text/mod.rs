@@ -1,0 +1,15 @@
+//! Answers as text for a terminal. Each part makes a block of lines, and an answer joins its blocks.
+
+mod layout;
+mod measures;
+mod plan;
+mod play;
+mod shortfall;
+mod solution;
+mod story;
+mod table;
+mod words;
+
+pub use play::play_text;
+pub use solution::solution_text;
+pub use story::recent_steps;

@@ -1,0 +1,38 @@
+//! The answer of `run`, for a reader.
+
+use minmaxer_answers::{Ending, Event, Play, Setup};
+
+use super::layout::{page, prose};
+use super::measures::measures;
+use super::plan::plan;
+use super::story::story;
+use super::table::turn_tables;
+
+/// A heading, the story, the turn table and the measures. For a play that stopped early, the caller draws the reason.
+pub fn play_text(play: &Play) -> String {
+    let is_planned = play.players <= 1 && !play.events.iter().any(|event| matches!(event, Event::Luck { .. }));
+    let ending = match play.ending {
+        Ending::Finished => measures(&play.measures),
+        Ending::DeadEnd(_) => prose("The play stopped here, at a dead end."),
+        Ending::Mistake => prose("The play stopped here, at a mistake."),
+    };
+    page([
+        vec![heading(&play.setup)],
+        if is_planned { plan(play) } else { Vec::new() },
+        story(play, !is_planned),
+        turn_tables(play),
+        ending,
+    ])
+}
+
+fn heading(setup: &Setup) -> String {
+    let mut heading = format!("One play of {}", setup.model);
+    if !setup.set.is_empty() {
+        let changes: Vec<String> = setup.set.iter().map(|(path, value)| format!("{path}={value}")).collect();
+        heading += &format!(" with {}", changes.join(", "));
+    }
+    if !setup.bots.is_empty() {
+        heading += &format!(" (bots: {}; seed: {})", setup.bots.join(", "), setup.seed);
+    }
+    heading
+}

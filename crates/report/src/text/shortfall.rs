@@ -1,0 +1,63 @@
+//! How a named bot compares with the best play.
+
+use minmaxer_answers::{BestPlay, BotScore, Shortfall, Value, Verdict};
+
+use super::layout::{Block, prose};
+use super::words::{counted, grouped, rounded, tidied};
+use crate::gap::gap;
+
+pub(super) fn shortfall(shortfall: &Shortfall, verdict: &Verdict) -> Block {
+    let best = verdict.best();
+    let is_unscored = best.is_some_and(|best| best.terms.is_empty());
+    let compared = best.and_then(|best| comparison(best, &shortfall.score, verdict)).unwrap_or_default();
+    let result = match shortfall.score {
+        BotScore::DeadEnd { games: 1 } => "runs into a dead end.".to_string(),
+        BotScore::DeadEnd { games } => format!("runs into a dead end in all {}.", counted(games, "game")),
+        BotScore::Exact(ref score) if is_unscored || score.number().is_none() => "makes an allowed play.".to_string(),
+        BotScore::Exact(ref score) => format!("scores {score}{compared}."),
+        BotScore::Estimated { games, dead_ends, .. } if is_unscored => {
+            format!(
+                "makes an allowed play in {} of {}.",
+                grouped(games.saturating_sub(dead_ends)),
+                counted(games, "game")
+            )
+        }
+        BotScore::Estimated { mean, stderr, games, dead_ends } => {
+            let left_out = match dead_ends {
+                0 => String::new(),
+                _ => format!(" It leaves out the {} that ran into a dead end.", grouped(dead_ends)),
+            };
+            format!(
+                "averages {}{compared}. That is an estimate from {}, with a standard error of {}.{left_out}",
+                rounded(mean, 6),
+                counted(games, "game"),
+                rounded(stderr, 2),
+            )
+        }
+    };
+    prose(&format!("The bot `{}` {result}", shortfall.bot))
+}
+
+/// Such as ", which is 5 (0.46%) short of the best".
+fn comparison(best: &BestPlay, bot: &BotScore, verdict: &Verdict) -> Option<String> {
+    let target = if matches!(verdict, Verdict::Proven(_)) { "the best" } else { "the best found" };
+    let gap = gap(best, bot)?;
+    let (amount, score) = (gap.number()?, best.terms.first()?.number()?);
+    if amount == 0.0 {
+        let caveat = if best.terms.len() > 1 { ", tie-breaks aside" } else { "" };
+        return Some(format!(", which equals {target}{caveat}"));
+    }
+    let size = match gap {
+        Value::Whole(whole) => whole.unsigned_abs().to_string(),
+        _ => tidied(&Value::Real(amount.abs())).to_string(),
+    };
+    let percent = (100.0 * amount / score).abs();
+    let digits = if percent < 1.0 { 2 } else { 3 };
+    let share = if percent.is_finite() { format!(" ({}%)", rounded(percent, digits)) } else { String::new() };
+    let relation = match (amount > 0.0, best.minimizes) {
+        (true, false) => "short of",
+        (true, true) => "above",
+        (false, _) => "better than",
+    };
+    Some(format!(", which is {size}{share} {relation} {target}"))
+}

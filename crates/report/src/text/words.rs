@@ -1,0 +1,34 @@
+//! Numbers and counts in a reader's words.
+
+use minmaxer_answers::Value;
+
+/// "1 turn", "12,500 turns".
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// With commas between the thousands. For counts only: a model's own numbers stay as a model would write them.
+pub(super) fn grouped(count: u64) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
+/// Rounded to so many significant digits, but never beyond the units.
+pub(super) fn rounded(real: f64, digits: usize) -> Value {
+    let shortest: f64 = format!("{real:.*e}", digits - 1).parse().unwrap_or(real);
+    let keeps_units = (10_f64.powi(digits as i32)..1e15).contains(&real.abs());
+    Value::Real(if keeps_units { real.round() } else { shortest })
+}
+
+/// The value with every real in it rounded to six digits.
+pub(super) fn tidied(value: &Value) -> Value {
+    match value {
+        Value::Real(real) => rounded(*real, 6),
+        Value::Array(entries) => Value::Array(entries.iter().map(|(key, item)| (key.clone(), tidied(item))).collect()),
+        Value::List(items) | Value::Bag(items) => Value::List(items.iter().map(tidied).collect()),
+        Value::Record(fields) => Value::Record(fields.iter().map(|(key, item)| (key.clone(), tidied(item))).collect()),
+        other => other.clone(),
+    }
+}
