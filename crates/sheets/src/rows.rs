@@ -29,6 +29,11 @@ impl Row {
     pub fn reach(&self) -> usize {
         self.fields.iter().rposition(|field| !field.text.is_empty()).map_or(0, |last| last + 1)
     }
+
+    /// A table copied from a chat or a wiki comes between two lines of backticks.
+    fn is_fence(&self) -> bool {
+        self.reach() == 1 && ["```", "```csv", "```tsv", "```text"].contains(&self.fields[0].text.as_str())
+    }
 }
 
 pub(crate) struct Split {
@@ -60,7 +65,7 @@ pub(crate) fn split(text: &str, start: usize, separator: u8, most_fields: usize)
             at = end + 1;
         }
         let row = Row { fields, follows_gap };
-        follows_gap = row.reach() == 0;
+        follows_gap = row.reach() == 0 || row.is_fence();
         if !follows_gap {
             fields_kept += row.fields.len();
             rows.push(row);

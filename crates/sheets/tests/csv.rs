@@ -36,6 +36,7 @@ fn one_table_saved_in_many_ways() {
         "\u{feff}My cards v3,,,\n,,,\n NAME , Count ,Cost,\nÉpée, 3\u{a0},2.5,\n,,,\nShield,\"1,200\",4,\n,,,\n",
         "\"name\", \"count\", \"cost\"\n\"Épée\", \"3\", \"2,5\" \n\"Shield\", \"1.200\", \"4\"\n",
         "# Saved: May 1, 2024\n# By: me\nname,count,cost\nÉpée,3,2.5\n\nShield,1200,4\n",
+        "```csv\nname,count,cost\nÉpée,3,2.5\nShield,1200,4\n```\n",
         "Cards, third draft\n\n;name;;count;cost\n;Épée;;3;2,5\n;Shield;;1200;4\n",
     ];
     for text in files {
