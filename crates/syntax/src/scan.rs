@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use minmaxer_diagnostics::closest;
+
 use crate::complaints::Complaints;
 use crate::token::{Kind, LineId, Token, is_blank, is_invisible, lex};
 
@@ -34,7 +36,8 @@ pub fn lines<'a>(text: &'a str, complaints: &mut Complaints) -> Vec<Line<'a>> {
         }
         tokens.retain(|&token| brackets.pass(token, lines.len()));
         if heads_table(text, &tokens, indentation) {
-            let is_row = |row: &Range<usize>| is_beneath(&text[row.clone()], indentation);
+            let own_width = width(indentation, USUAL_TAB);
+            let is_row = |row: &Range<usize>| is_beneath(&text[row.clone()], own_width);
             if let Some(last) = std::iter::from_fn(|| ranges.next_if(is_row)).last() {
                 tokens.push(Token { kind: Kind::Rows, start: range.end, end: last.end, line: first.line });
             }
@@ -65,23 +68,22 @@ fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches(is_blank).len()]
 }
 
-fn is_beneath(line: &str, header: &str) -> bool {
+fn is_beneath(line: &str, header_width: usize) -> bool {
     let own = indentation(line);
     let rest = &line[own.len()..];
-    // No header is indented this far, and measuring it afresh for each row must stay cheap.
-    let header = header.get(..256).unwrap_or(header);
-    rest.is_empty() || rest.starts_with('#') || width(own, USUAL_TAB) > width(header, USUAL_TAB)
+    rest.is_empty() || rest.starts_with('#') || width(own, USUAL_TAB) > header_width
 }
 
 /// Whether the lines beneath are raw rows. An unindented header may be somewhat wrong and still count.
 fn heads_table(text: &str, tokens: &[Token], indentation: &str) -> bool {
     let [first, second, rest @ ..] = tokens else { return false };
-    if &text[first.range()] != "table" {
-        return false;
+    let word = &text[first.range()];
+    let is_header = matches!(rest, [Token { kind: Kind::Colon, .. }]);
+    if word != "table" {
+        return is_header && second.kind == Kind::Name && closest(word, ["table"]).is_some();
     }
     let is_named = second.kind.is_atom() && !matches!(&text[second.range()], "chooses" | "secretly");
-    matches!(rest, [Token { kind: Kind::Colon, .. }])
-        || (width(indentation, USUAL_TAB) == 0 && (is_named || second.kind == Kind::Colon))
+    is_header || (width(indentation, USUAL_TAB) == 0 && (is_named || second.kind == Kind::Colon))
 }
 
 /// Whether a line starts in a way that nothing inside brackets can.

@@ -38,7 +38,7 @@ impl Parser<'_> {
     pub(super) fn block(&mut self, mut line: impl FnMut(&mut Self)) {
         self.colon();
         if !self.at(Kind::Newline) {
-            if self.nested(|parser| Ok(parser.scoped(&mut line))).is_err() {
+            if self.scoped(|parser| parser.deepen().map(|()| line(parser))).is_err() {
                 self.abandon_line();
             }
             return;

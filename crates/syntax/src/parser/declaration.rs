@@ -168,7 +168,7 @@ impl Parser<'_> {
             if is_wrapped && parser.at(Kind::CloseRound) {
                 parser.missing("a name", example);
             }
-            while !parser.at(Kind::Newline) && !(is_wrapped && parser.at(Kind::CloseRound)) {
+            while !(parser.at(Kind::Newline) || (is_wrapped && parser.at(Kind::CloseRound))) {
                 let is_read = entry(parser).is_ok();
                 if is_read && !matches!(parser.kind(0), Kind::Comma | Kind::CloseRound | Kind::Newline) {
                     parser.unexpected("put a comma between one and the next");

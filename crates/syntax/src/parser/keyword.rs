@@ -80,11 +80,14 @@ impl<'a> Parser<'a> {
 
     fn starts_choosing(&self, ahead: usize) -> bool {
         let ahead = ahead + usize::from(self.word(ahead) == "secretly");
-        self.word(ahead) == "chooses" && self.kind(ahead + 1) == Kind::Name
+        // In `reveal chooses to p`, it is a variable.
+        let is_revealed = self.word(ahead + 1) == "to" && self.kind(ahead + 2).is_atom();
+        self.word(ahead) == "chooses" && self.kind(ahead + 1) == Kind::Name && !is_revealed
     }
 
     fn foreign_keyword(&mut self) -> Option<&'static str> {
         let word = self.word(0);
+        let is_alone = self.ends_statement(1) && !self.functions.contains(word);
         let before_name = self.kind(1) == Kind::Name;
         let before_value = self.kind(1).is_atom() || self.kind(1) == Kind::Not;
         let before_call = self.kind(1) == Kind::OpenRound && !self.functions.contains(word);
@@ -103,6 +106,8 @@ impl<'a> Parser<'a> {
             "switch" if before_value || (before_header && self.opens_block(self.after_brackets(1))) => {
                 ("match", "write `match x:`, with a line such as `a, b:` for each case")
             }
+            "exit" | "quit" if is_alone => ("stop", "end the play with `stop`"),
+            "brake" if is_alone => ("break", "did you mean `break`?"),
             "foreach" if before_name => ("for", "write `for x in xs:`"),
             "print" if self.kind(1) == Kind::Text => ("note", "add a line to the story with `note \"{p} escapes\"`"),
             "maximise" if before_term => ("maximize", "write `maximize`, with a z"),

@@ -2,7 +2,7 @@
 
 use minmaxer_diagnostics::Span;
 
-use super::{Failed, Parsed, Parser};
+use super::{Failed, Parsed, Parser, broken};
 use crate::token::Kind;
 use crate::tree::{Direction, Goal, Item, Strategy};
 
@@ -101,6 +101,6 @@ impl Parser<'_> {
             }
             parser.end_line();
         });
-        Ok(Item::Check { condition: condition.unwrap_or_else(|| super::broken(name.span)), name })
+        Ok(Item::Check { condition: condition.unwrap_or_else(|| broken(name.span)), name })
     }
 }

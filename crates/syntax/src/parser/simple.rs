@@ -134,6 +134,10 @@ impl Parser<'_> {
     /// Starts that are wrong from their first two words.
     fn foreign_statement(&mut self) -> Parsed<Option<Stmt>> {
         let (start, word) = (self.here(), self.word(0));
+        if self.at(Kind::Assign) {
+            self.leading_sign();
+            return Err(Failed);
+        }
         if self.kind(1).is_assignment() && !self.misused.contains(word) {
             if is_reserved(word) {
                 return Err(self.reserved());
