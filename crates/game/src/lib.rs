@@ -1,1 +1,88 @@
 //! The interface between a game's rules and the algorithms that study them.
+//!
+//! A position is flat bytes that own no memory and no history: the caller supplies every buffer, and may copy,
+//! compare and hash positions freely. Two positions with equal bytes have the same future.
+
+mod branches;
+mod random;
+mod reals;
+
+pub use branches::{Branch, Branches};
+pub use random::{Purpose, Random};
+pub use reals::{LEAST_ALLOWANCE, MOST_ALLOWANCE, RELATIVE_ALLOWANCE, compare_reals};
+
+/// The most choices and rolls in one play.
+pub const LONGEST_PLAY: usize = 1_000_000;
+
+pub trait Game: Sync {
+    fn shape(&self) -> &Shape;
+
+    /// Writes the first position to `at`, and adds to `gains` what is earned on the way there.
+    fn start(&self, at: &mut [u8], gains: &mut [f64]) -> Result<Pause, Fault>;
+
+    /// The options or outcomes where `at` is paused. A choice with none is a dead end.
+    fn branches(&self, at: &[u8], out: &mut Branches) -> Result<(), Fault>;
+
+    /// Takes one of the position's branches, plays on to the next pause, and adds to `gains` what is earned on the
+    /// way. Once play is over, `at` means nothing.
+    fn step(&self, at: &mut [u8], branch: Branch, gains: &mut [f64]) -> Result<Pause, Fault>;
+}
+
+/// A place in the rules where play can pause: an index into [`Shape::sites`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Site(pub u32);
+
+/// A seat, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Player(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pause {
+    Choice { site: Site, player: Player },
+    Luck { site: Site },
+    End,
+    DeadEnd,
+}
+
+/// Why a game could not play on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// A mistake in the rules, under the game's own number for it.
+    Mistake(u32),
+    /// The rules ran too long.
+    Endless,
+    /// A choice or roll lists more than [`Branches::MOST_LISTED`] branches.
+    TooManyBranches,
+    /// A value does not fit the room that the position has for it. The number is the game's own.
+    Outgrown(u32),
+    /// A gain is too large to be added exactly.
+    Inexact,
+    /// The position or branch is not one that this game gave out.
+    Foreign,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    /// Bytes in a position.
+    pub size: usize,
+    pub players: usize,
+    /// The length of `gains`. Each result is the sum of its gains; more is better, and later results break ties.
+    pub results: usize,
+    pub sites: Vec<SiteShape>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SiteShape {
+    /// Sites with the same number ask the same question, so a branch of one means the same at another.
+    pub decision: u32,
+    /// Whether the bots roll here, rather than the rules.
+    pub for_bots: bool,
+    /// The variables that a position holds while paused here, for telling users what keeps positions apart.
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub name: String,
+    pub bytes: Vec<std::ops::Range<usize>>,
+}

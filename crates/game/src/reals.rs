@@ -1,0 +1,24 @@
+//! When two reals count as equal. The language and the solvers share this rule.
+
+use std::cmp::Ordering;
+
+/// Reals are equal if they differ by under this share of the larger size...
+pub const RELATIVE_ALLOWANCE: f64 = 1e-12;
+/// ...that allowance being at least this...
+pub const LEAST_ALLOWANCE: f64 = 1e-12;
+/// ...and at most this, so that different whole numbers are never equal.
+pub const MOST_ALLOWANCE: f64 = 1e-6;
+
+/// Orders two reals as on paper. Neither may be NaN.
+#[inline]
+pub fn compare_reals(a: f64, b: f64) -> Ordering {
+    let gap = (a - b).abs();
+    let near = gap < MOST_ALLOWANCE && gap < (a.abs().max(b.abs()) * RELATIVE_ALLOWANCE).max(LEAST_ALLOWANCE);
+    if a == b || near {
+        Ordering::Equal
+    } else if a < b {
+        Ordering::Less
+    } else {
+        Ordering::Greater
+    }
+}

@@ -1,0 +1,143 @@
+//! Where each live slot lies in a position.
+//!
+//! Rows come first, each at one place for the whole play so that code can change them where they lie. The site
+//! follows, and then that site's own scalars. All else is 0, so equal positions have equal bytes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use minmaxer_game::Variable;
+
+use crate::passes::Liveness;
+use crate::{Kind, Program, Range, Slot, SlotId};
+
+/// The largest position.
+pub const MOST_POSITION_BYTES: usize = 1 << 20;
+
+/// How much room to give whole numbers whose range is not known.
+///
+/// Most stay small, so each starts narrow. Stores are checked; after `Fault::Outgrown`, widen and build again.
+#[derive(Clone, Debug, Default)]
+pub struct Widths {
+    /// Each slot that has outgrown its room, as often as it did.
+    outgrown: Vec<SlotId>,
+}
+
+impl Widths {
+    /// Each build costs time, so after this many, everything gets full room.
+    const PATIENCE: usize = 6;
+
+    /// Room for any value.
+    pub fn full() -> Self {
+        Widths { outgrown: vec![SlotId(0); Self::PATIENCE] }
+    }
+
+    /// Takes the number in `Fault::Outgrown`.
+    pub fn widen(&mut self, number: u32) {
+        self.outgrown.push(SlotId(number));
+    }
+
+    fn bytes(&self, slot: &Slot) -> usize {
+        let known = [1, 2, 4].into_iter().find(|&bytes| holds(bytes).covers(slot.range)).unwrap_or(8);
+        if slot.kind == Kind::Real || self.outgrown.len() >= Self::PATIENCE {
+            return known;
+        }
+        known.min(2 << self.outgrown.iter().filter(|&&origin| origin == slot.origin).count())
+    }
+}
+
+/// The whole numbers that fit in so many bytes.
+fn holds(bytes: usize) -> Range {
+    let spare = 64 - 8 * bytes;
+    Range(i64::MIN >> spare, i64::MAX >> spare)
+}
+
+/// A slot's room in a position: signed, little-endian cells.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub slot: SlotId,
+    pub offset: usize,
+    /// Of one cell: 1, 2, 4 or 8.
+    pub bytes: usize,
+    pub cells: usize,
+}
+
+impl Field {
+    pub fn holds(&self) -> Range {
+        holds(self.bytes)
+    }
+
+    pub fn end(&self) -> usize {
+        self.offset + self.bytes * self.cells
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// A multiple of 8.
+    pub size: usize,
+    pub rows: Vec<Field>,
+    /// Where the site's number lies, counted from 1, as an unsigned cell of `site_bytes`. 0 is the start of play.
+    pub site_offset: usize,
+    pub site_bytes: usize,
+    /// `None` for a site that cannot be reached.
+    pub sites: Vec<Option<SiteLayout>>,
+    /// Slots that are read before they are written, and must start at 0.
+    pub zeroed: Vec<SlotId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SiteLayout {
+    pub scalars: Vec<Field>,
+    pub live_rows: BTreeSet<SlotId>,
+}
+
+impl Layout {
+    pub(crate) fn new(program: &Program, liveness: &Liveness, widths: &Widths) -> Layout {
+        let changes = |slot: &SlotId| program.slot(*slot).data.is_none();
+        let is_row = |slot: &SlotId| program.slot(*slot).cells.is_some();
+        let place = |slots: &mut dyn Iterator<Item = SlotId>, mut offset: usize| {
+            let field = |id: SlotId| {
+                let slot = program.slot(id);
+                Field { slot: id, offset: 0, bytes: widths.bytes(slot), cells: slot.cells.unwrap_or(1) as usize }
+            };
+            let mut fields: Vec<Field> = slots.map(field).collect();
+            fields.sort_by_key(|field| std::cmp::Reverse(field.bytes));
+            for field in &mut fields {
+                field.offset = offset;
+                offset = field.end();
+            }
+            (fields, offset)
+        };
+
+        let all_rows: BTreeSet<SlotId> =
+            liveness.at_site.iter().flatten().flatten().copied().filter(is_row).filter(changes).collect();
+        let (rows, site_offset) = place(&mut all_rows.iter().copied(), 0);
+        let site_bytes = if program.sites.len() < 256 { 1 } else { 4 };
+        let mut size = site_offset + site_bytes;
+        let sites = liveness.at_site.iter().map(|live| {
+            let live = live.as_ref()?;
+            let (scalars, end) =
+                place(&mut live.iter().copied().filter(|slot| !is_row(slot)), site_offset + site_bytes);
+            size = size.max(end);
+            Some(SiteLayout { scalars, live_rows: live.intersection(&all_rows).copied().collect() })
+        });
+        let sites = sites.collect();
+        let zeroed = liveness.at_start.iter().copied().filter(changes).collect();
+        Layout { size: size.next_multiple_of(8), rows, site_offset, site_bytes, sites, zeroed }
+    }
+
+    /// All that a position holds while paused at a site.
+    pub fn fields<'a>(&'a self, site: &'a SiteLayout) -> impl Iterator<Item = &'a Field> {
+        self.rows.iter().filter(|row| site.live_rows.contains(&row.slot)).chain(&site.scalars)
+    }
+
+    pub(crate) fn variables(&self, program: &Program, site: &SiteLayout) -> Vec<Variable> {
+        let mut named: BTreeMap<&str, Vec<std::ops::Range<usize>>> = BTreeMap::new();
+        for field in self.fields(site) {
+            if let Some(name) = &program.slot(field.slot).name {
+                named.entry(name).or_default().push(field.offset..field.end());
+            }
+        }
+        named.into_iter().map(|(name, bytes)| Variable { name: name.to_string(), bytes }).collect()
+    }
+}

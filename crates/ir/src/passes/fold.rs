@@ -1,0 +1,253 @@
+//! Folding: works out what is constant, drops checks that cannot fail, and unrolls small loops.
+//!
+//! It keeps every mistake that can happen. It also narrows each slot's range to what is really put in it.
+
+use super::facts::{Exit, Facts};
+use super::intervals::bounds;
+use crate::{Block, ComplaintId, Kind, Label, Op, Operand, PauseStmt, Program, Range, Slot, SlotId, Stmt, visit};
+
+/// A loop is unrolled if it goes round this often at most, and comes to no more statements than the second figure.
+/// Past these, compiling took longer than it saved on the examples.
+const MOST_UNROLLED_ROUNDS: i64 = 16;
+const MOST_UNROLLED_SIZE: usize = 320;
+/// For all loops of a program together.
+const UNROLLING_BUDGET: usize = 12_000;
+
+pub(crate) fn fold(program: &mut Program) {
+    let facts = Facts::new(&program.slots);
+    let mut folder =
+        Folder { slots: &program.slots, facts, blocks: Vec::new(), offered: None, budget: UNROLLING_BUDGET };
+    let mut body = Block::new();
+    folder.block(&program.body, &mut body);
+    let stored = folder.facts.stored;
+    program.body = body;
+    for (slot, range) in program.slots.iter_mut().zip(stored) {
+        if slot.kind == Kind::Whole && slot.data.is_none() {
+            slot.range = range;
+        }
+    }
+}
+
+struct Folder<'a> {
+    slots: &'a [Slot],
+    facts: Facts<'a>,
+    /// The enclosing blocks, each with where the trail stood on entering it and the ways out so far.
+    blocks: Vec<(Label, usize, Vec<Exit>)>,
+    /// Bounds on the branches of the pause being folded.
+    offered: Option<Range>,
+    budget: usize,
+}
+
+/// Whether play can go on to the next statement.
+type GoesOn = bool;
+
+impl Folder<'_> {
+    fn block(&mut self, block: &Block, out: &mut Block) -> GoesOn {
+        block.iter().all(|stmt| self.stmt(stmt, out))
+    }
+
+    fn stmt(&mut self, stmt: &Stmt, out: &mut Block) -> GoesOn {
+        let [a, b, c] = stmt.operands().map(|operand| self.facts.operand(operand));
+        match *stmt {
+            Stmt::Set { to, op, complaint, .. } => return self.set(to, op, [a, b], complaint, out),
+            Stmt::Select { to, .. } => match self.facts.truth(a) {
+                Some(holds) => self.copy(to, if holds { b } else { c }, out),
+                None => {
+                    self.facts.write(to, self.facts.range(b).hull(self.facts.range(c)));
+                    out.push(Stmt::Select { to, test: a, yes: b, no: c });
+                }
+            },
+            Stmt::Within { to, range, complaint, .. } => {
+                let known = self.facts.range(a);
+                let both = Range(known.0.max(range.0), known.1.min(range.1));
+                if both.0 > both.1 {
+                    out.push(Stmt::Fail(complaint));
+                    return false;
+                } else if both == known {
+                    self.copy(to, a, out);
+                } else {
+                    self.facts.write(to, both);
+                    out.push(Stmt::Within { to, value: a, range, complaint });
+                }
+            }
+            Stmt::Load { to, from, .. } => {
+                let row = &self.slots[from.0 as usize];
+                match row.data.as_ref().zip(a.bits()).and_then(|(data, index)| data.get(index as usize)) {
+                    Some(&bits) => self.copy(to, Operand::from_bits(bits, row.kind), out),
+                    None => {
+                        self.facts.write(to, row.range);
+                        out.push(Stmt::Load { to, from, index: a });
+                    }
+                }
+            }
+            Stmt::Store { to, .. } => {
+                self.facts.write(to, self.facts.range(b));
+                out.push(Stmt::Store { to, index: a, value: b });
+            }
+            Stmt::If { ref yes, ref no, .. } => return self.branch(a, yes, no, out),
+            Stmt::Block { label, ref body } => return self.labelled(label, body, out),
+            Stmt::Break(target) => {
+                let (_, mark, exits) = self.blocks.iter_mut().rfind(|block| block.0 == target).expect("verified");
+                exits.push(self.facts.changes_since(*mark));
+                out.push(Stmt::Break(target));
+                return false;
+            }
+            Stmt::Loop { ref body, complaint } => {
+                out.push(Stmt::Loop { body: self.repeated(body, None), complaint });
+                return false;
+            }
+            Stmt::For { counter, ref body, complaint, .. } => {
+                let range = Range(self.facts.range(a).0, self.facts.range(b).1);
+                if range.0 > range.1 {
+                    return true;
+                }
+                if a.bits().is_some() && b.bits().is_some() && self.worth_unrolling(range, body) {
+                    return (range.0..=range.1).all(|round| {
+                        self.copy(counter, round.into(), out);
+                        self.block(body, out)
+                    });
+                }
+                let body = self.repeated(body, Some((counter, range)));
+                out.push(Stmt::For { counter, first: a, last: b, body, complaint });
+            }
+            Stmt::Pause(ref pause) => self.pause(pause, a, out),
+            Stmt::Offer { .. } => {
+                self.offer(self.facts.range(a));
+                out.push(Stmt::Offer { code: a, weight: b });
+            }
+            Stmt::OfferSpan { .. } => {
+                let (first, count) = (self.facts.range(a), self.facts.range(b));
+                self.offer(Range(first.0, first.1.saturating_add(count.1.max(1) - 1)));
+                out.push(Stmt::OfferSpan { first: a, count: b });
+            }
+            Stmt::OfferInterval { .. } => out.push(Stmt::OfferInterval { low: a, high: b }),
+            Stmt::Score { term, .. } => out.push(Stmt::Score { term, value: a }),
+            Stmt::Clear { .. } | Stmt::Emit(_) | Stmt::Gain { .. } => out.push(stmt.clone()),
+            Stmt::Fail(_) | Stmt::DeadEnd(_) => {
+                out.push(stmt.clone());
+                return false;
+            }
+        }
+        true
+    }
+
+    fn copy(&mut self, to: SlotId, value: Operand, out: &mut Block) {
+        self.facts.write(to, self.facts.range(value));
+        if value != Operand::Slot(to) {
+            out.push(Stmt::copy(to, value));
+        }
+    }
+
+    fn set(&mut self, to: SlotId, op: Op, [a, b]: [Operand; 2], check: Option<ComplaintId>, out: &mut Block) -> GoesOn {
+        let kind = self.slots[to.0 as usize].kind;
+        if let (Some(x), Some(y)) = (a.bits(), b.bits()) {
+            let (bits, sound) = op.apply(x, y);
+            if let (false, Some(complaint)) = (sound, check) {
+                out.push(Stmt::Fail(complaint));
+                return false;
+            }
+            self.copy(to, Operand::from_bits(bits, kind), out);
+            return true;
+        }
+        let unchanged = match (op, a, b) {
+            (Op::Copy, ..) | (Op::Add | Op::Subtract, _, Operand::Whole(0)) => Some(a),
+            (Op::Multiply | Op::FloorDivide, _, Operand::Whole(1)) => Some(a),
+            (Op::Add, Operand::Whole(0), _) | (Op::Multiply, Operand::Whole(1), _) => Some(b),
+            (Op::Ensure, ..) if self.facts.truth(b) == Some(true) => Some(a),
+            _ => None,
+        };
+        if let Some(value) = unchanged {
+            self.copy(to, value, out);
+            return true;
+        }
+        let (range, sound) = match op {
+            Op::Ensure => (self.facts.range(a), false),
+            _ => bounds(op, self.facts.range(a), self.facts.range(b)),
+        };
+        if sound && range.0 == range.1 {
+            self.copy(to, range.0.into(), out);
+        } else {
+            self.facts.write(to, if sound || check.is_some() { range } else { Range::ANY });
+            out.push(Stmt::Set { to, op, a, b, complaint: check.filter(|_| !sound) });
+        }
+        true
+    }
+
+    fn branch(&mut self, test: Operand, yes: &Block, no: &Block, out: &mut Block) -> GoesOn {
+        if let Some(holds) = self.facts.truth(test) {
+            return self.block(if holds { yes } else { no }, out);
+        }
+        let mark = self.facts.mark();
+        let mut exits = Vec::new();
+        let [yes, no] = [yes, no].map(|arm| {
+            let mut folded = Block::new();
+            if self.block(arm, &mut folded) {
+                exits.push(self.facts.changes_since(mark));
+            }
+            self.facts.go_back(mark);
+            folded
+        });
+        self.facts.meet(&exits);
+        out.push(Stmt::If { test, yes, no });
+        !exits.is_empty()
+    }
+
+    fn labelled(&mut self, label: Label, body: &Block, out: &mut Block) -> GoesOn {
+        self.blocks.push((label, self.facts.mark(), Vec::new()));
+        let mut folded = Block::new();
+        let goes_on = self.block(body, &mut folded);
+        let (_, mark, mut exits) = self.blocks.pop().expect("pushed above");
+        if exits.is_empty() {
+            out.append(&mut folded);
+            return goes_on;
+        }
+        if goes_on {
+            exits.push(self.facts.changes_since(mark));
+        }
+        self.facts.go_back(mark);
+        self.facts.meet(&exits);
+        out.push(Stmt::Block { label, body: folded });
+        true
+    }
+
+    /// Folds a loop's body for any round, and leaves the facts as they are at its head.
+    fn repeated(&mut self, body: &Block, counter: Option<(SlotId, Range)>) -> Block {
+        visit(body, &mut |stmt| stmt.written().into_iter().for_each(|slot| self.facts.forget(slot)));
+        counter.iter().for_each(|&(slot, _)| self.facts.forget(slot));
+        let mark = self.facts.mark();
+        counter.iter().for_each(|&(slot, range)| self.facts.write(slot, range));
+        let mut folded = Block::new();
+        self.block(body, &mut folded);
+        self.facts.go_back(mark);
+        folded
+    }
+
+    fn worth_unrolling(&mut self, rounds: Range, body: &Block) -> bool {
+        let rounds = rounds.1.saturating_sub(rounds.0).saturating_add(1);
+        if rounds > MOST_UNROLLED_ROUNDS {
+            return false;
+        }
+        let (mut size, mut pauses) = (0, false);
+        visit(body, &mut |stmt| {
+            pauses |= matches!(stmt, Stmt::Pause(_));
+            size += if let Stmt::For { body, .. } = stmt { 4 * body.len() } else { 1 };
+        });
+        let size = size * rounds as usize;
+        let worth = !pauses && size <= MOST_UNROLLED_SIZE.min(self.budget);
+        self.budget -= if worth { size } else { 0 };
+        worth
+    }
+
+    fn offer(&mut self, codes: Range) {
+        self.offered = Some(self.offered.map_or(codes, |earlier| earlier.hull(codes)));
+    }
+
+    fn pause(&mut self, pause: &PauseStmt, player: Operand, out: &mut Block) {
+        let mark = self.facts.mark();
+        let mut offers = Block::new();
+        self.block(&pause.offers, &mut offers);
+        self.facts.go_back(mark);
+        self.facts.write(pause.into, self.offered.take().unwrap_or(Range::ANY));
+        out.push(Stmt::Pause(Box::new(PauseStmt { site: pause.site, player, offers, into: pause.into })));
+    }
+}

@@ -1,0 +1,13 @@
+//! The analyses and rewrites that turn a program into its stepping form.
+
+mod facts;
+mod fold;
+mod gains;
+mod intervals;
+mod prune;
+mod split;
+
+pub(crate) use fold::fold;
+pub(crate) use gains::{pay_at_end, pay_on_the_way};
+pub(crate) use prune::{Liveness, Mistakes, prune};
+pub(crate) use split::split_rows;

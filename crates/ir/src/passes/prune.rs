@@ -1,0 +1,175 @@
+//! Liveness and slicing: drops whatever cannot reach a score, an offer or the end of play.
+//!
+//! This is strong liveness: a statement makes its operands live only if it is kept itself. The program is walked
+//! backwards until what each loop needs at its head stops growing, and then once more to drop statements.
+
+use std::collections::BTreeSet;
+
+use crate::{Block, Label, Program, SlotId, Stmt};
+
+pub(crate) type Live = BTreeSet<SlotId>;
+
+/// What becomes of a check whose value nothing needs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mistakes {
+    Keep,
+    Drop,
+}
+
+pub(crate) struct Liveness {
+    /// Read before being written.
+    pub at_start: Live,
+    /// What a position must hold at each site; `None` for a site that is gone.
+    pub at_site: Vec<Option<Live>>,
+}
+
+pub(crate) fn prune(program: &mut Program, mistakes: Mistakes) -> Liveness {
+    let at_site = vec![None; program.sites.len()];
+    let mut walk = Walk { mistakes, heads: Vec::new(), loops: 0, exits: Vec::new(), grew: true, last: false, at_site };
+    loop {
+        (walk.last, walk.grew, walk.loops) = (!walk.grew, false, 0);
+        let mut live = Live::new();
+        walk.block(&mut program.body, &mut live);
+        if walk.last {
+            return Liveness { at_start: live, at_site: walk.at_site };
+        }
+    }
+}
+
+struct Walk {
+    mistakes: Mistakes,
+    /// What each loop needs at the top of its body, in the order that the walk meets loops.
+    heads: Vec<Live>,
+    loops: usize,
+    /// The enclosing blocks, each with what is live after it.
+    exits: Vec<(Label, Live)>,
+    grew: bool,
+    last: bool,
+    at_site: Vec<Option<Live>>,
+}
+
+/// Why a statement has to stay.
+#[derive(Clone, Copy, Default)]
+struct Need {
+    acts: bool,
+    /// The outermost block that it leaves, as an index into `exits`.
+    leaves: Option<usize>,
+}
+
+impl Need {
+    const ACTS: Need = Need { acts: true, leaves: None };
+
+    fn kept(self) -> bool {
+        self.acts || self.leaves.is_some()
+    }
+
+    fn and(self, other: Need) -> Need {
+        Need { acts: self.acts || other.acts, leaves: self.leaves.into_iter().chain(other.leaves).min() }
+    }
+}
+
+impl Walk {
+    fn block(&mut self, block: &mut Block, live: &mut Live) -> Need {
+        let mut need = Need::default();
+        let mut kept = Vec::new();
+        for stmt in block.iter_mut().rev() {
+            let own = self.stmt(stmt, live);
+            need = need.and(own);
+            if self.last {
+                kept.push(own.kept());
+            }
+        }
+        if self.last {
+            block.retain(|_| kept.pop() == Some(true));
+        }
+        need
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt, live: &mut Live) -> Need {
+        let keeps = self.mistakes == Mistakes::Keep;
+        let when = |acts: bool| Need { acts, leaves: None };
+        let need = match stmt {
+            Stmt::Set { to, complaint, .. } => when(live.remove(to) || (keeps && complaint.is_some())),
+            Stmt::Within { to, .. } => when(live.remove(to) || keeps),
+            Stmt::Select { to, .. } | Stmt::Load { to, .. } | Stmt::Clear { slot: to } => when(live.remove(to)),
+            Stmt::Store { to, .. } => when(live.contains(to)),
+            Stmt::If { yes, no, .. } => {
+                let mut other = live.clone();
+                let need = self.block(yes, live).and(self.block(no, &mut other));
+                live.extend(other);
+                need
+            }
+            Stmt::Block { label, body } => {
+                self.exits.push((*label, live.clone()));
+                let mut need = self.block(body, live);
+                let (_, after) = self.exits.pop().expect("pushed above");
+                need.leaves = need.leaves.filter(|&depth| depth < self.exits.len());
+                if !need.kept() {
+                    *live = after;
+                }
+                need
+            }
+            Stmt::Break(target) => {
+                let depth = self.exits.iter().rposition(|(label, _)| label == target).expect("verified");
+                live.clone_from(&self.exits[depth].1);
+                Need { acts: false, leaves: Some(depth) }
+            }
+            Stmt::Loop { body, complaint } => {
+                live.clear();
+                self.repeated(body, live, when(complaint.is_some()))
+            }
+            Stmt::For { counter, last, body, .. } => {
+                let mut inside = live.clone();
+                inside.insert(*counter);
+                inside.extend(last.slot());
+                let need = self.repeated(body, &mut inside, Need::default());
+                if need.kept() {
+                    inside.remove(counter);
+                    live.extend(inside);
+                }
+                need
+            }
+            Stmt::Pause(pause) => {
+                live.remove(&pause.into);
+                let mut offered = Live::new();
+                self.block(&mut pause.offers, &mut offered);
+                live.extend(offered);
+                if self.last {
+                    self.at_site[pause.site.0 as usize] = Some(live.clone());
+                }
+                Need::ACTS
+            }
+            Stmt::Fail(_) | Stmt::DeadEnd(_) => {
+                live.clear();
+                Need::ACTS
+            }
+            Stmt::Emit(_) => Need::default(),
+            Stmt::Offer { .. }
+            | Stmt::OfferSpan { .. }
+            | Stmt::OfferInterval { .. }
+            | Stmt::Score { .. }
+            | Stmt::Gain { .. } => Need::ACTS,
+        };
+        if need.kept() {
+            live.extend(stmt.reads());
+        }
+        need
+    }
+
+    /// Walks a loop's body, given what is live if it does not go round again.
+    fn repeated(&mut self, body: &mut Block, live: &mut Live, least: Need) -> Need {
+        let number = self.loops;
+        self.loops += 1;
+        if number == self.heads.len() {
+            self.heads.push(Live::new());
+        }
+        live.extend(&self.heads[number]);
+        let need = least.and(self.block(body, live));
+        // A loop that nothing needs must not come to need itself.
+        if need.kept() && !live.is_subset(&self.heads[number]) {
+            self.heads[number].extend(live.iter());
+            self.grew = true;
+        }
+        need
+    }
+}

@@ -1,0 +1,106 @@
+//! The stepping form: a program cut down to what its score depends on, with a layout for its positions.
+
+use std::collections::BTreeMap;
+
+use minmaxer_game::{Shape, SiteShape};
+
+use crate::passes::{Mistakes, fold, pay_at_end, pay_on_the_way, prune, split_rows};
+use crate::verify::verify;
+use crate::{Layout, MOST_POSITION_BYTES, Program, SiteKind, Widths};
+
+/// Each shortcut can be switched off, and proven values stay the same.
+#[derive(Clone, Debug)]
+pub struct Shortcuts {
+    /// Drop what cannot reach the score, an offer or the end of play, even if a mistake could happen in it.
+    pub slice: bool,
+    /// Fold constants, unroll loops and split rows.
+    pub fold: bool,
+    /// Take variables that only add into the score out of the position.
+    pub gains: bool,
+    pub widths: Widths,
+}
+
+impl Default for Shortcuts {
+    fn default() -> Self {
+        Shortcuts { slice: true, fold: true, gains: true, widths: Widths::default() }
+    }
+}
+
+/// Why a program has no stepping form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unfit {
+    /// A position would take more than [`MOST_POSITION_BYTES`].
+    TooLarge { bytes: usize, largest: Option<String> },
+    /// The program breaks a rule of the intermediate form.
+    Malformed(String),
+}
+
+/// Only [`Stepping::new`] makes one, so a code generator can rely on its having been verified.
+#[derive(Clone, Debug)]
+pub struct Stepping {
+    program: Program,
+    layout: Layout,
+    shape: Shape,
+}
+
+impl Stepping {
+    pub fn new(source: &Program, shortcuts: &Shortcuts) -> Result<Stepping, Unfit> {
+        verify(source, &[]).map_err(Unfit::Malformed)?;
+        let mut program = Program {
+            slots: source.slots.clone(),
+            body: source.body.clone(),
+            goal: source.goal.clone(),
+            sites: source.sites.clone(),
+            players: source.players,
+            ..Program::default()
+        };
+        // Slicing comes first: it must judge which checks matter before folding hides who reads their values.
+        prune(&mut program, if shortcuts.slice { Mistakes::Drop } else { Mistakes::Keep });
+        if shortcuts.fold {
+            fold(&mut program);
+            prune(&mut program, Mistakes::Keep);
+            split_rows(&mut program);
+            fold(&mut program);
+            prune(&mut program, Mistakes::Keep);
+        }
+        let results = if shortcuts.gains { pay_on_the_way(&mut program) } else { pay_at_end(&mut program) };
+        let liveness = prune(&mut program, Mistakes::Keep);
+
+        let layout = Layout::new(&program, &liveness, &shortcuts.widths);
+        if layout.size > MOST_POSITION_BYTES {
+            let largest = layout.rows.iter().max_by_key(|row| row.bytes * row.cells);
+            let largest = largest.and_then(|row| program.slot(row.slot).name.as_deref().map(String::from));
+            return Err(Unfit::TooLarge { bytes: layout.size, largest });
+        }
+        verify(&program, &layout.rows).map_err(Unfit::Malformed)?;
+        let shape = Shape { size: layout.size, players: program.players, results, sites: sites(&program, &layout) };
+        Ok(Stepping { program, layout, shape })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+}
+
+fn sites(program: &Program, layout: &Layout) -> Vec<SiteShape> {
+    let mut decisions: BTreeMap<&str, u32> = BTreeMap::new();
+    let shapes = program.sites.iter().zip(&layout.sites).map(|(info, site)| {
+        let variables = site.as_ref().map(|site| layout.variables(program, site)).unwrap_or_default();
+        match &info.kind {
+            SiteKind::Choice { name, .. } => {
+                let next = decisions.len() as u32;
+                SiteShape { decision: *decisions.entry(name).or_insert(next), for_bots: false, variables }
+            }
+            SiteKind::Luck { for_bots, .. } => SiteShape { decision: 0, for_bots: *for_bots, variables },
+        }
+    });
+    shapes.collect()
+}

@@ -1,0 +1,149 @@
+//! Code for each operation. `Op::apply` is the meaning.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value, types};
+use minmaxer_ir::{Kind, Op, Operand};
+
+use crate::function::Function;
+
+impl Function<'_> {
+    /// `fault` is the word to return if the result is not sound.
+    pub fn apply(&mut self, op: Op, a: Operand, b: Operand, fault: Option<u64>) -> Value {
+        let (x, y) = (self.get(a), self.get(b));
+        let result = match op {
+            Op::Copy => return x,
+            Op::Ensure => {
+                fault.inspect(|&fault| self.fault_unless(y, fault));
+                return x;
+            }
+            Op::Add | Op::Subtract | Op::Multiply => return self.overflowing(op, x, y, fault),
+            Op::FloorDivide | Op::Modulo => return self.divide(op, x, b, fault),
+            Op::Min => self.builder.ins().smin(x, y),
+            Op::Max => self.builder.ins().smax(x, y),
+            Op::Equal => self.builder.ins().icmp(IntCC::Equal, x, y),
+            Op::NotEqual => self.builder.ins().icmp(IntCC::NotEqual, x, y),
+            Op::Less => self.builder.ins().icmp(IntCC::SignedLessThan, x, y),
+            Op::AtMost => self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, x, y),
+            Op::RealAdd => self.builder.ins().fadd(x, y),
+            Op::RealSubtract => self.builder.ins().fsub(x, y),
+            Op::RealMultiply => self.builder.ins().fmul(x, y),
+            Op::RealDivide => self.builder.ins().fdiv(x, y),
+            Op::RealMin | Op::RealMax => {
+                let (low, high) = if op == Op::RealMin { (x, y) } else { (y, x) };
+                let first = self.builder.ins().fcmp(FloatCC::LessThan, low, high);
+                self.builder.ins().select(first, x, y)
+            }
+            Op::RealLess => self.builder.ins().fcmp(FloatCC::LessThan, x, y),
+            Op::RealAtMost => self.builder.ins().fcmp(FloatCC::LessThanOrEqual, x, y),
+            Op::RealAbs => self.builder.ins().fabs(x),
+            Op::RealFloor => self.builder.ins().floor(x),
+            Op::RealCeil => self.builder.ins().ceil(x),
+            Op::Sqrt => self.builder.ins().sqrt(x),
+            Op::Exp => self.call(exp as *const u8, &[x]),
+            Op::Ln => self.call(ln as *const u8, &[x]),
+            Op::Log10 => self.call(log10 as *const u8, &[x]),
+            Op::Sin => self.call(sin as *const u8, &[x]),
+            Op::Cos => self.call(cos as *const u8, &[x]),
+            Op::Power => self.call(power as *const u8, &[x, y]),
+            Op::ToReal => self.builder.ins().fcvt_from_sint(types::F64, x),
+            Op::ToWhole => {
+                fault.inspect(|&fault| self.fault_unless_below(x, Op::TOO_LARGE_FOR_WHOLE, fault));
+                self.builder.ins().fcvt_to_sint_sat(types::I64, x)
+            }
+        };
+        if op.compares() {
+            return self.builder.ins().uextend(types::I64, result);
+        }
+        if let (Some(fault), Some((_, Kind::Real))) = (fault, op.kinds()) {
+            self.fault_unless_below(result, f64::INFINITY, fault);
+        }
+        result
+    }
+
+    pub fn fault_unless_below(&mut self, real: Value, limit: f64, fault: u64) {
+        let (size, limit) = (self.builder.ins().fabs(real), self.get(limit));
+        let below = self.builder.ins().fcmp(FloatCC::LessThan, size, limit);
+        self.fault_unless(below, fault);
+    }
+
+    fn overflowing(&mut self, op: Op, x: Value, y: Value, fault: Option<u64>) -> Value {
+        let ins = self.builder.ins();
+        let Some(fault) = fault else {
+            return match op {
+                Op::Add => ins.iadd(x, y),
+                Op::Subtract => ins.isub(x, y),
+                _ => ins.imul(x, y),
+            };
+        };
+        let (result, overflowed) = match op {
+            Op::Add => ins.sadd_overflow(x, y),
+            Op::Subtract => ins.ssub_overflow(x, y),
+            _ => ins.smul_overflow(x, y),
+        };
+        self.fault_if(overflowed, fault);
+        result
+    }
+
+    fn divide(&mut self, op: Op, x: Value, divisor: Operand, fault: Option<u64>) -> Value {
+        let y = self.get(divisor);
+        let (quotient, rest) = match divisor {
+            Operand::Whole(by) if by > 0 && by.count_ones() == 1 => {
+                let quotient = self.builder.ins().sshr_imm_u(x, i64::from(by.trailing_zeros()));
+                (quotient, self.builder.ins().band_imm_u(x, by - 1))
+            }
+            Operand::Whole(by) if by > 0 => self.rounded_down(x, y),
+            _ => {
+                // The processor traps on a divisor of 0, and can on -1, so both are worked out another way.
+                let shifted = self.builder.ins().iadd_imm_s(y, 1);
+                let trapping = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, shifted, 2);
+                let one = self.whole(1);
+                let safe = self.builder.ins().select(trapping, one, y);
+                let (quotient, rest) = self.rounded_down(x, safe);
+                let factor = self.builder.ins().select(trapping, y, one);
+                fault.inspect(|&fault| self.fault_unless(y, fault));
+                (self.overflowing(Op::Multiply, quotient, factor, fault.filter(|_| op == Op::FloorDivide)), rest)
+            }
+        };
+        if op == Op::FloorDivide { quotient } else { rest }
+    }
+
+    fn rounded_down(&mut self, x: Value, y: Value) -> (Value, Value) {
+        let toward_zero = self.builder.ins().sdiv(x, y);
+        let product = self.builder.ins().imul(toward_zero, y);
+        let rest = self.builder.ins().isub(x, product);
+        let signs = self.builder.ins().bxor(rest, y);
+        let signs_differ = self.builder.ins().sshr_imm_u(signs, 63);
+        let correction = self.builder.ins().select(rest, signs_differ, rest);
+        let borrowed = self.builder.ins().band(correction, y);
+        (self.builder.ins().iadd(toward_zero, correction), self.builder.ins().iadd(rest, borrowed))
+    }
+
+    fn call(&mut self, function: *const u8, reals: &[Value]) -> Value {
+        let mut signature = Signature::new(self.config.default_call_conv);
+        signature.params = vec![AbiParam::new(types::F64); reals.len()];
+        signature.returns = vec![AbiParam::new(types::F64)];
+        let (signature, address) = (self.builder.import_signature(signature), self.whole(function as i64));
+        let call = self.builder.ins().call_indirect(signature, address, reals);
+        self.builder.inst_results(call)[0]
+    }
+}
+
+// The platform's own functions differ in their last bits from one machine to the next.
+extern "C" fn exp(x: f64) -> f64 {
+    libm::exp(x)
+}
+extern "C" fn ln(x: f64) -> f64 {
+    libm::log(x)
+}
+extern "C" fn log10(x: f64) -> f64 {
+    libm::log10(x)
+}
+extern "C" fn sin(x: f64) -> f64 {
+    libm::sin(x)
+}
+extern "C" fn cos(x: f64) -> f64 {
+    libm::cos(x)
+}
+extern "C" fn power(x: f64, y: f64) -> f64 {
+    libm::pow(x, y)
+}

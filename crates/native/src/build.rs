@@ -1,0 +1,96 @@
+//! Sets up Cranelift, has both functions compiled, and owns the memory that they run from.
+
+use std::sync::Mutex;
+
+use cranelift_codegen::ir::{AbiParam, types};
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{FuncId, Module};
+use minmaxer_ir::{Stepping, visit};
+
+use crate::Unavailable;
+use crate::abi::{BranchesFn, StepFn};
+use crate::function::Function;
+use crate::memory::Rows;
+
+/// Past this many statements, Cranelift's optimizer takes longer than a short search does.
+const LARGEST_OPTIMIZED: usize = 50_000;
+
+pub(crate) struct Code {
+    pub step: StepFn,
+    pub branches: BranchesFn,
+    /// The room that callers must bring, or 0 if the stack has enough.
+    pub scratch_words: usize,
+    /// Only touched on dropping; the lock makes it `Sync`.
+    module: Mutex<Option<JITModule>>,
+}
+
+fn unavailable(error: impl std::fmt::Debug) -> Unavailable {
+    Unavailable(format!("{error:?}"))
+}
+
+impl Code {
+    pub fn new(form: &Stepping) -> Result<Code, Unavailable> {
+        let mut size = 0;
+        visit(&form.program().body, &mut |_| size += 1);
+        let mut flags = settings::builder();
+        for (name, value) in [
+            ("opt_level", if size <= LARGEST_OPTIMIZED { "speed" } else { "none" }),
+            ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+            ("enable_probestack", "true"),
+            ("probestack_strategy", "inline"),
+            ("use_colocated_libcalls", "false"),
+            ("is_pic", "false"),
+        ] {
+            flags.set(name, value).map_err(unavailable)?;
+        }
+        let isa = cranelift_native::builder().map_err(unavailable)?;
+        let isa = isa.finish(settings::Flags::new(flags)).map_err(unavailable)?;
+        if isa.pointer_type() != types::I64 || cfg!(target_endian = "big") {
+            return Err(Unavailable("only 64-bit little-endian processors are supported".into()));
+        }
+        let mut module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
+
+        let rows = Rows::new(form);
+        let step = define(&mut module, form, &rows, 4, |function| function.step())?;
+        let branches = define(&mut module, form, &rows, 3, |function| function.branches())?;
+        module.finalize_definitions().map_err(unavailable)?;
+        let (step, branches) = (module.get_finalized_function(step), module.get_finalized_function(branches));
+        // SAFETY: each was compiled in the platform's C convention, with a 64-bit word for each parameter of its
+        // type, and stays in place until `module` is freed along with these pointers.
+        let (step, branches) = unsafe {
+            (std::mem::transmute::<*const u8, StepFn>(step), std::mem::transmute::<*const u8, BranchesFn>(branches))
+        };
+        Ok(Code { step, branches, scratch_words: rows.words_from_caller(), module: Mutex::new(Some(module)) })
+    }
+}
+
+fn define(
+    module: &mut JITModule,
+    form: &Stepping,
+    rows: &Rows,
+    parameters: usize,
+    write: impl FnOnce(&mut Function<'_>),
+) -> Result<FuncId, Unavailable> {
+    let mut context = module.make_context();
+    context.func.signature.params = vec![AbiParam::new(types::I64); parameters];
+    context.func.signature.returns = vec![AbiParam::new(types::I64)];
+    let id = module.declare_anonymous_function(&context.func.signature).map_err(unavailable)?;
+    let mut builder_context = FunctionBuilderContext::new();
+    let builder = FunctionBuilder::new(&mut context.func, &mut builder_context);
+    let mut function = Function::new(builder, module.target_config(), form, rows);
+    write(&mut function);
+    function.finish();
+    module.define_function(id, &mut context).map_err(unavailable)?;
+    Ok(id)
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
+            // SAFETY: the code is only called through a borrow of this `Code`, so none of it is running.
+            unsafe { module.free_memory() }
+        }
+    }
+}

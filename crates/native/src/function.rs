@@ -1,0 +1,167 @@
+//! One function being generated: its scalars, and its ways out.
+
+use std::collections::BTreeMap;
+
+use cranelift_codegen::ir::{Block, InstBuilder, StackSlotData, StackSlotKind, Type, Value, types};
+use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_frontend::{FunctionBuilder, Variable};
+use minmaxer_ir::{ComplaintId, Kind, Label, MOST_STEPS, Operand, SlotId, Stepping};
+
+use crate::abi;
+use crate::locals::locals;
+use crate::memory::Rows;
+
+pub(crate) struct Function<'a> {
+    pub builder: FunctionBuilder<'a>,
+    pub config: TargetFrontendConfig,
+    pub form: &'a Stepping,
+    pub rows: &'a Rows,
+    /// As in `StepFn` or `BranchesFn`.
+    pub parameters: Vec<Value>,
+    pub scratch: Value,
+    pub fuel: Variable,
+    /// How many branches have been listed.
+    pub offered: Variable,
+    /// The block after each enclosing `Stmt::Block`.
+    pub exits: Vec<(Label, Block)>,
+    /// Where play goes on after each site.
+    pub resumes: Vec<Option<Block>>,
+    scalars: Vec<Scalar>,
+    /// A cold block for each word that a fault returns.
+    faults: BTreeMap<u64, Block>,
+}
+
+#[derive(Clone, Copy)]
+enum Scalar {
+    Local(Option<Value>),
+    Shared(Option<Variable>),
+}
+
+pub(crate) fn machine_type(kind: Kind) -> Type {
+    match kind {
+        Kind::Whole => types::I64,
+        Kind::Real => types::F64,
+    }
+}
+
+impl<'a> Function<'a> {
+    pub fn new(
+        mut builder: FunctionBuilder<'a>,
+        config: TargetFrontendConfig,
+        form: &'a Stepping,
+        rows: &'a Rows,
+    ) -> Self {
+        let entry = builder.create_block();
+        builder.append_block_params_for_function_params(entry);
+        builder.switch_to_block(entry);
+        builder.seal_block(entry);
+        let parameters = builder.block_params(entry).to_vec();
+        let scratch = if rows.words_from_caller() > 0 {
+            parameters[parameters.len() - 1]
+        } else {
+            let room = StackSlotData::new(StackSlotKind::ExplicitSlot, rows.scratch_bytes as u32, 3);
+            let room = builder.create_sized_stack_slot(room);
+            builder.ins().stack_addr(types::I64, room, 0)
+        };
+        let (fuel, offered) = (builder.declare_var(types::I64), builder.declare_var(types::I64));
+        let scalar = |local| if local { Scalar::Local(None) } else { Scalar::Shared(None) };
+        let scalars = locals(form).into_iter().map(scalar).collect();
+        let (exits, resumes, faults) = Default::default();
+        Function { builder, config, form, rows, parameters, scratch, fuel, offered, exits, resumes, scalars, faults }
+    }
+
+    pub fn finish(mut self) {
+        for (word, block) in std::mem::take(&mut self.faults) {
+            self.enter(block);
+            self.answer(word);
+        }
+        self.builder.seal_all_blocks();
+        self.builder.finalize(self.config);
+    }
+
+    pub fn whole(&mut self, whole: i64) -> Value {
+        self.builder.ins().iconst(types::I64, whole)
+    }
+
+    pub fn kind(&self, operand: impl Into<Operand>) -> Kind {
+        operand.into().kind(&self.form.program().slots)
+    }
+
+    pub fn get(&mut self, operand: impl Into<Operand>) -> Value {
+        match operand.into() {
+            Operand::Whole(whole) => self.whole(whole),
+            Operand::Real(real) => self.builder.ins().f64const(real),
+            Operand::Slot(slot) => match self.scalars[slot.0 as usize] {
+                Scalar::Local(Some(value)) => value,
+                _ => {
+                    let variable = self.variable(slot);
+                    self.builder.use_var(variable)
+                }
+            },
+        }
+    }
+
+    pub fn set(&mut self, slot: SlotId, value: Value) {
+        if let Scalar::Local(last) = &mut self.scalars[slot.0 as usize] {
+            *last = Some(value);
+        } else {
+            let variable = self.variable(slot);
+            self.builder.def_var(variable, value);
+        }
+    }
+
+    fn variable(&mut self, slot: SlotId) -> Variable {
+        if let Scalar::Shared(Some(variable)) = self.scalars[slot.0 as usize] {
+            return variable;
+        }
+        let variable = self.builder.declare_var(machine_type(self.kind(slot)));
+        self.scalars[slot.0 as usize] = Scalar::Shared(Some(variable));
+        variable
+    }
+
+    pub fn refuel(&mut self) {
+        let full = self.whole(MOST_STEPS);
+        self.builder.def_var(self.fuel, full);
+    }
+
+    /// Goes on in a block, all ways into which are known.
+    pub fn enter(&mut self, block: Block) {
+        self.builder.switch_to_block(block);
+        self.builder.seal_block(block);
+    }
+
+    /// After a jump or a return, gives any further statements a block that nothing reaches.
+    pub fn enter_unreachable(&mut self) {
+        let block = self.builder.create_block();
+        self.enter(block);
+    }
+
+    pub fn answer(&mut self, word: u64) {
+        let word = self.whole(word as i64);
+        self.builder.ins().return_(&[word]);
+    }
+
+    pub fn fault_block(&mut self, word: u64) -> Block {
+        *self.faults.entry(word).or_insert_with(|| {
+            let block = self.builder.create_block();
+            self.builder.set_cold_block(block);
+            block
+        })
+    }
+
+    pub fn fault_if(&mut self, condition: Value, word: u64) {
+        let (fault, next) = (self.fault_block(word), self.builder.create_block());
+        self.builder.ins().brif(condition, fault, &[], next, &[]);
+        self.enter(next);
+    }
+
+    pub fn fault_unless(&mut self, condition: Value, word: u64) {
+        let (fault, next) = (self.fault_block(word), self.builder.create_block());
+        self.builder.ins().brif(condition, next, &[], fault, &[]);
+        self.enter(next);
+    }
+}
+
+pub(crate) fn mistake(complaint: ComplaintId) -> u64 {
+    abi::with_number(abi::MISTAKE, complaint.0)
+}
