@@ -96,8 +96,8 @@ pub struct Shortfall {
 pub enum BotScore {
     /// The bot leaves nothing to chance, so this is the score of its one play.
     Exact(Value),
-    /// The mean over those of `games` plays that finished.
-    Estimated { mean: f64, stderr: f64, games: u64, dead_ends: u64 },
+    /// The mean over those of `games` plays that finished. One play alone gives no standard error.
+    Estimated { mean: f64, stderr: Option<f64>, games: u64, dead_ends: u64 },
     /// Every one of `games` plays ran into a dead end.
     DeadEnd { games: u64 },
 }

@@ -8,7 +8,8 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::gap::gap;
 
-const FORMAT: u32 = 1;
+/// The version of the JSON. It rises only if an older reader would misread it.
+pub const FORMAT: u64 = 1;
 
 /// The answer of `run`.
 pub fn play_json(play: &Play) -> String {
@@ -164,7 +165,7 @@ fn bot_json(shortfall: &Shortfall, best: Option<&BestPlay>) -> Json {
     let (status, score, stderr, games, dead_ends) = match shortfall.score {
         BotScore::Exact(ref score) => ("exact", value_json(score), Some(0.0), 1, 0),
         BotScore::Estimated { mean, stderr, games, dead_ends } => {
-            ("estimated", json!(mean + 0.0), Some(stderr), games, dead_ends)
+            ("estimated", json!(mean + 0.0), stderr, games, dead_ends)
         }
         BotScore::DeadEnd { games } => ("dead_end", Json::Null, None, games, games),
     };

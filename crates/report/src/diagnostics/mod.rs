@@ -16,24 +16,29 @@ const ENDLESS_WIDTH: usize = 10_000;
 
 /// The first twenty diagnostics with an empty line between them, then the number left out.
 pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, color: bool) -> String {
-    let renderer = if color { Renderer::styled() } else { Renderer::plain() }.term_width(ENDLESS_WIDTH);
     let mut shown: Vec<(usize, &Diagnostic)> = diagnostics.iter().enumerate().collect();
     // Warnings must not crowd out the mistakes that stop the answer.
     shown.sort_by_key(|(_, diagnostic)| !diagnostic.is_mistake());
     shown.truncate(MOST_SHOWN);
     shown.sort_by_key(|&(index, _)| index);
-    let mut drawn: Vec<String> = shown.iter().map(|(_, diagnostic)| draw(diagnostic, sources, &renderer)).collect();
+    let level = |diagnostic: &Diagnostic| match diagnostic.severity {
+        Severity::Mistake => Level::ERROR.with_name("mistake"),
+        Severity::Warning => Level::WARNING,
+    };
+    let mut drawn: Vec<String> = shown.iter().map(|(_, each)| draw(each, level(each), sources, color)).collect();
     if diagnostics.len() > MOST_SHOWN {
         drawn.push(format!("and {} more\n", diagnostics.len() - MOST_SHOWN));
     }
     drawn.join("\n")
 }
 
-fn draw(diagnostic: &Diagnostic, sources: &Sources, renderer: &Renderer) -> String {
-    let level = match diagnostic.severity {
-        Severity::Mistake => Level::ERROR.with_name("mistake"),
-        Severity::Warning => Level::WARNING,
-    };
+/// Where and why a play met a dead end, which is no mistake in the model.
+pub fn dead_end(diagnostic: &Diagnostic, sources: &Sources, color: bool) -> String {
+    draw(diagnostic, Level::WARNING.with_name("dead end"), sources, color)
+}
+
+fn draw(diagnostic: &Diagnostic, level: Level<'static>, sources: &Sources, color: bool) -> String {
+    let renderer = if color { Renderer::styled() } else { Renderer::plain() }.term_width(ENDLESS_WIDTH);
     let (excerpts, snippets) = places(diagnostic, sources);
     let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(message(note)));
     let hint = diagnostic.hint.iter().map(|hint| Level::HELP.with_name("hint").message(message(hint)));

@@ -27,12 +27,12 @@ pub(super) fn shortfall(shortfall: &Shortfall, verdict: &Verdict) -> Block {
                 0 => String::new(),
                 _ => format!(" It leaves out the {} that ran into a dead end.", grouped(dead_ends)),
             };
-            format!(
-                "averages {}{compared}. That is an estimate from {}, with a standard error of {}.{left_out}",
-                rounded(mean, 6),
-                counted(games, "game"),
-                rounded(stderr, 2),
-            )
+            let trust = match stderr {
+                Some(stderr) => format!("with a standard error of {}", rounded(stderr, 2)),
+                None => "and may be far off".to_string(),
+            };
+            let (mean, games) = (rounded(mean, 6), counted(games, "game"));
+            format!("averages {mean}{compared}. That is an estimate from {games}, {trust}.{left_out}")
         }
     };
     prose(&format!("The bot `{}` {result}", shortfall.bot))

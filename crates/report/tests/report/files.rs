@@ -51,7 +51,7 @@ fn a_play_holds_what_a_replay_needs() {
 fn a_proven_solution() {
     let untaken = vec![Untaken { decision: "build".into(), options: vec![member("Farm")] }];
     let best = BestPlay { minimizes: true, untaken, ..best(10, vec![choice("build", member("Housing"))]) };
-    let score = BotScore::Estimated { mean: 12.5, stderr: 0.25, games: 100, dead_ends: 3 };
+    let score = BotScore::Estimated { mean: 12.5, stderr: Some(0.25), games: 100, dead_ends: 3 };
     let shortfall = Some(Shortfall { bot: "random".into(), score });
     let expected = json!({
         "format": 1, "command": "solve", "model": "m.game", "set": {}, "seed": 7, "status": "proven",

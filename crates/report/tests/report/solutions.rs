@@ -55,7 +55,7 @@ fn best_found_when_minimizing() {
         BestPlay { minimizes: true, ties: Ties::Unknown, ..best(200, vec![choice("army[horse]", Whole(3))]) };
     best.terms.extend([Whole(-4), Real(0.5)]);
     let growth = vec![Growth { variable: "minerals".into(), values: 5200 }];
-    let bot = BotScore::Estimated { mean: 250.123_456_7, stderr: 1.2345, games: 1000, dead_ends: 12 };
+    let bot = BotScore::Estimated { mean: 250.123_456_7, stderr: Some(1.2345), games: 1000, dead_ends: 12 };
     insta::assert_snapshot!(with_bot(Verdict::BestFound { best, limit: Limit::Time, growth }, bot), @r"
     Best found: 200, not proven: the time limit ended the search.
     Tie-breaks: -4, then 0.5.
