@@ -1,1 +1,37 @@
 //! A workbench for game designers: write the rules once, then ask questions of them.
+//!
+//! A [`Model`] holds the rules. Each question is a method that takes [`Options`], and gives an [`Answer`] or a
+//! [`Failure`]. Both are plain data, which [`report`] draws as text, JSON or CSV. Nothing here prints.
+//!
+//! ```
+//! use minmaxer::{Model, Options, Value, Verdict};
+//!
+//! let rules = "param most = 5\nchoose price in 1..most\nmaximize price * (12 - price)\n";
+//! let model = Model::from_text("shop.game", rules);
+//! let solution = model.solve(&Options::new().set("most", 10))?;
+//! let Verdict::Proven(best) = &solution.verdict else { panic!("ten options are soon tried") };
+//! assert_eq!(best.terms, [Value::Whole(36)]);
+//! # Ok::<(), minmaxer::Failure>(())
+//! ```
+//!
+//! Later versions add fields and variants to the answers. Read them by name, and give each `match` a `_` arm.
+
+mod answer;
+mod files;
+mod model;
+mod options;
+mod play;
+mod rules;
+mod solve;
+
+pub use answer::Answer;
+pub use minmaxer_answers::{
+    BestPlay, BotScore, Diagnostic, Effort, Ending, Event, Failure, FileId, Growth, Limit, Member, Named, Play, Setup,
+    Severity, Shortfall, Solution, SourceFile, Sources, Span, Ties, Untaken, Value, Verdict,
+};
+pub use minmaxer_report as report;
+pub use model::Model;
+#[doc(hidden)]
+pub use options::Switches;
+pub use options::{Options, Progress};
+pub use play::Replay;

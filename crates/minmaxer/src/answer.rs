@@ -1,0 +1,26 @@
+//! What comes with every answer.
+
+use std::ops::Deref;
+use std::path::PathBuf;
+
+use minmaxer_answers::{Diagnostic, Sources};
+
+/// The result of a question, which it dereferences to, and what a reader should know beside it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Answer<T> {
+    pub result: T,
+    pub warnings: Vec<Diagnostic>,
+    /// The texts that the warnings, and any dead end in the result, point into.
+    pub sources: Sources,
+    /// The files on disk that the model was read from, its tables among them.
+    pub paths: Vec<PathBuf>,
+}
+
+impl<T> Deref for Answer<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.result
+    }
+}

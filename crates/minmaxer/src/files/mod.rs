@@ -1,0 +1,118 @@
+//! Where a model's files come from: the disk, or memory.
+
+mod disk;
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use minmaxer_answers::Diagnostic;
+use minmaxer_compiler::{Loaded, Loader};
+
+pub(crate) use disk::{Kind, decoded, read};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Files {
+    main: PathBuf,
+    /// By tidied path. The main file is always here.
+    supplied: BTreeMap<PathBuf, Arc<[u8]>>,
+    is_on_disk: bool,
+}
+
+impl Files {
+    pub fn on_disk(main: &Path) -> Result<Files, Diagnostic> {
+        refuse_other_kinds(main)?;
+        Ok(Files { is_on_disk: true, ..Files::in_memory(main, &read(main, Kind::Model)?) })
+    }
+
+    pub fn in_memory(main: &Path, bytes: &[u8]) -> Files {
+        Files { main: main.into(), supplied: BTreeMap::from([(tidied(main), bytes.into())]), is_on_disk: false }
+    }
+
+    pub fn supply(&mut self, path: &Path, bytes: &[u8]) {
+        self.supplied.insert(tidied(&beside(&self.main, path)), bytes.into());
+    }
+}
+
+/// Hands the compiler the files of one model.
+pub(crate) struct Reader<'a> {
+    files: &'a Files,
+    /// The path by which each file was first reached, under a key that is the same for all its paths.
+    reached: BTreeMap<PathBuf, PathBuf>,
+    /// The files on disk so far.
+    pub paths: Vec<PathBuf>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(files: &'a Files) -> Self {
+        Reader { files, reached: BTreeMap::new(), paths: Vec::new() }
+    }
+
+    pub fn main(&mut self) -> Result<Loaded, Diagnostic> {
+        self.file(&self.files.main, Kind::Model)
+    }
+
+    fn file(&mut self, path: &Path, kind: Kind) -> Result<Loaded, Diagnostic> {
+        let text = match self.files.supplied.get(&tidied(path)) {
+            Some(bytes) => decoded(path, bytes, kind)?,
+            None if self.files.is_on_disk => decoded(path, &read(path, kind)?, kind)?,
+            None => {
+                let supplied = self.files.supplied.keys().filter_map(|path| path.to_str());
+                return Err(disk::missing(path).suggest(&path.to_string_lossy(), supplied));
+            }
+        };
+        let real = if self.files.is_on_disk { path.canonicalize().ok() } else { None };
+        self.paths.extend(real.clone().filter(|real| !self.paths.contains(real)));
+        let first = self.reached.entry(real.unwrap_or_else(|| tidied(path))).or_insert_with(|| path.into());
+        Ok(Loaded { name: first.display().to_string(), text })
+    }
+}
+
+impl Loader for Reader<'_> {
+    fn load(&mut self, path: &str, from: &str) -> Result<Loaded, Diagnostic> {
+        // A name has lost any bytes of its path that are not UTF-8, so the path is looked up.
+        let from = self.reached.values().find(|reached| reached.to_string_lossy() == from).unwrap_or(&self.files.main);
+        // A model written on Windows should work elsewhere too.
+        let path = beside(from, Path::new(&path.replace('\\', "/")));
+        self.file(&path, if ending(&path) == "game" { Kind::Model } else { Kind::Table })
+    }
+}
+
+fn beside(file: &Path, path: &Path) -> PathBuf {
+    let joined = file.parent().unwrap_or(Path::new("")).join(path);
+    joined.components().filter(|part| *part != Component::CurDir).collect()
+}
+
+/// Without `.` and `..`, as far as that can be done without looking at the disk.
+fn tidied(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
+            other => tidy.push(other),
+        }
+    }
+    tidy
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Read as rules, these would give pages of complaints that miss the point.
+fn refuse_other_kinds(path: &Path) -> Result<(), Diagnostic> {
+    let (what, hint) = match ending(path).as_str() {
+        "xlsx" | "xlsm" | "xls" | "xlsb" | "ods" => (
+            "is a workbook, and this version of Minmaxer does not read workbooks",
+            "write the rules in a `.game` file; it can read a sheet saved as CSV, with `table Name from \"sheet.csv\"`",
+        ),
+        "csv" | "tsv" => {
+            ("is a table, not a model", "name the `.game` file that reads it with `table Name from \"...\"`")
+        }
+        "json" => ("is not a model", "to repeat a saved play, use `minmaxer run MODEL.game --replay PLAY.json`"),
+        "tiles" | "ldtk" => ("holds tile rules, which this version of Minmaxer does not read", "name a `.game` file"),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::unplaced(format!("`{}` {what}", path.display())).hint(hint))
+}

@@ -1,0 +1,65 @@
+//! A model, and the questions that it can be asked.
+
+use std::path::Path;
+
+use minmaxer_answers::{Diagnostic, Failure, Play, Solution};
+
+use crate::files::Files;
+use crate::rules::Rules;
+use crate::{Answer, Options, Replay, play, solve};
+
+/// Compiling recurses as deep as a model nests. Only the pages that it touches take up memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// The rules of a game. Each question compiles them afresh, since its options may change their sizes and types.
+#[derive(Clone, Debug)]
+pub struct Model {
+    files: Files,
+}
+
+impl Model {
+    /// Reads a `.game` file. The files that it names are read by each question, relative to the file that names them.
+    pub fn load(path: impl AsRef<Path>) -> Result<Model, Failure> {
+        Ok(Model { files: Files::on_disk(path.as_ref())? })
+    }
+
+    /// A model that never touches the disk. `name` is what its diagnostics call it.
+    pub fn from_text(name: impl AsRef<Path>, text: impl AsRef<[u8]>) -> Model {
+        Model { files: Files::in_memory(name.as_ref(), text.as_ref()) }
+    }
+
+    /// Supplies a table or a used file from memory, in place of any on disk. `path` is relative to the model's folder.
+    #[must_use]
+    pub fn with_file(mut self, path: impl AsRef<Path>, text: impl AsRef<[u8]>) -> Model {
+        self.files.supply(path.as_ref(), text.as_ref());
+        self
+    }
+
+    /// Finds the mistakes and warnings that can be found without playing.
+    pub fn validate(&self, options: &Options) -> Result<Answer<()>, Failure> {
+        with_deep_stack(|| Ok(Rules::compile(&self.files, options)?.answer((), Vec::new())))
+    }
+
+    /// Plays once, with the bots making the choices. A dead end is an answer, and a mistake is a failure.
+    pub fn run(&self, options: &Options) -> Result<Answer<Play>, Failure> {
+        with_deep_stack(|| play::run(&self.files, options))
+    }
+
+    /// Repeats a saved play. `options` win over those that it was saved with, and bots go on if its steps run out.
+    pub fn replay(&self, replay: &Replay, options: &Options) -> Result<Answer<Play>, Failure> {
+        with_deep_stack(|| play::replay(&self.files, replay, options))
+    }
+
+    /// Finds the best play for one player without luck. If a bot is named, also says how far it falls short.
+    pub fn solve(&self, options: &Options) -> Result<Answer<Solution>, Failure> {
+        with_deep_stack(|| solve::solve(&self.files, options))
+    }
+}
+
+fn with_deep_stack<T: Send>(question: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, question);
+        let thread = thread.map_err(|why| Diagnostic::unplaced(format!("cannot start a thread to work in: {why}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

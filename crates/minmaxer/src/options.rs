@@ -1,0 +1,138 @@
+//! How a question is asked. An option means the same to every question, and one that does not apply is ignored.
+
+use std::fmt::{self, Debug, Display, Formatter};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use minmaxer_answers::{Effort, Value};
+
+const DEFAULT_SEED: u64 = 1;
+
+/// Built by chaining, as in `Options::new().set("turns", 30).bots(["greedy"])`.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) set: Vec<(String, String)>,
+    pub(crate) bots: Vec<String>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) work: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) memory: Option<u64>,
+    pub(crate) stop: Option<Arc<AtomicBool>>,
+    pub(crate) listener: Option<Listener>,
+    pub(crate) switches: Switches,
+}
+
+/// How a long question is getting on.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    pub effort: Effort,
+    /// The best score so far.
+    pub best: Option<Value>,
+}
+
+/// For tests: each shortcut can be switched off, and proven values stay the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Switches {
+    pub slice: bool,
+    pub fold: bool,
+    pub gains: bool,
+    pub native: bool,
+    pub anytime: bool,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Switches { slice: true, fold: true, gains: true, native: true, anytime: true }
+    }
+}
+
+impl Options {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Changes a parameter, or a cell such as `Project.factory.cost`. The value is written as in a table.
+    pub fn set(mut self, path: impl AsRef<str>, value: impl Display) -> Self {
+        let path = path.as_ref().trim();
+        self.set.retain(|(earlier, _)| earlier != path);
+        self.set.push((path.to_string(), value.to_string().trim().to_string()));
+        self
+    }
+
+    /// `random` or a strategy of the model: one for all seats, or one each.
+    pub fn bots(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.bots = names.into_iter().map(|name| name.as_ref().trim().to_string()).collect();
+        self
+    }
+
+    /// The same seed gives the same luck on any machine. The default is 1.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = Some(seed);
+        self
+    }
+
+    /// The default is one for each core. The answer does not depend on it.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Ends a search after about this many counted steps, with the same answer on any machine.
+    pub fn work(mut self, steps: u64) -> Self {
+        self.work = Some(steps);
+        self
+    }
+
+    /// Ends a search this long after the question is asked.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// The room for a search's positions. The default is 2 GB, or half of the machine's memory if that is less.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Once the flag is raised, from any thread, a search ends with its best so far. The flag is only read.
+    pub fn stop_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.stop = Some(flag);
+        self
+    }
+
+    /// The listener is called often during a search, from its threads, and should return quickly.
+    pub fn on_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Listener(Arc::new(listener)));
+        self
+    }
+
+    /// Searches with the interpreter instead of machine code: far slower, with the same answer.
+    pub fn interpret(mut self, interpret: bool) -> Self {
+        self.switches.native = !interpret;
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn switches(mut self, switches: Switches) -> Self {
+        self.switches = switches;
+        self
+    }
+
+    pub(crate) fn seed_or_default(&self) -> u64 {
+        self.seed.unwrap_or(DEFAULT_SEED)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Listener(pub Arc<dyn Fn(&Progress) + Send + Sync>);
+
+impl Debug for Listener {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str("Listener")
+    }
+}

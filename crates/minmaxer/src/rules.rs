@@ -1,0 +1,80 @@
+//! A model compiled for one question.
+
+use std::path::PathBuf;
+
+use minmaxer_answers::{Diagnostic, Failure, Setup, Severity, Sources};
+use minmaxer_compiler::{Request, compile};
+use minmaxer_ir::Program;
+
+use crate::files::{Files, Reader};
+use crate::{Answer, Options};
+
+pub(crate) const RANDOM_BOT: &str = "random";
+
+pub(crate) struct Rules {
+    pub program: Program,
+    /// What was asked. Its bots are those that the program was compiled for.
+    pub setup: Setup,
+    warnings: Vec<Diagnostic>,
+    sources: Sources,
+    paths: Vec<PathBuf>,
+}
+
+impl Rules {
+    pub fn compile(files: &Files, options: &Options) -> Result<Rules, Failure> {
+        refuse_search_bots(&options.bots)?;
+        let mut reader = Reader::new(files);
+        let main = reader.main()?;
+        let (set, bots) = (options.set.clone(), options.bots.clone());
+        let setup = Setup { model: main.name.clone(), set, bots, seed: options.seed_or_default() };
+        let mut sources = Sources::default();
+        let main = sources.add(main.name, main.text);
+        let request = Request { set: setup.set.clone(), bots: setup.bots.clone() };
+        match compile(main, &mut sources, &mut reader, &request) {
+            Ok(compiled) => Ok(Rules {
+                program: compiled.program,
+                setup,
+                warnings: compiled.warnings,
+                sources,
+                paths: reader.paths,
+            }),
+            Err(diagnostics) => Err(Failure { diagnostics, sources, play: None }),
+        }
+    }
+
+    /// With every option of every choice open.
+    pub fn without_bots(files: &Files, options: &Options) -> Result<Rules, Failure> {
+        Rules::compile(files, &Options { bots: Vec::new(), ..options.clone() })
+    }
+
+    pub fn answer<T>(self, result: T, more_warnings: Vec<Diagnostic>) -> Answer<T> {
+        let mut warnings = self.warnings;
+        warnings.extend(more_warnings);
+        Answer { result, warnings, sources: self.sources, paths: self.paths }
+    }
+
+    /// The model's warnings follow the mistake, since they may explain it.
+    pub fn failure(&self, mistake: Diagnostic) -> Failure {
+        let diagnostics = std::iter::once(mistake).chain(self.warnings.iter().cloned()).collect();
+        Failure { diagnostics, sources: self.sources.clone(), play: None }
+    }
+}
+
+fn refuse_search_bots(bots: &[String]) -> Result<(), Diagnostic> {
+    match bots.iter().find(|name| matches!(name.split(':').next(), Some("mcts" | "best"))) {
+        Some(name) => Err(Diagnostic::unplaced(format!("this version of Minmaxer has no bot `{name}`"))
+            .hint("use `random`, or the name of a `strategy` in the model; `minmaxer solve` finds the best play")),
+        None => Ok(()),
+    }
+}
+
+/// A warning that has no place in a file.
+pub(crate) fn warning(message: impl Into<String>) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, ..Diagnostic::unplaced(message) }
+}
+
+/// For what no model should be able to cause. It is better to give no answer than a wrong one.
+pub(crate) fn own_fault(what: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::unplaced(format!("Minmaxer went wrong, and gives no answer: {what}"))
+        .hint("this is not a mistake in your model; please report it, with the model and the command")
+}

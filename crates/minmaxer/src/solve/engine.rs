@@ -1,0 +1,90 @@
+//! Builds the game that a search or a batch plays, and builds it again where a shortcut turns out not to hold.
+
+use minmaxer_answers::{Diagnostic, Failure};
+use minmaxer_game::{Fault, Game};
+use minmaxer_ir::{Interpreted, MOST_POSITION_BYTES, Shortcuts, Stepping, Unfit, Widths};
+use minmaxer_native::{Native, Unavailable};
+
+use super::scoring::Scoring;
+use crate::Switches;
+use crate::rules::{Rules, own_fault, warning};
+
+/// Well above the widenings after which every number has full room.
+const MOST_BUILDS: usize = 20;
+
+/// Why an attempt gave no answer.
+pub(super) enum Setback {
+    /// Another build would fare no better.
+    Failed(Failure),
+    /// A value needs more room in a position.
+    Outgrown(u32),
+    /// The game and the interpreter differ in this. Adding up the score along the way, in another order, can do that.
+    Differs(String),
+}
+
+impl From<Failure> for Setback {
+    fn from(failure: Failure) -> Self {
+        Setback::Failed(failure)
+    }
+}
+
+impl Setback {
+    /// `repeat` plays up to the fault in the interpreter, which alone can tell what went wrong in the model's words.
+    pub fn of_fault(fault: Fault, repeat: impl FnOnce() -> Result<(), Setback>) -> Setback {
+        match fault {
+            Fault::Outgrown(number) => Setback::Outgrown(number),
+            Fault::Inexact => Setback::Differs("a score is too large to add up exactly".into()),
+            _ => repeat().err().unwrap_or(Setback::Differs(format!("only the search meets the fault {fault:?}"))),
+        }
+    }
+}
+
+pub(super) fn until_it_fits<T>(
+    rules: &Rules,
+    switches: Switches,
+    warnings: &mut Vec<Diagnostic>,
+    mut attempt: impl FnMut(&dyn Game, Scoring<'_>) -> Result<T, Setback>,
+) -> Result<T, Failure> {
+    let Switches { slice, fold, gains, mut native, .. } = switches;
+    let mut shortcuts = Shortcuts { slice, fold, gains, widths: Widths::default() };
+    for _ in 0..MOST_BUILDS {
+        let form = Stepping::new(&rules.program, &shortcuts).map_err(|why| rules.failure(unfit(why)))?;
+        let game: Box<dyn Game> = match native {
+            false => Box::new(Interpreted(form)),
+            true => match Native::new(form) {
+                Ok(game) => Box::new(game),
+                Err(Unavailable(why)) => {
+                    warnings.push(
+                        warning("this model could not be made into machine code, so the search was slow").note(why),
+                    );
+                    native = false;
+                    continue;
+                }
+            },
+        };
+        match attempt(&*game, Scoring { goal: &rules.program.goal, in_halves: !shortcuts.gains }) {
+            Ok(result) => return Ok(result),
+            Err(Setback::Failed(failure)) => return Err(failure),
+            Err(Setback::Outgrown(number)) => shortcuts.widths.widen(number),
+            Err(Setback::Differs(_)) if shortcuts.gains => shortcuts.gains = false,
+            Err(Setback::Differs(what)) => return Err(rules.failure(own_fault(what))),
+        }
+    }
+    Err(rules.failure(own_fault("a value fits no position")))
+}
+
+fn unfit(why: Unfit) -> Diagnostic {
+    match why {
+        Unfit::TooLarge { bytes, largest } => {
+            let message = format!(
+                "this model is too large to search: its variables take {bytes} bytes, and the limit is {MOST_POSITION_BYTES}"
+            );
+            let hint = match largest {
+                Some(name) => format!("`{name}` is the largest, so try making that smaller"),
+                None => "try smaller arrays, lists and bags".to_string(),
+            };
+            Diagnostic::unplaced(message).hint(hint)
+        }
+        Unfit::Malformed(what) => own_fault(what),
+    }
+}

@@ -1,0 +1,96 @@
+//! Best play: hands the rules to the search as a game, and has the interpreter confirm whatever it finds.
+
+mod bot;
+mod confirming;
+mod engine;
+mod limits;
+mod scoring;
+mod untaken;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, PoisonError};
+
+use minmaxer_answers::{Diagnostic, Effort, Failure, Limit, Solution, Verdict};
+use minmaxer_game::{Branch, Site};
+use minmaxer_ir::SiteKind;
+use minmaxer_solve::{Settings, Watch, best_play};
+
+use self::limits::Alarm;
+use crate::files::Files;
+use crate::rules::Rules;
+use crate::{Answer, Options, Progress};
+
+pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>, Failure> {
+    limits::with_alarm(options, |alarm| {
+        let rules = Rules::without_bots(files, options)?;
+        if rules.program.players > 1 {
+            return Err(rules.failure(several_players(rules.program.players)));
+        }
+        let mut warnings = Vec::new();
+        let (shortfall, start) = match options.bots.is_empty() {
+            true => (None, None),
+            false => bot::shortfall(files, &rules, options, &alarm.stop).map(|(bot, start)| (Some(bot), start))?,
+        };
+        let (verdict, effort) = search(&rules, options, start, alarm, &mut warnings)?;
+        let solution = Solution { setup: rules.setup.clone(), verdict, effort, shortfall };
+        Ok(rules.answer(solution, warnings))
+    })
+}
+
+fn search(
+    rules: &Rules,
+    options: &Options,
+    start: Option<Vec<Branch>>,
+    alarm: &Alarm,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(Verdict, Effort), Failure> {
+    let pool = limits::thread_pool(options)?;
+    let mut settings = Settings {
+        work: options.work,
+        memory: limits::memory(options, warnings),
+        has_deadline: options.time.is_some(),
+        seed: rules.setup.seed,
+        starts: start.into_iter().collect(),
+        anytime: options.switches.anytime,
+    };
+    // A search that has to begin again, perhaps with its time nearly up, starts from the best that it had.
+    let best_so_far: Mutex<Option<minmaxer_solve::Plan>> = Mutex::default();
+    let best_so_far = || best_so_far.lock().unwrap_or_else(PoisonError::into_inner);
+    engine::until_it_fits(rules, options.switches, warnings, |game, scoring| {
+        settings.starts.extend(best_so_far().take().map(|plan| plan.branches));
+        let report = |progress: &minmaxer_solve::Progress<'_>| {
+            let mut kept = best_so_far();
+            if progress.best.is_some_and(|best| kept.as_ref().is_none_or(|kept| kept.results != best.results)) {
+                *kept = progress.best.cloned();
+            }
+            if let Some(listener) = &options.listener {
+                let best = progress.best.and_then(|plan| scoring.terms(&plan.results).into_iter().next());
+                (listener.0)(&Progress { effort: effort(progress.effort), best });
+            }
+        };
+        let stop: &AtomicBool = &alarm.stop;
+        let searched = pool.install(|| best_play(game, &settings, Watch { stop, report: &report }));
+        let searched = searched.map_err(|trouble| confirming::trouble(rules, trouble))?;
+        let stopped = if alarm.rang_on_time() { Limit::Time } else { Limit::Interrupted };
+        Ok((confirming::verdict(rules, scoring, searched.finding, stopped)?, effort(searched.effort)))
+    })
+}
+
+fn effort(effort: minmaxer_solve::Effort) -> Effort {
+    Effort { steps: effort.steps, positions: effort.positions }
+}
+
+fn several_players(players: usize) -> Diagnostic {
+    Diagnostic::unplaced(format!("this model has {players} players, and `solve` finds the best play for one"))
+        .note(
+            "how a game goes among several players is a question for `playtest`, which this version does not have yet",
+        )
+        .hint("`minmaxer run` plays it once with bots, and each `--seed` gives another play")
+}
+
+fn luck(rules: &Rules, site: Site) -> Failure {
+    let site = &rules.program.sites[site.0 as usize];
+    let roll = if let SiteKind::Luck { roll, .. } = &site.kind { roll } else { "this" };
+    let refusal = Diagnostic::mistake(site.span, format!("`{roll}` is luck, and `solve` cannot yet weigh luck"));
+    rules.failure(refusal.hint("`minmaxer run` plays the model as it is; to solve it, put a fixed value in its place"))
+}

@@ -1,0 +1,36 @@
+//! From a game's results, in which more is always better, back to the terms of the model's goal.
+
+use minmaxer_answers::Value;
+use minmaxer_game::compare_reals;
+use minmaxer_ir::{Goal, Kind};
+
+#[derive(Clone, Copy)]
+pub(super) struct Scoring<'r> {
+    pub goal: &'r Goal,
+    /// Whether each whole term is two results, its high and low 32 bits.
+    pub in_halves: bool,
+}
+
+impl Scoring<'_> {
+    pub fn terms(self, results: &[f64]) -> Vec<Value> {
+        let sign = if self.goal.minimize { -1.0 } else { 1.0 };
+        let mut results = results.iter().map(|result| sign * result + 0.0);
+        let mut next = || results.next().unwrap_or(0.0);
+        let term = |kind: &Kind| match kind {
+            Kind::Real => Value::Real(next()),
+            Kind::Whole if self.in_halves => Value::Whole(((next() as i64) << 32).wrapping_add(next() as i64)),
+            Kind::Whole => Value::Whole(next() as i64),
+        };
+        self.goal.terms.iter().map(term).collect()
+    }
+
+    /// Whether the results come to the terms that the interpreter worked out.
+    pub fn agrees(self, results: &[f64], terms: &[Value]) -> bool {
+        let agrees = |(own, theirs): (&Value, &Value)| match (own, theirs, own.number(), theirs.number()) {
+            (Value::Whole(own), Value::Whole(theirs), ..) => own == theirs,
+            (.., Some(own), Some(theirs)) => own.is_finite() && compare_reals(own, theirs).is_eq(),
+            _ => false,
+        };
+        terms.len() == self.goal.terms.len() && self.terms(results).iter().zip(terms).all(agrees)
+    }
+}
