@@ -1,1 +1,43 @@
-fn main() {}
+//! The `minmaxer` command: a thin front end to the library. Answers go to standard output, and all else to standard
+//! error.
+
+mod amounts;
+mod arguments;
+mod bench;
+mod mistakes;
+mod out;
+mod progress;
+mod run;
+mod solve;
+mod terminal;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use arguments::Command;
+
+/// The exit status. Scripts rely on these numbers.
+#[derive(Clone, Copy)]
+enum Exit {
+    Answered = 0,
+    /// Nothing is feasible, or a play met a dead end.
+    DeadEnd = 1,
+    /// A refused question, or a mistake in the input.
+    Refused = 2,
+    NoneFound = 3,
+}
+
+fn main() -> ExitCode {
+    let started = Instant::now();
+    let outcome = match arguments::parse() {
+        Ok(Command::Run(arguments)) => run::run(&arguments),
+        Ok(Command::Solve(arguments)) => solve::solve(&arguments, started),
+        Ok(Command::Bench(arguments)) => bench::bench(&arguments),
+        Err(failure) => Err(failure),
+    };
+    let exit = outcome.unwrap_or_else(|failure| {
+        terminal::complain(&failure.diagnostics, &failure.sources);
+        Exit::Refused
+    });
+    ExitCode::from(exit as u8)
+}

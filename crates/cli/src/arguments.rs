@@ -1,0 +1,169 @@
+//! The commands and their options, with the text of `--help`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, Parser, Subcommand};
+use minmaxer::{Diagnostic, Failure, Options};
+
+use crate::{amounts, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  minmaxer run examples/colony.game      Play once, with random choices
+  minmaxer solve examples/colony.game    Find the best plan
+  minmaxer solve --help                  See the options of a command
+
+Exit status:
+  0  an answer
+  1  no play is allowed, or `run` met a dead end
+  2  a mistake in the input, or a question that was refused
+  3  the search ended before it found any play";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  minmaxer run examples/dice.game --seed 7
+  minmaxer run examples/pig.game --bots hold_at_20,random
+  minmaxer run examples/taxes.game --bots flat --set flat_level=2 --out turns.csv
+  minmaxer run examples/colony.game --replay plan.json";
+
+const SOLVE_EXAMPLES: &str = "\
+Examples:
+  minmaxer solve examples/colony.game --out plan.json
+  minmaxer solve examples/colony.game --set Project.biospheres.cost=40
+  minmaxer solve examples/colony.game --bots tozour
+  minmaxer solve examples/zealots.game --time 10
+
+The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
+
+/// Commands that users may have heard of, which this version does not have.
+const LATER_COMMANDS: [&str; 7] = ["odds", "playtest", "sweep", "tune", "check", "tiles", "studio"];
+
+/// A workbench for game designers: write the rules once, then ask questions of them.
+#[derive(Parser)]
+#[command(name = "minmaxer", bin_name = "minmaxer", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// What does one play look like? Shows its story, turn table and measures
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(Run),
+    /// What is the best play? For one player, without luck
+    #[command(after_help = SOLVE_EXAMPLES)]
+    Solve(Solve),
+    /// How fast is this machine? Does fixed work on one thread
+    Bench(Bench),
+}
+
+#[derive(Args)]
+pub struct Question {
+    /// The model: a .game file
+    pub file: PathBuf,
+    /// Change a parameter or a table's cell, as in turns=30 or Project.factory.cost=40. May be repeated
+    #[arg(long, value_name = "PATH=VALUE", value_parser = amounts::setting)]
+    set: Vec<(String, String)>,
+    /// Which luck and which random choices to have. The same seed gives the same answer [default: 1]
+    #[arg(long, value_name = "N", value_parser = amounts::seed, allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Print the answer as JSON, for scripts
+    #[arg(long)]
+    pub json: bool,
+    /// Also save the answer: FILE.json holds all of it and can be replayed; FILE.csv holds the turn table
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub question: Question,
+    /// Who chooses: `random` or a strategy of the model. One name for all seats, or one each [default: random]
+    #[arg(long, value_name = "NAME[,NAME...]", value_delimiter = ',', value_parser = amounts::bot)]
+    bots: Vec<String>,
+    /// Repeat a play that was saved with --out FILE.json, even after the model has changed
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+    /// One play takes one thread. This is here so that a script can pass the option to every command
+    #[arg(long, hide = true, value_parser = amounts::threads)]
+    threads: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    pub question: Question,
+    /// Also show how far this strategy, or `random`, falls short of the best
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = amounts::bot)]
+    bots: Vec<String>,
+    /// Give the best so far after this long, as in 30, 0.5, 10m or 2h
+    #[arg(long, value_name = "SECONDS", value_parser = amounts::time, allow_negative_numbers = true)]
+    pub time: Option<Duration>,
+    /// Give the best so far after about this many steps, which is the same answer on any machine
+    #[arg(long, value_name = "N", value_parser = amounts::work, allow_negative_numbers = true)]
+    pub work: Option<u64>,
+    /// Room for the search, as in 200MB or 1.5GB [default: 2GB, or half the machine's if that is less]
+    #[arg(long, value_name = "SIZE", value_parser = amounts::memory, allow_negative_numbers = true)]
+    memory: Option<u64>,
+    /// How many threads to search on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = amounts::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+    /// Search without making machine code: far slower, with the same answer
+    #[arg(long)]
+    interpret: bool,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// Print only the counted steps and the hash of the answers, which are the same on any machine
+    #[arg(long)]
+    pub signature: bool,
+}
+
+/// Exits if there is only help to give, or if an option is wrong.
+pub fn parse() -> Result<Command, Failure> {
+    Arguments::try_parse().map(|arguments| arguments.command).map_err(|error| {
+        let word = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::InvalidSubcommand);
+        match word.map(ToString::to_string) {
+            Some(word) if LATER_COMMANDS.contains(&word.as_str()) => {
+                Diagnostic::unplaced(format!("this version of Minmaxer has no command `{word}`"))
+                    .hint("it has `run`, which plays a model once, and `solve`, which finds the best play")
+                    .into()
+            }
+            Some(word) if word.ends_with(".game") => {
+                let file = terminal::quoted(&word);
+                Diagnostic::unplaced(format!("a command must come before `{word}`"))
+                    .hint(format!("try `minmaxer run {file}` or `minmaxer solve {file}`"))
+                    .into()
+            }
+            _ => error.exit(),
+        }
+    })
+}
+
+impl Question {
+    fn options(&self) -> Options {
+        let options = self.set.iter().fold(Options::new(), |options, (path, value)| options.set(path, value));
+        self.seed.into_iter().fold(options, Options::seed)
+    }
+}
+
+impl Run {
+    pub fn options(&self) -> Options {
+        self.threads.into_iter().fold(self.question.options().bots(&self.bots), Options::threads)
+    }
+}
+
+impl Solve {
+    /// All but the time, which counts from the start of the process.
+    pub fn options(&self) -> Options {
+        let options = self.question.options().bots(&self.bots).interpret(self.interpret);
+        let options = self.threads.into_iter().fold(options, Options::threads);
+        let options = self.work.into_iter().fold(options, Options::work);
+        self.memory.into_iter().fold(options, Options::memory)
+    }
+}

@@ -1,0 +1,103 @@
+//! `--out FILE`: all that can be checked is checked before the work, and the file is replaced in one step.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use minmaxer::{Diagnostic, Failure, Model, Options, Play, report};
+use tempfile::NamedTempFile;
+
+use crate::terminal;
+
+pub struct Out {
+    /// As the user wrote it.
+    path: PathBuf,
+    /// Past any links, so that they stay links.
+    target: PathBuf,
+    form: Form,
+}
+
+enum Form {
+    Json,
+    Csv,
+}
+
+impl Out {
+    pub fn new(path: &Path, model: &Model, options: &Options) -> Result<Out, Failure> {
+        let form = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "json" => Form::Json,
+            "csv" => Form::Csv,
+            _ => {
+                let refusal = unwritable(path, "this version of Minmaxer saves only `.json` and `.csv` files");
+                return Err(refusal.hint("`.json` holds the whole answer, and `.csv` the turn table").into());
+            }
+        };
+        let out = Out { path: path.into(), target: path.canonicalize().unwrap_or_else(|_| path.into()), form };
+        if let Ok(existing) = fs::metadata(&out.target) {
+            if model.validate(options)?.paths.contains(&out.target) {
+                return Err(unwritable(path, "it is one of the model's own files").hint("pick another name").into());
+            }
+            if !existing.is_file() {
+                return Err(unwritable(path, "it is a folder, a pipe or a device").into());
+            }
+            if existing.permissions().readonly() {
+                return Err(unwritable(path, "it is read-only").into());
+            }
+        }
+        out.draft().map_err(|why| out.explain(&why))?;
+        Ok(out)
+    }
+
+    pub fn save(&self, json: impl FnOnce() -> String, play: Option<&Play>) -> Result<(), Failure> {
+        let text = match (&self.form, play) {
+            (Form::Json, _) => json(),
+            (Form::Csv, Some(play)) => report::play_csv(play),
+            (Form::Csv, None) => {
+                terminal::remark(&format!("There is no plan, so {} was not saved.\n", self.shown()));
+                return Ok(());
+            }
+        };
+        self.replace(&text).map_err(|why| self.explain(&why))?;
+        terminal::remark(&format!("Saved {}\n", self.shown()));
+        Ok(())
+    }
+
+    fn shown(&self) -> String {
+        terminal::quoted(&self.path.to_string_lossy())
+    }
+
+    fn folder(&self) -> &Path {
+        self.target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    /// An empty file beside the target, which is gone once dropped. It has the permissions of any new file.
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        tempfile::Builder::new().prefix(".minmaxer-").make_in(self.folder(), |path| fs::File::create_new(path))
+    }
+
+    fn replace(&self, text: &str) -> io::Result<()> {
+        let mut draft = self.draft()?;
+        if let Ok(existing) = fs::metadata(&self.target) {
+            // Some disks have no permissions to keep.
+            _ = draft.as_file().set_permissions(existing.permissions());
+        }
+        draft.as_file_mut().write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist(&self.target).map(|_| ()).map_err(|failure| failure.error)
+    }
+
+    fn explain(&self, why: &io::Error) -> Diagnostic {
+        match why.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory if !self.folder().is_dir() => {
+                unwritable(&self.path, &format!("there is no folder `{}`", self.folder().display()))
+            }
+            ErrorKind::PermissionDenied => unwritable(&self.path, "you do not have permission to")
+                .hint("if another program has the file open, close it there"),
+            _ => unwritable(&self.path, &why.to_string()),
+        }
+    }
+}
+
+fn unwritable(path: &Path, why: &str) -> Diagnostic {
+    Diagnostic::unplaced(format!("cannot save `{}`: {why}", path.display()))
+}

@@ -1,0 +1,56 @@
+//! `minmaxer solve`: the best play.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use minmaxer::{Failure, Model, Verdict, report};
+
+use crate::arguments::Solve;
+use crate::out::Out;
+use crate::{Exit, mistakes, progress, terminal};
+
+/// What shells report for a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
+    let question = &arguments.question;
+    let model = Model::load(&question.file)?;
+    let mut options = arguments.options();
+    let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
+    options = options.stop_on(flag_for_ctrl_c());
+    if let Some(time) = arguments.time {
+        options = options.time(time.saturating_sub(started.elapsed()));
+    }
+    let limits = progress::Limits { started, time: arguments.time, work: arguments.work };
+    let answer = match progress::shown(options, limits, |options| model.solve(options)) {
+        Ok(answer) => answer,
+        Err(failure) => return Ok(mistakes::explain(failure)),
+    };
+
+    let json = || report::solution_json(&answer);
+    let shown = terminal::answer(&if question.json { json() } else { report::solution_text(&answer) });
+    terminal::complain(&answer.warnings, &answer.sources);
+    if let Verdict::Infeasible { example: Some(play) } = &answer.verdict {
+        terminal::show_dead_end(play, &answer.sources);
+    }
+    out.map_or(Ok(()), |out| out.save(json, answer.verdict.best().map(|best| &best.play))).and(shown)?;
+    Ok(match answer.verdict {
+        Verdict::Proven(_) | Verdict::BestFound { .. } | Verdict::Unbounded { .. } => Exit::Answered,
+        Verdict::Infeasible { .. } => Exit::DeadEnd,
+        Verdict::NoneFound { .. } => Exit::NoneFound,
+    })
+}
+
+/// The first Ctrl-C raises the flag, and the second quits at once.
+fn flag_for_ctrl_c() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raised = Arc::clone(&flag);
+    // Without a handler, Ctrl-C still ends the search, as it does any program.
+    _ = ctrlc::set_handler(move || {
+        if raised.swap(true, Ordering::SeqCst) {
+            std::process::exit(INTERRUPTED);
+        }
+    });
+    flag
+}

@@ -1,0 +1,55 @@
+//! Standard output and standard error. Either may be closed, or full.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use minmaxer::{Diagnostic, Ending, Failure, Play, Sources, report};
+
+/// A reader that has had enough, such as `head`, is no failure. A full disk is.
+pub fn answer(text: &str) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(why) if why.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::unplaced(format!("cannot print the answer: {why}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to standard error. If that fails, there is nowhere left to say so.
+pub fn remark(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn complain(diagnostics: &[Diagnostic], sources: &Sources) {
+    remark(&report::diagnostics(diagnostics, sources, has_color()));
+}
+
+/// Shows the line at which a play met a dead end, if it did.
+pub fn show_dead_end(play: &Play, sources: &Sources) {
+    if let Ending::DeadEnd(diagnostic) = &play.ending {
+        remark(&report::dead_end(diagnostic, sources, has_color()));
+    }
+}
+
+/// Whether standard error is a terminal that can redraw a line.
+pub fn is_interactive() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+fn has_color() -> bool {
+    is_interactive() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// A path as one word that can be pasted into a shell.
+pub fn quoted(path: &str) -> String {
+    let is_plain =
+        |letter: char| letter.is_alphanumeric() || "_-./:".contains(letter) || (cfg!(windows) && letter == '\\');
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.replace(char::is_control, "?") };
+    if !path.is_empty() && path.chars().all(is_plain) {
+        path
+    } else if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
+}
