@@ -1,1 +1,58 @@
-//! Names, types and tables of a Minmaxer model, and its lowering.
+//! Names, types and tables of a Minmaxer model, and its lowering to the intermediate form.
+//!
+//! Typing and lowering are one walk over the tree, with every function inlined where it is called. A variable's type
+//! comes from everything stored in it, so the walk is repeated until no type widens; the last one is the program.
+
+mod data;
+mod loading;
+mod lower;
+mod walk;
+
+use minmaxer_diagnostics::{Diagnostic, FileId, Sources};
+use minmaxer_ir::Program;
+
+pub use loading::{Loaded, Loader, MOST_FILES};
+pub use lower::{MOST_CELLS, MOST_CELLS_IN_ALL, MOST_STATEMENTS};
+
+/// The most seats at a game.
+pub const MOST_PLAYERS: i64 = 100;
+/// The most members of one type.
+pub const MOST_MEMBERS: usize = 100_000;
+
+/// What a question changes in a model.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Paths of parameters and cells, each with its value as the user wrote it.
+    pub set: Vec<(String, String)>,
+    /// `random` or a strategy: one for all seats, or one each. A strategy leaves its choices just one option.
+    pub bots: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Compiled {
+    pub program: Program,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Compiles the model in `main`, adding each file that it uses to `sources`. The walk recurses, and a model at the
+/// limits on nesting needs some tens of megabytes of stack.
+pub fn compile(
+    main: FileId,
+    sources: &mut Sources,
+    loader: &mut dyn Loader,
+    request: &Request,
+) -> Result<Compiled, Vec<Diagnostic>> {
+    let mut diagnostics = Vec::new();
+    let files = loading::load(main, sources, loader, &mut diagnostics);
+    let mut program = Program::default();
+    if files.complete {
+        let model = data::Model::new(&files, request, &mut diagnostics);
+        program = lower::lower(&model, sources, request, &mut diagnostics);
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    diagnostics.dedup_by(|later, earlier| later.span == earlier.span && later.message == earlier.message);
+    if diagnostics.iter().any(Diagnostic::is_mistake) {
+        return Err(diagnostics);
+    }
+    Ok(Compiled { program, warnings: diagnostics })
+}

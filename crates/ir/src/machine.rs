@@ -115,7 +115,8 @@ impl<'p> Machine<'p> {
         }
     }
 
-    pub(crate) fn cells(&self, slot: SlotId) -> &[i64] {
+    /// All that a slot holds.
+    pub fn cells(&self, slot: SlotId) -> &[i64] {
         &self.memory[self.starts[slot.0 as usize]..][..self.program.slot(slot).cells.unwrap_or(1) as usize]
     }
 

@@ -69,7 +69,7 @@ pub enum SiteKind {
         unit: Option<&'static str>,
         /// The type that the choice ranges over, if it names one.
         among: Option<FamilyId>,
-        no_option: Complaint,
+        no_option: Box<Complaint>,
     },
     Luck {
         /// As the model writes it.

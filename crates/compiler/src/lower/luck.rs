@@ -1,0 +1,274 @@
+//! Dice, chances, picks and draws. Each die and each card is a pause of its own.
+
+use minmaxer_diagnostics::Span;
+use minmaxer_game::Site;
+use minmaxer_ir::{
+    Block, Event, GAP, Keys, Kind, MOST_COPIES, Op, Operand, PauseStmt, Range, SiteInfo, SiteKind, Stmt, Type,
+};
+use minmaxer_syntax::tree::{Expr, ExprKind};
+
+use super::scope::Realm;
+use super::value::{Place, Value};
+use super::{Lower, Lowered, Skip};
+
+impl<'a> Lower<'a> {
+    /// Writes a pause, and gives the code of the branch taken.
+    pub(super) fn pause(&mut self, site: SiteInfo, player: Operand, offers: Block, kind: Kind) -> Operand {
+        let into = self.program.add_slot(kind, None, Range::ANY);
+        self.emit(Stmt::Pause(Box::new(PauseStmt {
+            site: Site(self.program.sites.len() as u32),
+            player,
+            offers,
+            into,
+        })));
+        self.program.sites.push(site);
+        into.into()
+    }
+
+    /// One roll. `outcome` turns the code of a branch into its value, and does nothing else.
+    fn luck(
+        &mut self,
+        (roll, span): (String, Span),
+        offer: impl FnOnce(&mut Self) -> Lowered<()>,
+        outcome: impl FnOnce(&mut Self, Operand) -> Lowered<Value<'a>>,
+    ) -> Lowered<Value<'a>> {
+        let realm = self.scope.context.realm;
+        if !matches!(realm, Realm::Rules | Realm::Strategy | Realm::Measure) {
+            return Err(self.mistake(
+                span,
+                format!("{} may not roll", realm.name()),
+                "roll in the rules, and keep the result in a variable",
+            ));
+        }
+        let (offers, offered) = self.capture(offer);
+        offered?;
+        let site = SiteInfo { span, kind: SiteKind::Luck { roll, for_bots: realm == Realm::Strategy } };
+        let code = self.pause(site, Operand::ONE, offers, Kind::Whole);
+        let value = outcome(self, code)?;
+        self.event(Event::Taken(value.shown()));
+        Ok(value)
+    }
+
+    fn as_written(&self, span: Span) -> (String, Span) {
+        (self.quote(span), span)
+    }
+
+    fn one_die(&mut self, sides: Operand, roll: (String, Span)) -> Lowered<Operand> {
+        let span = roll.1;
+        let offer = |lower: &mut Self| {
+            let count = lower.within(sides, Range(1, i64::MAX), |lower| {
+                lower.complaint(span, format!("a die cannot have {GAP} sides"), &[&Value::whole(sides)], "")
+            });
+            lower.emit(Stmt::OfferSpan { first: Operand::ONE, count });
+            Ok(())
+        };
+        let face = self.luck(roll, offer, |_, code| Ok(Value::whole(code)))?;
+        self.as_whole(&face, span)
+    }
+
+    pub(super) fn die(&mut self, sides: &'a Expr, span: Span) -> Lowered<Value<'a>> {
+        let sides = self.whole(sides)?;
+        self.one_die(sides, self.as_written(span)).map(Value::whole)
+    }
+
+    /// `3d6`.
+    pub(super) fn dice(&mut self, count: i64, sides: i64, span: Span) -> Lowered<Value<'a>> {
+        let roll = (format!("d{sides}"), span);
+        if count == 1 {
+            return self.one_die(sides.into(), roll).map(Value::whole);
+        } else if count > MOST_COPIES || count.checked_mul(sides).is_none() {
+            return Err(self.mistake(
+                span,
+                "these are too many dice, or too large",
+                format!("one roll has {MOST_COPIES} dice at most"),
+            ));
+        }
+        let total = self.variable(&Type::Whole, 0);
+        self.repeat(count, |lower, _| lower.one_die(sides.into(), roll).map(|face| lower.increase(total, face)))?;
+        Ok(Value::whole(total))
+    }
+
+    pub(super) fn roll(&mut self, count: &'a Expr, die: &'a Expr, span: Span) -> Lowered<Value<'a>> {
+        let dice = self.whole(count)?;
+        let sides = match &die.kind {
+            ExprKind::Dice { count: 1, sides } => Some(*sides),
+            ExprKind::Call { function, arguments }
+                if function.text == "die" && arguments.len() == 1 && !self.model.functions.contains_key("die") =>
+            {
+                let sides = self
+                    .try_constant(&arguments[0].value)
+                    .unwrap_or_else(|| self.expr(&arguments[0].value, &Type::Unknown));
+                self.as_whole(&sides, die.span)?.bits()
+            }
+            ExprKind::Broken => return Err(Skip),
+            _ => None,
+        };
+        let Some(sides) = sides.filter(|&sides| sides >= 1) else {
+            let hint = "write `roll(5, d6)`, or `roll(5, die(sides))` where `sides` is known before play";
+            return Err(self.mistake(die.span, "a kind of die is needed here", hint));
+        };
+        let (dice, keys) = (self.how_many(dice, count.span), Keys::from_one(sides.try_into().unwrap_or(u32::MAX)));
+        let bag = self.blank(&Type::Bag(keys), span)?;
+        self.repeat(dice, |lower, _| {
+            let face = lower.one_die(sides.into(), (format!("d{sides}"), span))?;
+            let offset = lower.op(Op::Subtract, face, 1);
+            lower.add_copies(&bag, offset, 1);
+            Ok(())
+        })?;
+        Ok(Value::Place(bag))
+    }
+
+    fn how_many(&mut self, count: Operand, span: Span) -> Operand {
+        self.within(count, Range(0, MOST_COPIES), |lower| {
+            lower.complaint(
+                span,
+                format!("0 to {MOST_COPIES} can be rolled or drawn at once, not {GAP}"),
+                &[&Value::whole(count)],
+                "",
+            )
+        })
+    }
+
+    /// For a count that is known to stay in range.
+    fn add_copies(&mut self, bag: &Place, offset: Operand, more: i64) {
+        let copies = self.get_item(bag, offset);
+        let changed = self.op(Op::Add, copies, more);
+        self.put_item(bag, offset, changed);
+    }
+
+    pub(super) fn chance(&mut self, written: &'a Expr, span: Span) -> Lowered<Value<'a>> {
+        let odds = self.real(written)?;
+        let offer = |lower: &mut Self| {
+            let (below, above) = (lower.real_less(odds, 0.0.into()), lower.real_less(1.0.into(), odds));
+            let outside = lower.op(Op::Max, below, above);
+            let inside = lower.not(outside);
+            lower.insist(inside, |lower| {
+                let message = format!("a chance lies from 0 to 1, and this one is {GAP}");
+                lower.complaint(written.span, message, &[&Value::real(odds)], "one in four is `25%` or `0.25`")
+            });
+            let (can, can_fail) = (lower.real_less(0.0.into(), odds), lower.real_less(odds, 1.0.into()));
+            let against = lower.op(Op::RealSubtract, 1.0, odds);
+            lower.when(can, |lower| lower.emit(Stmt::Offer { code: Operand::ONE, weight: odds }));
+            lower.when(can_fail, |lower| lower.emit(Stmt::Offer { code: Operand::ZERO, weight: against }));
+            Ok(())
+        };
+        self.luck(self.as_written(span), offer, |_, code| Ok(Value::truth(code)))
+    }
+
+    pub(super) fn pick(&mut self, written: &'a Expr, hint: &Type, span: Span) -> Lowered<Value<'a>> {
+        let source = self.expr(written, &Type::List(hint.clone().into(), 0));
+        if let Value::Place(bag @ Place { ty: Type::Bag(keys) | Type::Ranked { keys, .. }, .. }) = &source {
+            return self.pick_copy(bag, *keys, written.span, self.as_written(span)).map(|(item, _)| item);
+        }
+        let offer = |lower: &mut Self| {
+            let length = lower.length(&source, written.span)?;
+            let count = lower.within(length, Range(1, i64::MAX), |lower| lower.nothing_to_pick(written.span));
+            lower.emit(Stmt::OfferSpan { first: Operand::ZERO, count });
+            Ok(())
+        };
+        self.luck(self.as_written(span), offer, |lower, code| lower.nth(&source, code, written.span))
+    }
+
+    /// Gives the item, and the offset of its count.
+    fn pick_copy(
+        &mut self,
+        bag: &Place,
+        keys: Keys,
+        written: Span,
+        roll: (String, Span),
+    ) -> Lowered<(Value<'a>, Operand)> {
+        let offer = |lower: &mut Self| {
+            let any = lower.variable(&Type::Truth, 0);
+            lower.each_offset(keys, false, |lower, offset| {
+                let copies = lower.get_item(bag, offset);
+                let weight = lower.unary(Op::ToReal, copies);
+                lower.when(copies, |lower| {
+                    lower.assign(any, 1);
+                    lower.emit(Stmt::Offer { code: offset, weight });
+                });
+            });
+            lower.insist(any.into(), |lower| lower.nothing_to_pick(written));
+            Ok(())
+        };
+        let mut offset = Operand::ZERO;
+        let item = self.luck(roll, offer, |lower, code| {
+            offset = code;
+            Ok(lower.key_at(keys, code))
+        })?;
+        Ok((item, offset))
+    }
+
+    fn nothing_to_pick(&mut self, span: Span) -> minmaxer_ir::ComplaintId {
+        let message = format!("`{}` is empty here, so nothing can be taken from it", self.quote(span));
+        self.complaint(span, message, &[], "test its `len` first")
+    }
+
+    pub(super) fn weighted_pick(
+        &mut self,
+        written: &'a Expr,
+        weighing: &'a Expr,
+        hint: &Type,
+        span: Span,
+    ) -> Lowered<Value<'a>> {
+        let (source, weights) =
+            (self.expr(written, &Type::List(hint.clone().into(), 0)), self.expr(weighing, &Type::Unknown));
+        let offer = |lower: &mut Self| {
+            let (count, total) = (
+                lower.same_length((&source, written.span), (&weights, weighing.span))?,
+                lower.variable(&Type::Real, 0.0),
+            );
+            lower.repeat(count, |lower, offset| {
+                let value = lower.nth(&weights, offset, weighing.span)?;
+                let weight = lower.as_real(&value, weighing.span)?;
+                let (negative, counts) = (lower.real_less(weight, 0.0.into()), lower.real_less(0.0.into(), weight));
+                let allowed = lower.not(negative);
+                lower.insist(allowed, |lower| {
+                    lower.complaint(
+                        weighing.span,
+                        format!("a weight cannot be below 0, and one here is {GAP}"),
+                        &[&value],
+                        "",
+                    )
+                });
+                lower.when(counts, |lower| {
+                    let sum = lower.checked(Op::RealAdd, total, weight, |lower| {
+                        lower.complaint(weighing.span, "these weights are too large".into(), &[], "")
+                    });
+                    lower.assign(total, sum);
+                    lower.emit(Stmt::Offer { code: offset, weight });
+                });
+                Ok(())
+            })?;
+            let any = lower.op(Op::RealLess, 0.0, total);
+            lower.insist(any, |lower| {
+                lower.complaint(weighing.span, "no weight here is above 0, so nothing can be picked".into(), &[], "")
+            });
+            Ok(())
+        };
+        self.luck(self.as_written(span), offer, |lower, code| lower.nth(&source, code, written.span))
+    }
+
+    pub(super) fn draw(&mut self, written: &'a Expr, count: Option<&'a Expr>, span: Span) -> Lowered<Value<'a>> {
+        let target = self.target(written)?;
+        let Type::Bag(keys) = target.ty else {
+            let value = self.path(written, &Type::Unknown);
+            return Err(self.unwanted(
+                &value,
+                written.span,
+                "a bag",
+                "a deck is a bag, as in `var deck = bag(Card.count)`; `pick(xs)` takes nothing away",
+            ));
+        };
+        let count = count.map(|count| self.whole(count).map(|cards| self.how_many(cards, count.span))).transpose()?;
+        let (bag, roll) = (self.place_of(&target)?, (format!("draw({})", self.quote(written.span)), span));
+        let draw_one = |lower: &mut Self| {
+            let (item, offset) = lower.pick_copy(&bag, keys, written.span, roll)?;
+            lower.add_copies(&bag, offset, -1);
+            Ok((item, offset))
+        };
+        let Some(count) = count else { return draw_one(self).map(|(item, _)| item) };
+        let drawn = self.blank(&target.ty, span)?;
+        self.repeat(count, |lower, _| draw_one(lower).map(|(_, offset)| lower.add_copies(&drawn, offset, 1)))?;
+        Ok(Value::Place(drawn))
+    }
+}

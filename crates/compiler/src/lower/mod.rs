@@ -1,0 +1,247 @@
+//! The walk that types a model and lowers it. Each file adds one subject to [`Lower`].
+
+mod aggregates;
+mod arithmetic;
+mod bags;
+mod boards;
+mod builder;
+mod builtins;
+mod calls;
+mod choices;
+mod comparisons;
+mod constants;
+mod constructors;
+mod conversions;
+mod each;
+mod expressions;
+mod lists;
+mod luck;
+mod names;
+mod numbers;
+mod options;
+mod places;
+mod questions;
+mod ranges;
+mod scope;
+mod secrets;
+mod selections;
+mod statements;
+mod strategies;
+mod subsets;
+mod targets;
+mod telling;
+mod tolerance;
+mod value;
+mod wording;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use minmaxer_diagnostics::{Diagnostic, Severity, Sources, Span};
+use minmaxer_ir::{Block, Label, Program, Type};
+use minmaxer_syntax::tree::Item;
+
+use self::constants::Constants;
+use self::scope::{Binding, CallId, Scope, VariableKey};
+use self::secrets::Leaks;
+use crate::Request;
+use crate::data::Model;
+
+/// The most numbers in one value.
+pub const MOST_CELLS: u64 = 1_000_000;
+/// The most numbers in all variables and working values together.
+pub const MOST_CELLS_IN_ALL: u64 = 16_000_000;
+/// The most statements of the intermediate form, with every function written out where it is called.
+pub const MOST_STATEMENTS: usize = 500_000;
+/// How deep expressions, blocks and calls may go together.
+const MOST_DEPTH: usize = 2_000;
+/// Each walk settles at least one more link of the longest chain of variables that feed each other.
+const MOST_WALKS: usize = 100;
+
+/// There is nothing more to say: the mistake has been reported, or a type is not known until a later walk.
+#[derive(Clone, Copy)]
+pub(crate) struct Skip;
+type Lowered<T> = Result<T, Skip>;
+
+/// What one walk learns for the next.
+#[derive(Default)]
+struct Inference {
+    types: HashMap<VariableKey, Type>,
+    /// The variables that are changed after their declaration.
+    changed: HashSet<VariableKey>,
+    calls: HashMap<(CallId, Span), CallId>,
+    /// Whether this walk relied on something that it later found to be out of date.
+    stale: bool,
+}
+
+struct Lower<'a> {
+    model: &'a Model<'a>,
+    sources: &'a Sources,
+    request: &'a Request,
+    inference: &'a mut Inference,
+    constants: Constants<'a>,
+
+    program: Program,
+    /// The block being written.
+    out: Block,
+    diagnostics: BTreeMap<Option<Span>, Diagnostic>,
+
+    scope: Scope<'a>,
+    /// The unindented variables whose declarations have been passed.
+    globals: BTreeMap<&'a str, Binding<'a>>,
+    /// The functions being inlined, each with the place of its call.
+    calls: Vec<(&'a str, Span)>,
+    called: BTreeSet<&'a str>,
+    /// Each decision's type, and where it first stands.
+    decisions: BTreeMap<String, (Type, Span)>,
+    leaks: Leaks,
+    /// Whether a `stop` has been passed, so that later variables may never come to be.
+    may_have_stopped: bool,
+    /// Set on reading a global before its declaration.
+    read_too_early: bool,
+    /// The first thing that could not be lowered.
+    skipped: Option<Span>,
+    /// How grave it is if the strategy being read looks at a secret.
+    peeking: Severity,
+
+    labels: u32,
+    bindings: u32,
+    depth: usize,
+    /// Statements written and expressions read.
+    size: usize,
+    cells: u64,
+    /// Set once a limit on size is passed, after which nothing more is lowered.
+    exhausted: bool,
+}
+
+/// The block of all the rules, which `stop` leaves.
+const PLAY: Label = Label(0);
+
+pub(crate) fn lower(
+    model: &Model<'_>,
+    sources: &Sources,
+    request: &Request,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Program {
+    let mut inference = Inference::default();
+    for _ in 0..MOST_WALKS {
+        inference.stale = false;
+        let mut lower = Lower::new(model, sources, request, &mut inference);
+        lower.model();
+        if lower.exhausted || !lower.inference.stale {
+            // After a slip in the grammar, what follows on its line is a guess.
+            let line = |span: Option<Span>| span.map(|span| (span.file, sources.line(span)));
+            let slips: BTreeSet<_> =
+                diagnostics.iter().filter(|slip| slip.is_mistake()).take(100).map(|slip| line(slip.span)).collect();
+            let fresh = |found: &Diagnostic| slips.is_empty() || !slips.contains(&line(found.span));
+            diagnostics.extend(lower.diagnostics.into_values().take(1000).filter(fresh));
+            // Nothing may be left out of a program in silence.
+            if let Some(span) = lower.skipped.filter(|_| !diagnostics.iter().any(Diagnostic::is_mistake)) {
+                let hint = "give each variable that it uses a first value that depends on none of the others";
+                diagnostics.push(Diagnostic::mistake(span, "the type of this cannot be worked out").hint(hint));
+            }
+            return lower.program;
+        }
+    }
+    let message = format!("the types of the variables do not settle after {MOST_WALKS} readings");
+    diagnostics.push(Diagnostic::unplaced(message).hint("start each variable that will hold fractions at `0.0`"));
+    Program::default()
+}
+
+impl<'a> Lower<'a> {
+    fn new(model: &'a Model<'a>, sources: &'a Sources, request: &'a Request, inference: &'a mut Inference) -> Self {
+        Lower {
+            model,
+            sources,
+            request,
+            inference,
+            constants: Constants::default(),
+            program: Program::default(),
+            out: Block::new(),
+            diagnostics: BTreeMap::new(),
+            scope: Scope::default(),
+            globals: BTreeMap::new(),
+            calls: Vec::new(),
+            called: BTreeSet::new(),
+            decisions: BTreeMap::new(),
+            leaks: Leaks::default(),
+            may_have_stopped: false,
+            read_too_early: false,
+            skipped: None,
+            peeking: Severity::Mistake,
+            labels: 1,
+            bindings: 0,
+            depth: 0,
+            size: 0,
+            cells: 0,
+            exhausted: false,
+        }
+    }
+
+    fn model(&mut self) {
+        self.settle_constants();
+        self.check_bots();
+        let rules = self.capture(|lower| {
+            for item in lower.model.items {
+                if let Item::Rule(rule) = item {
+                    lower.statement(rule);
+                }
+            }
+        });
+        self.emit(minmaxer_ir::Stmt::Block { label: PLAY, body: rules.0 });
+        self.measures();
+        self.discard(|lower| {
+            lower.uncalled_functions();
+            lower.unused_strategy_lines();
+            lower.invariants();
+            lower.studies();
+        });
+        self.program.body = std::mem::take(&mut self.out);
+    }
+
+    /// Records a complaint, once for each place however often its function is inlined.
+    fn report(&mut self, mut diagnostic: Diagnostic) -> Skip {
+        if let (Some((name, call)), true) = (self.calls.last(), diagnostic.span.is_some())
+            && Some(*call) != diagnostic.span
+            && *call != Span::default()
+        {
+            diagnostic = diagnostic.related(*call, format!("in this call of `{name}`"));
+        }
+        if !self.exhausted {
+            let kept = self.diagnostics.entry(diagnostic.span).or_insert_with(|| diagnostic.clone());
+            if diagnostic.is_mistake() && !kept.is_mistake() {
+                *kept = diagnostic;
+            }
+        }
+        Skip
+    }
+
+    fn mistake(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Skip {
+        let hint = Some(hint.into()).filter(|hint| !hint.is_empty());
+        self.report(Diagnostic { hint, ..Diagnostic::mistake(span, message) })
+    }
+
+    fn exhaust(&mut self, span: Span, message: String, hint: &str) -> Skip {
+        self.mistake(span, message, hint);
+        self.exhausted = true;
+        Skip
+    }
+
+    /// Lowers something one level further in, unless the model has passed a limit.
+    fn deeper<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        self.size += 1;
+        if self.exhausted {
+            return Err(Skip);
+        } else if self.size > MOST_STATEMENTS {
+            let message =
+                format!("with every function written out where it is called, the rules pass {MOST_STATEMENTS} steps");
+            return Err(self.exhaust(span, message, "call large functions from fewer places, as from a loop"));
+        } else if self.depth >= MOST_DEPTH {
+            let message = format!("calls, blocks and brackets go more than {MOST_DEPTH} deep here");
+            return Err(self.exhaust(span, message, "keep some of the results on the way in variables"));
+        }
+        self.depth += 1;
+        let lowered = lower(self);
+        self.depth -= 1;
+        lowered
+    }
+}

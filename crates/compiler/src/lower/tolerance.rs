@@ -1,0 +1,106 @@
+//! Reals as on paper: comparing and rounding with the allowance of `compare_reals`, in exact operations.
+
+use std::cmp::Ordering;
+
+use minmaxer_game::{LEAST_ALLOWANCE, MOST_ALLOWANCE, RELATIVE_ALLOWANCE, compare_reals};
+use minmaxer_ir::{Op, Operand};
+
+use super::Lower;
+
+/// The least real that does not count as less than `constant`. With it, a comparison takes one instruction.
+pub(super) fn threshold(constant: f64) -> f64 {
+    let (mut less, mut not_less) = ((constant - 2.0 * MOST_ALLOWANCE).next_down(), constant);
+    loop {
+        let middle = less.midpoint(not_less);
+        if middle <= less || middle >= not_less {
+            return not_less;
+        } else if compare_reals(middle, constant) == Ordering::Less {
+            less = middle;
+        } else {
+            not_less = middle;
+        }
+    }
+}
+
+impl Lower<'_> {
+    pub(super) fn real_less(&mut self, a: Operand, b: Operand) -> Operand {
+        match (a, b) {
+            (_, Operand::Real(b)) => self.op(Op::RealLess, a, threshold(b)),
+            (Operand::Real(a), _) => self.op(Op::RealLess, -threshold(-a), b),
+            _ => {
+                let (allowance, gap) = (self.allowance_between(a, b), self.op(Op::RealSubtract, b, a));
+                self.op(Op::RealAtMost, allowance, gap)
+            }
+        }
+    }
+
+    pub(super) fn real_equal(&mut self, a: Operand, b: Operand) -> Operand {
+        if a.bits().is_some() || b.bits().is_some() {
+            let (less, greater) = (self.real_less(a, b), self.real_less(b, a));
+            let differ = self.op(Op::Max, less, greater);
+            return self.not(differ);
+        }
+        let gap = self.op(Op::RealSubtract, a, b);
+        let (gap, allowance) = (self.unary(Op::RealAbs, gap), self.allowance_between(a, b));
+        self.op(Op::RealLess, gap, allowance)
+    }
+
+    /// Rounds down, but to the next whole number if that is equal on paper. The result is still a real.
+    pub(super) fn real_floor(&mut self, x: Operand) -> Operand {
+        let (below, above) = (self.unary(Op::RealFloor, x), self.unary(Op::RealCeil, x));
+        let gap = self.op(Op::RealSubtract, above, x);
+        let near = self.is_within_allowance(gap, above);
+        self.select(near, above, below)
+    }
+
+    pub(super) fn real_ceil(&mut self, x: Operand) -> Operand {
+        let (below, above) = (self.unary(Op::RealFloor, x), self.unary(Op::RealCeil, x));
+        let gap = self.op(Op::RealSubtract, x, below);
+        let near = self.is_within_allowance(gap, below);
+        self.select(near, below, above)
+    }
+
+    /// Halves go away from zero.
+    pub(super) fn real_round(&mut self, x: Operand) -> Operand {
+        let size = self.unary(Op::RealAbs, x);
+        let (below, above) = (self.unary(Op::RealFloor, size), self.unary(Op::RealCeil, size));
+        let fraction = self.op(Op::RealSubtract, size, below);
+        let short_of_half = self.op(Op::RealSubtract, 0.5, fraction);
+        let up = self.is_within_allowance(short_of_half, size);
+        let rounded = self.select(up, above, below);
+        let (negative, negated) = (self.op(Op::RealLess, x, 0.0), self.op(Op::RealSubtract, 0.0, rounded));
+        self.select(negative, negated, rounded)
+    }
+
+    fn is_within_allowance(&mut self, gap: Operand, near: Operand) -> Operand {
+        let size = self.unary(Op::RealAbs, near);
+        let allowance = self.allowance(size);
+        self.op(Op::RealLess, gap, allowance)
+    }
+
+    fn allowance_between(&mut self, a: Operand, b: Operand) -> Operand {
+        let (a, b) = (self.unary(Op::RealAbs, a), self.unary(Op::RealAbs, b));
+        let larger = self.op(Op::RealMax, a, b);
+        self.allowance(larger)
+    }
+
+    fn allowance(&mut self, size: Operand) -> Operand {
+        let share = self.op(Op::RealMultiply, size, RELATIVE_ALLOWANCE);
+        let least = self.op(Op::RealMax, share, LEAST_ALLOWANCE);
+        self.op(Op::RealMin, least, MOST_ALLOWANCE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_threshold_is_the_very_edge_of_the_allowance() {
+        for constant in [0.0, 0.3, -0.3, 1e-13, 1.0, 999_999.5, -1e7, 1e13, 1e300] {
+            let edge = threshold(constant);
+            assert_eq!(compare_reals(edge, constant), Ordering::Equal, "{constant}");
+            assert_eq!(compare_reals(edge.next_down(), constant), Ordering::Less, "{constant}");
+        }
+    }
+}
