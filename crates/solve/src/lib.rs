@@ -1,1 +1,23 @@
 //! Best play for any game.
+//!
+//! [`best_play`] gives turns to two searches. The exact one merges equal positions, layer by layer or in a graph, and
+//! proves its answer. The anytime one tries beams and anneals plans, so that there is a good answer early, and still
+//! one where no proof is in reach.
+
+mod anytime;
+mod blocks;
+mod exact;
+mod expansion;
+mod graph;
+mod growth;
+mod hash;
+mod layers;
+mod question;
+mod recurrence;
+mod rounds;
+mod rules;
+mod search;
+mod task;
+
+pub use question::{Effort, Finding, Growth, Limit, Plan, Progress, Searched, Settings, Trouble, Watch};
+pub use search::best_play;

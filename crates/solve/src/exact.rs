@@ -1,0 +1,192 @@
+//! The exact search, and the only source of proofs that a plan is best or that there is none.
+//!
+//! It goes by layers, and starts again with a graph if positions turn out to recur. Both pick the same plan.
+
+use minmaxer_game::{Fault, LONGEST_PLAY};
+
+use crate::graph::{Extent, Graph, Paths};
+use crate::growth::growth;
+use crate::layers::{Layers, Stage};
+use crate::recurrence::Recurrence;
+use crate::rules::{Rules, Snag, keep_better};
+use crate::task::Manner;
+use crate::{Finding, Growth, Limit, Plan, Trouble};
+
+/// Paths are sought in an unfinished graph each time it has grown by this factor, which adds a seventh to their cost.
+const GRAPH_GROWTH: usize = 8;
+/// Tracing a plan takes a step for each choice, so it waits for so many steps of search for each.
+const STEPS_PER_TRACE: u64 = 16;
+
+pub struct Exact<'a> {
+    pub rules: Rules<'a>,
+    memory: usize,
+    method: Method,
+    pub best: Option<Plan>,
+    /// The steps that had been taken when `best` was last traced.
+    traced_at: u64,
+    pub positions: u64,
+    pub depth: usize,
+    /// Whether some choice ranges over an interval, of which only the ends are tried.
+    pub continuous: bool,
+}
+
+enum Method {
+    Layers(Box<Layers>, Recurrence),
+    /// With the number of edges at which paths are next sought.
+    Graph(Box<Graph>, usize),
+    GivenUp(Limit, Vec<Growth>),
+}
+
+type Verdict = Result<Option<Finding>, Trouble>;
+
+impl<'a> Exact<'a> {
+    pub fn new(rules: Rules<'a>, memory: usize) -> Self {
+        let method = Method::Layers(Box::new(Layers::new(&rules, memory, Manner::Every)), Recurrence::default());
+        Exact { rules, memory, method, best: None, traced_at: 0, positions: 1, depth: 0, continuous: false }
+    }
+
+    /// What made the search give up, if it has.
+    pub fn limit(&self) -> Option<Limit> {
+        if let Method::GivenUp(limit, _) = self.method { Some(limit) } else { None }
+    }
+
+    /// Searches for about `allowance` steps. Only tracing a plan goes beyond that.
+    pub fn advance(&mut self, allowance: u64) -> Verdict {
+        let until = self.rules.steps() + allowance;
+        while self.rules.steps() < until && !self.rules.stopped() {
+            let allowance = until - self.rules.steps();
+            let verdict = match self.method {
+                Method::Layers(..) => self.advance_layers(allowance)?,
+                Method::Graph(..) => self.advance_graph(allowance)?,
+                Method::GivenUp(..) => break,
+            };
+            if verdict.is_some() || (self.best.is_some() && self.rules.opening.results.is_empty()) {
+                return Ok(verdict);
+            }
+        }
+        if self.rules.steps() - self.traced_at >= STEPS_PER_TRACE * self.depth as u64 {
+            self.trace_best()?;
+        }
+        Ok(None)
+    }
+
+    /// Frees the positions, after taking from them the best plan and what made them many.
+    pub fn give_up(&mut self, limit: Limit) -> Verdict {
+        self.trace_best()?;
+        let shape = self.rules.game.shape();
+        let (verdict, growth) = match &self.method {
+            Method::Layers(layers, _) => {
+                let [current, next] =
+                    [&layers.current, &layers.next].map(|layer| growth(shape, &layer.blocks, 0..usize::MAX));
+                let values = |growth: &[Growth]| growth.iter().map(|growth| growth.values).sum::<usize>();
+                (None, if values(&next) > values(&current) { next } else { current })
+            }
+            Method::Graph(graph, _) => {
+                let growth = growth(shape, &graph.positions.blocks, graph.frontier.clone());
+                (self.judge_graph(false)?, growth)
+            }
+            Method::GivenUp(..) => return Ok(None),
+        };
+        self.method = Method::GivenUp(if self.continuous { Limit::Continuous } else { limit }, growth);
+        Ok(verdict)
+    }
+
+    pub fn growth(&self) -> Vec<Growth> {
+        if let Method::GivenUp(_, growth) = &self.method { growth.clone() } else { Vec::new() }
+    }
+
+    fn advance_layers(&mut self, allowance: u64) -> Verdict {
+        let Method::Layers(layers, recurrence) = &mut self.method else { return Ok(None) };
+        let stage = layers.advance(&self.rules, allowance)?;
+        self.continuous |= layers.continuous;
+        if layers.ending.is_some() && self.rules.opening.results.is_empty() {
+            return self.trace_best().map(|()| None);
+        }
+        match stage {
+            Stage::Expanding => return Ok(None),
+            Stage::OutOfMemory => return self.give_up(Limit::Memory),
+            Stage::Merged => self.depth = layers.depth() + 1,
+        }
+        let positions = layers.next.len();
+        if positions == 0 && self.continuous {
+            return self.give_up(Limit::Continuous);
+        }
+        if positions == 0 {
+            let tied = layers.ending.as_ref().map(|ending| ending.tied);
+            return match layers.plan(&self.rules)? {
+                Some(plan) => Ok(Some(Finding::Proven { plan, tied })),
+                None => infeasible(&self.rules, layers.dead_end()),
+            };
+        }
+        self.positions += positions as u64;
+        if let Some((least, others)) = layers.landmarks() {
+            recurrence.add_layer(positions, least, others);
+        }
+        layers.memory = self.memory.saturating_sub(recurrence.bytes());
+        layers.descend();
+        if recurrence.is_common() {
+            self.trace_best()?;
+            self.method = Method::Graph(Box::new(Graph::new(&self.rules, self.memory)), 0);
+        } else if self.depth == LONGEST_PLAY {
+            return self.give_up(Limit::Length);
+        }
+        Ok(None)
+    }
+
+    fn advance_graph(&mut self, allowance: u64) -> Verdict {
+        let Method::Graph(graph, next_look) = &mut self.method else { return Ok(None) };
+        let extent = graph.advance(&self.rules, allowance)?;
+        self.continuous |= graph.continuous;
+        self.positions = graph.positions.len() as u64;
+        self.depth = self.depth.max(graph.depth);
+        match extent {
+            Extent::OutOfMemory => self.give_up(Limit::Memory),
+            Extent::Complete if self.continuous => self.give_up(Limit::Continuous),
+            Extent::Complete => self.judge_graph(true),
+            Extent::Growing if graph.depth == LONGEST_PLAY => self.give_up(Limit::Length),
+            Extent::Growing if graph.has_ending && graph.edges() >= *next_look => {
+                *next_look = GRAPH_GROWTH * graph.edges();
+                self.judge_graph(false)
+            }
+            Extent::Growing => Ok(None),
+        }
+    }
+
+    /// A part of the graph can give a plan, or show the first term to be unbounded. All else needs the whole.
+    fn judge_graph(&mut self, is_whole: bool) -> Verdict {
+        let Method::Graph(graph, _) = &self.method else { return Ok(None) };
+        match graph.paths(&self.rules) {
+            Paths::Best { path, .. } if path.len() > LONGEST_PLAY && is_whole => self.give_up(Limit::Length),
+            Paths::Best { path, tied } if is_whole => {
+                let plan = self.rules.follow(&path)?;
+                Ok(Some(Finding::Proven { tied: (!plan.results.is_empty()).then_some(tied), plan }))
+            }
+            Paths::Best { path, .. } if path.len() <= LONGEST_PLAY => {
+                keep_better(&mut self.best, Some(&self.rules.follow(&path)?));
+                Ok(None)
+            }
+            Paths::Unbounded { lead, round, term } if is_whole || term == 0 => {
+                let mut branches = self.rules.follow(&[&lead[..], &round].concat())?.branches;
+                Ok(Some(Finding::Unbounded { round: branches.split_off(lead.len()), lead: branches }))
+            }
+            Paths::Inexact { path } if is_whole => Err(self.rules.trouble(Snag::Fault(Fault::Inexact), &path)),
+            Paths::NoEnd if is_whole => infeasible(&self.rules, graph.dead_end()),
+            _ => Ok(None),
+        }
+    }
+
+    fn trace_best(&mut self) -> Result<(), Trouble> {
+        if let Method::Layers(layers, _) = &mut self.method
+            && layers.ending_is_new
+        {
+            keep_better(&mut self.best, layers.plan(&self.rules)?.as_ref());
+            self.traced_at = self.rules.steps();
+        }
+        Ok(())
+    }
+}
+
+fn infeasible(rules: &Rules<'_>, dead_end: Option<Vec<u32>>) -> Verdict {
+    let example = dead_end.map(|path| rules.follow(&path)).transpose()?;
+    Ok(Some(Finding::Infeasible { example: example.map(|plan| plan.branches) }))
+}

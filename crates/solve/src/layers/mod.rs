@@ -1,0 +1,166 @@
+//! Search by layers: all positions after one choice, then after two, with equal positions merged.
+//!
+//! This is forward dynamic programming (Bellman, "Dynamic Programming", 1957). It assumes that equal positions have
+//! the same future. Each layer is kept in the order of the paths that reach it best, so of several best plays it finds
+//! the shortest, and of those the first in the order of options. It ends only if every play does.
+
+mod history;
+mod merge;
+
+use crate::blocks::{Pool, Store};
+use crate::expansion::{Expansion, MOST_TASKS};
+use crate::rules::Rules;
+use crate::task::{Ending, Manner, Spot, Tally};
+use crate::{Plan, Trouble};
+use history::History;
+use merge::{MERGE_BYTES, Merger};
+
+/// Fewer blocks than this are not merged until their layer is complete.
+const LEAST_EARLY_MERGE: usize = 512;
+
+pub struct Layers {
+    pub memory: usize,
+    pool: Pool,
+    history: History,
+    expansion: Expansion,
+    merger: Merger,
+    pub current: Store,
+    pub next: Store,
+    /// How many blocks of `next` were left by its latest merge.
+    merged_blocks: usize,
+    /// The best end of play, and the depth of the layer that it follows.
+    pub ending: Option<Ending>,
+    pub ending_depth: usize,
+    /// Whether the ending has changed since its plan was last made.
+    pub ending_is_new: bool,
+    dead_end: Option<(usize, Spot)>,
+    pub continuous: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Expanding,
+    /// `next` is complete and merged; the caller may thin it, and must then descend.
+    Merged,
+    OutOfMemory,
+}
+
+impl Layers {
+    pub fn new(rules: &Rules<'_>, memory: usize, manner: Manner) -> Self {
+        let mut pool = Pool::new(rules.game.shape(), memory);
+        let mut expansion = Expansion::new(manner);
+        expansion.begin(0..1);
+        Layers {
+            memory,
+            current: pool.open(rules.opening, &rules.opening.results),
+            next: pool.empty_store(),
+            pool,
+            history: History::default(),
+            expansion,
+            merger: Merger::default(),
+            merged_blocks: 0,
+            ending: None,
+            ending_depth: 0,
+            ending_is_new: false,
+            dead_end: None,
+            continuous: false,
+        }
+    }
+
+    /// The number of choices made in the current layer.
+    pub fn depth(&self) -> usize {
+        self.history.depth()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pool.bytes() + self.history.bytes()
+    }
+
+    pub fn landmarks(&self) -> Option<(u64, impl Iterator<Item = u64>)> {
+        self.merger.landmarks()
+    }
+
+    /// Takes at most `allowance` steps towards the next layer. After a stop, only the ending can be trusted.
+    pub fn advance(&mut self, rules: &Rules<'_>, allowance: u64) -> Result<Stage, Trouble> {
+        let mut blocks = self.available();
+        let held = self.next.blocks.len();
+        let is_due = held >= LEAST_EARLY_MERGE.max(4 * self.current.blocks.len()).max(3 * self.merged_blocks);
+        if is_due || (blocks == 0 && held > self.merged_blocks + self.merged_blocks / 8) {
+            self.merger.merge(rules, &mut self.next, &mut self.pool);
+            self.merged_blocks = self.next.blocks.len();
+            blocks = self.available();
+        }
+        if blocks == 0 {
+            return Ok(Stage::OutOfMemory);
+        }
+        self.expansion.round(rules, &self.current, &mut self.pool, allowance, blocks);
+        while let Some((block, tally)) = self.expansion.collect() {
+            self.next.blocks.extend(block);
+            let too_wide = tally.too_wide;
+            self.note(rules, tally)?;
+            if too_wide {
+                return Ok(Stage::OutOfMemory);
+            }
+        }
+        if !self.expansion.is_finished() {
+            return Ok(Stage::Expanding);
+        }
+        self.merger.merge(rules, &mut self.next, &mut self.pool);
+        Ok(if rules.stopped() { Stage::Expanding } else { Stage::Merged })
+    }
+
+    /// Drops the positions of the merged next layer whose numbers fail the test.
+    pub fn retain(&mut self, rules: &Rules<'_>, keep: impl Fn(usize) -> bool) {
+        self.merger.retain(rules, &mut self.next, &mut self.pool, keep);
+    }
+
+    /// Makes the merged next layer the current one.
+    pub fn descend(&mut self) {
+        self.history.push(&self.next, self.current.len());
+        std::mem::swap(&mut self.current, &mut self.next);
+        self.next.blocks.drain(..).for_each(|block| self.pool.give(block));
+        self.merged_blocks = 0;
+        self.expansion.begin(0..self.current.len());
+        if self.bytes() > self.memory {
+            self.pool.trim();
+        }
+    }
+
+    /// The plan for the best ending.
+    pub fn plan(&mut self, rules: &Rules<'_>) -> Result<Option<Plan>, Trouble> {
+        self.ending_is_new = false;
+        self.ending.as_ref().map(|ending| rules.follow(&self.history.trace(self.ending_depth, ending.spot))).transpose()
+    }
+
+    /// The numbers of the options on the way to the first dead end.
+    pub fn dead_end(&self) -> Option<Vec<u32>> {
+        self.dead_end.map(|(depth, spot)| self.history.trace(depth, spot))
+    }
+
+    /// The numbers of the options that lead to a position in the merged next layer.
+    pub fn trace_next(&self, number: usize) -> Vec<u32> {
+        let origin = self.next.origin(number);
+        self.history.trace(self.depth(), Spot { parent: origin.parent, option: Some(origin.option) })
+    }
+
+    /// The blocks that expansion may fill. Some are held back for merging to copy into.
+    fn available(&self) -> usize {
+        let blocks = self.pool.available(self.memory.saturating_sub(self.history.bytes()), MERGE_BYTES);
+        blocks.saturating_sub(self.next.blocks.len().min(MOST_TASKS))
+    }
+
+    fn note(&mut self, rules: &Rules<'_>, tally: Tally) -> Result<(), Trouble> {
+        let depth = self.depth();
+        if let Some((snag, spot)) = tally.snag {
+            return Err(rules.trouble(snag, &self.history.trace(depth, spot)));
+        }
+        if let Some(ending) = tally.ending
+            && Ending::offer(&mut self.ending, ending.spot, &ending.results, ending.tied)
+        {
+            (self.ending_depth, self.ending_is_new) = (depth, true);
+        }
+        self.dead_end = self.dead_end.or(tally.dead_end.map(|spot| (depth, spot)));
+        self.continuous |= tally.continuous;
+        Ok(())
+    }
+}

@@ -1,0 +1,200 @@
+//! Gives turns to the exact search and the anytime search, until there is a proof or a limit is reached.
+//!
+//! Turns are measured in counted steps, and the two methods hear from each other only between turns. So they can run
+//! side by side, and the answer is the same on any number of threads.
+
+use minmaxer_game::Game;
+
+use crate::anytime::Anytime;
+use crate::exact::Exact;
+use crate::rules::{Opening, Reached, Rules, keep_better};
+use crate::{Effort, Finding, Limit, Plan, Progress, Searched, Settings, Trouble, Watch, rounds};
+
+/// Turns start short, so that small games and slow ones answer early, and grow to some tens of milliseconds.
+const SHORTEST_TURN: u64 = 512;
+const LONGEST_TURN: u64 = 1 << 19;
+/// A shorter turn is not worth waking a second thread for.
+const LEAST_SHARED_TURN: u64 = 1 << 13;
+/// The anytime search may use one part in so many of the memory.
+const ANYTIME_MEMORY_PARTS: usize = 8;
+/// Most proofs that come at all take fewer steps than this, so until then the exact search has nearly all of a turn.
+const HOPEFUL_STEPS: u64 = 8_000_000;
+/// With no proof in reach and no limit, the search ends after so many steps without improvement.
+const PATIENCE_PER_CHOICE: u64 = 1_000_000;
+const MOST_PATIENCE: u64 = 40_000_000;
+
+/// Finds the best play of a game for one player without luck.
+///
+/// Of several best plans, a proven one is the shortest, and of those the first in the order of options. Where the game
+/// has no results, it is whichever allowed play is found first.
+pub fn best_play(game: &dyn Game, settings: &Settings, watch: Watch<'_>) -> Result<Searched, Trouble> {
+    let shape = game.shape();
+    let (mut at, mut results) = (vec![0; shape.size], vec![0.0; shape.results]);
+    let finding = match Reached::new(game.start(&mut at, &mut results)).map_err(|snag| snag.after(Vec::new()))? {
+        Reached::End => {
+            let tied = (shape.results > 0).then_some(false);
+            Finding::Proven { plan: Plan { branches: Vec::new(), results }, tied }
+        }
+        Reached::DeadEnd => Finding::Infeasible { example: Some(Vec::new()) },
+        Reached::Choice(site) => {
+            let opening = Opening { at, results, site };
+            let mut search = Search::new(Rules::new(game, &opening, watch.stop), settings);
+            let finding = search.run(watch)?;
+            return Ok(Searched { finding, effort: search.effort() });
+        }
+    };
+    Ok(Searched { finding, effort: Effort::default() })
+}
+
+struct Search<'a> {
+    /// For replays.
+    rules: Rules<'a>,
+    settings: &'a Settings,
+    exact: Exact<'a>,
+    anytime: Option<Anytime<'a>>,
+    best: Option<Plan>,
+    /// The steps that had been taken when the best plan was found, and when one was last searched for rounds.
+    improved_at: u64,
+    inspected_at: u64,
+    /// The steps that had been taken in the last turn of the exact search.
+    hoped_until: u64,
+}
+
+impl<'a> Search<'a> {
+    fn new(rules: Rules<'a>, settings: &'a Settings) -> Self {
+        let memory = if settings.anytime { settings.memory / ANYTIME_MEMORY_PARTS } else { 0 };
+        Search {
+            exact: Exact::new(rules.fork(), settings.memory - memory),
+            anytime: settings.anytime.then(|| Anytime::new(&rules, settings.seed, memory)),
+            rules,
+            settings,
+            best: None,
+            improved_at: 0,
+            inspected_at: 0,
+            hoped_until: 0,
+        }
+    }
+
+    fn run(&mut self, watch: Watch<'_>) -> Result<Finding, Trouble> {
+        for start in &self.settings.starts {
+            let plan = self.rules.check(start);
+            self.offer(plan.as_ref());
+        }
+        let limit = loop {
+            if let Some(finding) = self.inspect_best() {
+                return Ok(finding);
+            }
+            if let Some(limit) = self.limit() {
+                break limit;
+            }
+            if let Some(finding) = self.take_turn()? {
+                return Ok(finding);
+            }
+            (watch.report)(&Progress { effort: self.effort(), depth: self.exact.depth, best: self.best.as_ref() });
+        };
+        if let Some(finding) = self.exact.give_up(limit)? {
+            return Ok(finding);
+        }
+        keep_better(&mut self.best, self.exact.best.as_ref());
+        // What ended the exact search says more than what ended the wait after it.
+        let limit = self.exact.limit().unwrap_or(limit);
+        Ok(self.inspect_best().unwrap_or(Finding::Unproven {
+            best: self.best.take(),
+            limit,
+            growth: self.exact.growth(),
+        }))
+    }
+
+    fn effort(&self) -> Effort {
+        let anytime = self.anytime.as_ref().map_or(0, Anytime::steps);
+        Effort { steps: self.rules.steps() + self.exact.rules.steps() + anytime, positions: self.exact.positions }
+    }
+
+    fn limit(&self) -> Option<Limit> {
+        if self.rules.stopped()
+            || self.exact.rules.has_stopped()
+            || self.anytime.as_ref().is_some_and(Anytime::has_stopped)
+        {
+            return Some(Limit::Stopped);
+        }
+        let steps = self.effort().steps;
+        if self.settings.work.is_some_and(|work| steps >= work) {
+            return Some(Limit::Work);
+        }
+        let is_limited = self.settings.has_deadline || self.settings.work.is_some();
+        self.exact.limit().filter(|_| self.anytime.is_none() || (!is_limited && self.is_stagnant(steps)))
+    }
+
+    fn is_stagnant(&self, steps: u64) -> bool {
+        let choices = self.best.as_ref().map_or(u64::MAX, |plan| plan.branches.len() as u64);
+        // A step takes longer where positions are large.
+        let weight = 1 + self.rules.opening.at.len() as u64 / 64;
+        let patience = choices.saturating_mul(PATIENCE_PER_CHOICE).min(MOST_PATIENCE) / weight;
+        // Ever smaller improvements must not keep the search going for ever.
+        steps - self.improved_at >= patience + self.hoped_until / 2 || steps - self.hoped_until >= 8 * patience
+    }
+
+    fn take_turn(&mut self) -> Result<Option<Finding>, Trouble> {
+        let steps = self.effort().steps;
+        let turn = (steps / 2)
+            .clamp(SHORTEST_TURN, LONGEST_TURN)
+            .min(self.settings.work.map_or(u64::MAX, |work| work - steps));
+        let share = turn * self.anytime_percent() / 100;
+        let (exact, anytime, best) = (&mut self.exact, &mut self.anytime, self.best.as_ref());
+        let was_hopeful = exact.limit().is_none();
+        let mut prove = || exact.advance(turn - share);
+        let mut improve = || anytime.as_mut().map_or(Ok(()), |anytime| anytime.advance(share, best));
+        let (proved, improved) =
+            if turn < LEAST_SHARED_TURN { (prove(), improve()) } else { rayon::join(prove, improve) };
+        let finding = proved?;
+        improved?;
+        if was_hopeful {
+            self.hoped_until = self.effort().steps;
+        }
+        let found = self.anytime.as_mut().and_then(Anytime::take_best);
+        self.offer(found.as_ref());
+        let found = self.exact.best.take();
+        self.offer(found.as_ref());
+        Ok(finding)
+    }
+
+    fn anytime_percent(&self) -> u64 {
+        if self.anytime.is_none() {
+            0
+        } else if self.exact.limit().is_some() {
+            100
+        } else if self.exact.continuous {
+            80
+        } else if self.best.is_none() {
+            40
+        } else if self.exact.rules.steps() < HOPEFUL_STEPS {
+            15
+        } else {
+            50
+        }
+    }
+
+    fn offer(&mut self, plan: Option<&Plan>) {
+        if keep_better(&mut self.best, plan) {
+            self.improved_at = self.effort().steps;
+        }
+    }
+
+    /// What the best plan proves by itself, if anything.
+    fn inspect_best(&mut self) -> Option<Finding> {
+        /// Inspecting takes a step for each choice, so it waits for so many steps of search for each.
+        const STEPS_PER_CHOICE: u64 = 16;
+        let (plan, steps) = (self.best.as_ref()?, self.effort().steps);
+        if plan.results.is_empty() {
+            return Some(Finding::Proven { plan: plan.clone(), tied: None });
+        }
+        if self.improved_at < self.inspected_at
+            || steps - self.inspected_at < STEPS_PER_CHOICE * plan.branches.len() as u64
+        {
+            return None;
+        }
+        let finding = rounds::unbounded(&self.rules, &plan.branches);
+        self.inspected_at = self.effort().steps;
+        finding
+    }
+}
