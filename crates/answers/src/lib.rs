@@ -17,6 +17,15 @@ pub struct Failure {
     pub sources: Sources,
     /// For a mistake during play, the play up to it.
     pub play: Option<Box<Play>>,
+    /// Whether the input is sound, but the question is one that this version cannot answer.
+    pub is_refusal: bool,
+}
+
+impl Failure {
+    #[must_use]
+    pub fn into_refusal(self) -> Self {
+        Self { is_refusal: true, ..self }
+    }
 }
 
 impl From<Diagnostic> for Failure {

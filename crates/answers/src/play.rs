@@ -40,8 +40,10 @@ pub enum Event {
         unit: Option<&'static str>,
     },
     Luck {
-        /// The roll as the model writes it, such as `d6` or `draw(deck)`.
+        /// One die or card, such as `d6` or `draw(deck)`.
         roll: String,
+        /// The roll that it is part of, as the model writes it, such as `3d6`.
+        within: String,
         outcome: Value,
     },
     /// One `track`: a row of the turn table. Different rows may have different columns.

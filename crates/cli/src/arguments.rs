@@ -130,9 +130,9 @@ pub fn parse() -> Result<Command, Failure> {
         let word = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::InvalidSubcommand);
         match word.map(ToString::to_string) {
             Some(word) if LATER_COMMANDS.contains(&word.as_str()) => {
-                Diagnostic::unplaced(format!("this version of Minmaxer has no command `{word}`"))
-                    .hint("it has `run`, which plays a model once, and `solve`, which finds the best play")
-                    .into()
+                let why = Diagnostic::unplaced(format!("this version of Minmaxer has no command `{word}`"))
+                    .hint("it has `run`, which plays a model once, and `solve`, which finds the best play");
+                Failure::from(why).into_refusal()
             }
             Some(word) if word.ends_with(".game") => {
                 let file = terminal::quoted(&word);

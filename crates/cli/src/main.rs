@@ -36,7 +36,7 @@ fn main() -> ExitCode {
         Err(failure) => Err(failure),
     };
     let exit = outcome.unwrap_or_else(|failure| {
-        terminal::complain(&failure.diagnostics, &failure.sources);
+        terminal::complain(&failure);
         Exit::Refused
     });
     ExitCode::from(exit as u8)

@@ -11,19 +11,16 @@ use crate::{Exit, terminal};
 const MOST_SAVED_BOT_STEPS: usize = 10_000;
 
 pub fn explain(failure: Failure) -> Exit {
-    terminal::complain(&failure.diagnostics, &failure.sources);
+    terminal::complain(&failure);
     let Some(play) = failure.play else { return Exit::Refused };
-    let steps = report::recent_steps(&play);
-    if !steps.is_empty() {
-        terminal::remark(&format!("\n{steps}"));
-    }
+    terminal::paragraph(&report::recent_steps(&play));
     let model = terminal::quoted(&play.setup.model);
-    terminal::remark(&match save(*play) {
+    terminal::paragraph(&match save(*play) {
         Ok(path) => {
             let replay = terminal::quoted(&path.to_string_lossy());
-            format!("\nTo see the whole play up to this mistake:\n  minmaxer run {model} --replay {replay}\n")
+            format!("To see the whole play up to this mistake:\n  minmaxer run {model} --replay {replay}\n")
         }
-        Err(why) => format!("\nThe play could not be saved for a replay: {why}\n"),
+        Err(why) => format!("The play could not be saved for a replay: {why}\n"),
     });
     Exit::Refused
 }

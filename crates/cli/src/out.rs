@@ -53,12 +53,12 @@ impl Out {
             (Form::Json, _) => json(),
             (Form::Csv, Some(play)) => report::play_csv(play),
             (Form::Csv, None) => {
-                terminal::remark(&format!("There is no plan, so {} was not saved.\n", self.shown()));
+                terminal::paragraph(&format!("There is no plan, so {} was not saved.\n", self.shown()));
                 return Ok(());
             }
         };
         self.replace(&text).map_err(|why| self.explain(&why))?;
-        terminal::remark(&format!("Saved {}\n", self.shown()));
+        terminal::paragraph(&format!("Saved {}\n", self.shown()));
         Ok(())
     }
 

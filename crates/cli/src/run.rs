@@ -27,12 +27,13 @@ pub fn run(arguments: &Run) -> Result<Exit, Failure> {
             if let Some(play) = &failure.play {
                 show(play)?;
                 save(play)?;
+                terminal::remark("\n");
             }
             return Err(failure);
         }
     };
     let shown = show(&answer);
-    terminal::complain(&answer.warnings, &answer.sources);
+    terminal::warn(&answer);
     terminal::show_dead_end(&answer, &answer.sources);
     save(&answer).and(shown)?;
     Ok(if answer.ending == Ending::Finished { Exit::Answered } else { Exit::DeadEnd })

@@ -30,7 +30,7 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
 
     let json = || report::solution_json(&answer);
     let shown = terminal::answer(&if question.json { json() } else { report::solution_text(&answer) });
-    terminal::complain(&answer.warnings, &answer.sources);
+    terminal::warn(&answer);
     if let Verdict::Infeasible { example: Some(play) } = &answer.verdict {
         terminal::show_dead_end(play, &answer.sources);
     }

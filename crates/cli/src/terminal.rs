@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
-use minmaxer::{Diagnostic, Ending, Failure, Play, Sources, report};
+use minmaxer::{Answer, Diagnostic, Ending, Failure, Play, Sources, report};
 
 /// A reader that has had enough, such as `head`, is no failure. A full disk is.
 pub fn answer(text: &str) -> Result<(), Failure> {
@@ -20,14 +20,31 @@ pub fn remark(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
-pub fn complain(diagnostics: &[Diagnostic], sources: &Sources) {
-    remark(&report::diagnostics(diagnostics, sources, has_color()));
+/// Sets a remark apart from what stands above it.
+pub fn paragraph(text: &str) {
+    if !text.is_empty() {
+        remark(&format!("\n{text}"));
+    }
+}
+
+pub fn complain(failure: &Failure) {
+    remark(&report::failure(failure, has_color()));
+}
+
+/// Warnings follow the answer, where a long table cannot push them out of sight.
+pub fn warn<T>(answer: &Answer<T>) {
+    paragraph(&report::diagnostics(&answer.warnings, &answer.sources, has_color()));
 }
 
 /// Shows the line at which a play met a dead end, if it did.
 pub fn show_dead_end(play: &Play, sources: &Sources) {
     if let Ending::DeadEnd(diagnostic) = &play.ending {
-        remark(&report::dead_end(diagnostic, sources, has_color()));
+        let mut diagnostic = diagnostic.clone();
+        if play.setup.bots == ["random"] && play.plan().next().is_some() {
+            diagnostic.hint =
+                Some("random choices do not look ahead; `minmaxer solve` looks for an allowed play".into());
+        }
+        paragraph(&report::dead_end(&diagnostic, sources, has_color()));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use minmaxer_answers::{Diagnostic, Failure, Setup, Severity, Sources};
+use minmaxer_answers::{Diagnostic, Failure, Setup, Severity, Sources, Span};
 use minmaxer_compiler::{Request, compile};
 use minmaxer_ir::Program;
 
@@ -10,6 +10,8 @@ use crate::files::{Files, Reader};
 use crate::{Answer, Options};
 
 pub(crate) const RANDOM_BOT: &str = "random";
+/// In bytes.
+const LONGEST_BRIEF_TEXT: usize = 60;
 
 pub(crate) struct Rules {
     pub program: Program,
@@ -22,7 +24,7 @@ pub(crate) struct Rules {
 
 impl Rules {
     pub fn compile(files: &Files, options: &Options) -> Result<Rules, Failure> {
-        refuse_search_bots(&options.bots)?;
+        refuse_search_bots(&options.bots).map_err(|why| Failure::from(why).into_refusal())?;
         let mut reader = Reader::new(files);
         let main = reader.main()?;
         let (set, bots) = (options.set.clone(), options.bots.clone());
@@ -38,13 +40,19 @@ impl Rules {
                 sources,
                 paths: reader.paths,
             }),
-            Err(diagnostics) => Err(Failure { diagnostics, sources, play: None }),
+            Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
         }
     }
 
     /// With every option of every choice open.
     pub fn without_bots(files: &Files, options: &Options) -> Result<Rules, Failure> {
         Rules::compile(files, &Options { bots: Vec::new(), ..options.clone() })
+    }
+
+    /// What the model says at a place, if that is short enough for a label.
+    pub fn brief_text(&self, span: Span) -> Option<&str> {
+        Some(self.sources.text(span))
+            .filter(|text| (1..=LONGEST_BRIEF_TEXT).contains(&text.len()) && !text.contains('\n'))
     }
 
     pub fn answer<T>(self, result: T, more_warnings: Vec<Diagnostic>) -> Answer<T> {
@@ -56,7 +64,7 @@ impl Rules {
     /// The model's warnings follow the mistake, since they may explain it.
     pub fn failure(&self, mistake: Diagnostic) -> Failure {
         let diagnostics = std::iter::once(mistake).chain(self.warnings.iter().cloned()).collect();
-        Failure { diagnostics, sources: self.sources.clone(), play: None }
+        Failure { diagnostics, sources: self.sources.clone(), ..Failure::default() }
     }
 }
 

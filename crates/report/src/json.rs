@@ -127,7 +127,7 @@ fn plan_json(play: &Play) -> Json {
             }
             Some(choice)
         }
-        Event::Luck { roll, outcome } => Some(json!({ "luck": roll, "outcome": value_json(outcome) })),
+        Event::Luck { roll, outcome, .. } => Some(json!({ "luck": roll, "outcome": value_json(outcome) })),
         Event::Row(_) | Event::Note(_) | Event::Reveal { .. } => None,
     };
     play.events.iter().filter_map(step).collect()

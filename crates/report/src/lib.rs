@@ -10,6 +10,6 @@ mod printable;
 mod text;
 
 pub use crate::csv::play_csv;
-pub use diagnostics::{dead_end, diagnostics};
+pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use text::{play_text, recent_steps, solution_text};

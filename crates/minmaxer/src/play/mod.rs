@@ -4,6 +4,7 @@ mod following;
 mod matching;
 mod playing;
 mod replay;
+mod size;
 
 use minmaxer_answers::{Diagnostic, Failure, Play};
 

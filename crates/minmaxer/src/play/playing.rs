@@ -1,15 +1,14 @@
 //! A play under way in the interpreter, which keeps all that happens. The caller settles each choice and roll.
 
-use minmaxer_answers::{Diagnostic, Ending, Event, Failure, Member, Play, Setup, Span, Value};
+use minmaxer_answers::{Diagnostic, Ending, Event, Failure, Play, Setup, Span, Value};
 use minmaxer_game::{Branch, Branches, Fault, LONGEST_PLAY};
 use minmaxer_ir::{self as ir, Complaint, EventId, Halt, Machine, PauseStmt, SiteInfo, SiteKind};
 
+use super::size::event_size;
 use crate::rules::{Rules, own_fault};
 
 /// The most values in the record of one play, which then takes some hundreds of megabytes.
 const MOST_KEPT: usize = 3_000_000;
-/// Text counts as one more value for each so many bytes.
-const BYTES_PER_VALUE: usize = 64;
 
 pub(crate) struct Playing<'r> {
     rules: &'r Rules,
@@ -111,7 +110,10 @@ impl<'r> Playing<'r> {
                     SiteKind::Choice { unit, .. } => {
                         Event::Choice { decision: name, seat, option: machine.value(shown), unit }
                     }
-                    SiteKind::Luck { for_bots: false, .. } => Event::Luck { roll: name, outcome: machine.value(shown) },
+                    SiteKind::Luck { for_bots: false, .. } => {
+                        let within = self.rules.brief_text(site.span).map_or_else(|| name.clone(), String::from);
+                        Event::Luck { roll: name, within, outcome: machine.value(shown) }
+                    }
                     // How a bot made up its mind is no part of the play.
                     SiteKind::Luck { for_bots: true, .. } => return Ok(()),
                 }
@@ -156,15 +158,14 @@ impl<'r> Playing<'r> {
     fn fault(&mut self, fault: Fault, site: Option<Span>) -> Failure {
         let diagnostic = match fault {
             Fault::Mistake(number) => self.machine.diagnostic(&self.rules.program.complaints[number as usize]),
+            Fault::Endless if site.is_some() && self.busiest_loop().is_none_or(|own| is_within(own.span, site)) => {
+                too_many_to_list(site)
+            }
             Fault::Endless => match self.busiest_loop() {
                 Some(complaint) => self.machine.diagnostic(complaint),
                 None => return self.too_long("this play takes more work than one play may", site),
             },
-            Fault::TooManyBranches => Diagnostic {
-                span: site,
-                ..Diagnostic::unplaced("there are more than 4,194,304 options or outcomes to list here")
-                    .hint("split it into several smaller choices, or narrow its range; a plain range has no such limit")
-            },
+            Fault::TooManyBranches => too_many_to_list(site),
             Fault::Outgrown(_) | Fault::Inexact | Fault::Foreign => own_fault(format!("the interpreter met {fault:?}")),
         };
         self.mistake(diagnostic)
@@ -187,27 +188,12 @@ impl<'r> Playing<'r> {
     }
 }
 
-fn event_size(event: &Event) -> usize {
-    match event {
-        Event::Choice { decision: name, option: value, .. } | Event::Luck { roll: name, outcome: value } => {
-            named_size(name, value)
-        }
-        Event::Row(columns) => columns.iter().map(|(name, value)| named_size(name, value)).sum(),
-        Event::Note(text) => named_size(text, &Value::None),
-        Event::Reveal { value, .. } => size(value),
-    }
+fn too_many_to_list(site: Option<Span>) -> Diagnostic {
+    let message = "there are too many options or outcomes to go through here; the limit is 4,194,304";
+    let hint = "narrow the range, or split it into smaller choices; a range with no `step` or `where` has no limit";
+    Diagnostic { span: site, ..Diagnostic::unplaced(message).hint(hint) }
 }
 
-fn named_size(name: &str, value: &Value) -> usize {
-    name.len() / BYTES_PER_VALUE + size(value)
-}
-
-fn size(value: &Value) -> usize {
-    1 + match value {
-        Value::Array(entries) => entries.iter().map(|(_, item)| size(item)).sum(),
-        Value::List(items) | Value::Bag(items) => items.iter().map(size).sum(),
-        Value::Record(fields) => fields.iter().map(|(name, item)| named_size(name, item)).sum(),
-        Value::Member(Member::Named { identifier, title }) => (identifier.len() + title.len()) / BYTES_PER_VALUE,
-        _ => 0,
-    }
+fn is_within(inner: Span, outer: Option<Span>) -> bool {
+    outer.is_some_and(|outer| inner.file == outer.file && outer.start <= inner.start && inner.end <= outer.end)
 }

@@ -64,7 +64,7 @@ impl From<&Play> for Replay {
                 seat: Some(*seat as u64),
                 value: value_json(option),
             }),
-            Event::Luck { roll, outcome } => {
+            Event::Luck { roll, outcome, .. } => {
                 Some(Step { is_luck: true, name: roll.clone(), seat: None, value: value_json(outcome) })
             }
             _ => None,

@@ -48,7 +48,7 @@ pub(super) fn until_it_fits<T>(
     let Switches { slice, fold, gains, mut native, .. } = switches;
     let mut shortcuts = Shortcuts { slice, fold, gains, widths: Widths::default() };
     for _ in 0..MOST_BUILDS {
-        let form = Stepping::new(&rules.program, &shortcuts).map_err(|why| rules.failure(unfit(why)))?;
+        let form = Stepping::new(&rules.program, &shortcuts).map_err(|why| rules.failure(unfit(why)).into_refusal())?;
         let game: Box<dyn Game> = match native {
             false => Box::new(Interpreted(form)),
             true => match Native::new(form) {

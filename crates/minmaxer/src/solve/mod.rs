@@ -5,14 +5,13 @@ mod confirming;
 mod engine;
 mod limits;
 mod scoring;
+mod starts;
 mod untaken;
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
 use minmaxer_answers::{Diagnostic, Effort, Failure, Limit, Solution, Verdict};
 use minmaxer_game::{Branch, Site};
-use minmaxer_ir::SiteKind;
 use minmaxer_solve::{Settings, Watch, best_play};
 
 use self::limits::Alarm;
@@ -24,7 +23,7 @@ pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>
     limits::with_alarm(options, |alarm| {
         let rules = Rules::without_bots(files, options)?;
         if rules.program.players > 1 {
-            return Err(rules.failure(several_players(rules.program.players)));
+            return Err(rules.failure(several_players(rules.program.players)).into_refusal());
         }
         let mut warnings = Vec::new();
         let (shortfall, start) = match options.bots.is_empty() {
@@ -68,9 +67,9 @@ fn search(
                 (listener.0)(&Progress { effort: effort(progress.effort), best });
             }
         };
-        let stop: &AtomicBool = &alarm.stop;
-        let searched = pool.install(|| best_play(game, &settings, Watch { stop, report: &report }));
-        let searched = searched.map_err(|trouble| confirming::trouble(rules, trouble))?;
+        let searched = pool.install(|| best_play(game, &settings, Watch { stop: &alarm.stop, report: &report }));
+        let mut searched = searched.map_err(|trouble| confirming::trouble(rules, trouble))?;
+        starts::make_good(&mut searched.finding, game, &settings.starts)?;
         let stopped = if alarm.rang_on_time() { Limit::Time } else { Limit::Interrupted };
         Ok((confirming::verdict(rules, scoring, searched.finding, stopped)?, effort(searched.effort)))
     })
@@ -89,8 +88,9 @@ fn several_players(players: usize) -> Diagnostic {
 }
 
 fn luck(rules: &Rules, site: Site) -> Failure {
-    let site = &rules.program.sites[site.0 as usize];
-    let roll = if let SiteKind::Luck { roll, .. } = &site.kind { roll } else { "this" };
-    let refusal = Diagnostic::mistake(site.span, format!("`{roll}` is luck, and `solve` cannot yet weigh luck"));
-    rules.failure(refusal.hint("`minmaxer run` plays the model as it is; to solve it, put a fixed value in its place"))
+    let span = rules.program.sites[site.0 as usize].span;
+    let refusal = Diagnostic::mistake(span, "this is luck, which `solve` cannot weigh in this version of Minmaxer");
+    rules
+        .failure(refusal.hint("`minmaxer run` plays the model as it is; to solve it, put a fixed value in its place"))
+        .into_refusal()
 }

@@ -3,7 +3,7 @@
 mod excerpt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use minmaxer_answers::{Diagnostic, Severity, Sources};
+use minmaxer_answers::{Diagnostic, Failure, Severity, Sources};
 
 use crate::printable::{printable_keeping, shortened};
 use excerpt::Excerpt;
@@ -16,13 +16,22 @@ const ENDLESS_WIDTH: usize = 10_000;
 
 /// The first twenty diagnostics with an empty line between them, then the number left out.
 pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, color: bool) -> String {
+    several(diagnostics, "mistake", sources, color)
+}
+
+/// Its diagnostics. A refusal is not called a mistake, since the user made none.
+pub fn failure(failure: &Failure, color: bool) -> String {
+    several(&failure.diagnostics, if failure.is_refusal { "refused" } else { "mistake" }, &failure.sources, color)
+}
+
+fn several(diagnostics: &[Diagnostic], fatal: &'static str, sources: &Sources, color: bool) -> String {
     let mut shown: Vec<(usize, &Diagnostic)> = diagnostics.iter().enumerate().collect();
     // Warnings must not crowd out the mistakes that stop the answer.
     shown.sort_by_key(|(_, diagnostic)| !diagnostic.is_mistake());
     shown.truncate(MOST_SHOWN);
     shown.sort_by_key(|&(index, _)| index);
     let level = |diagnostic: &Diagnostic| match diagnostic.severity {
-        Severity::Mistake => Level::ERROR.with_name("mistake"),
+        Severity::Mistake => Level::ERROR.with_name(fatal),
         Severity::Warning => Level::WARNING,
     };
     let mut drawn: Vec<String> = shown.iter().map(|(_, each)| draw(each, level(each), sources, color)).collect();

@@ -9,7 +9,7 @@ use crate::printable::{printable, shortened};
 pub(super) type Block = Vec<String>;
 
 pub(super) const INDENT: &str = "  ";
-const WIDTH: usize = 100;
+pub(super) const WIDTH: usize = 100;
 /// Anything longer shows only [`KEPT_AT_EACH_END`] lines of its start and of its end.
 pub(super) const MOST_LINES: usize = 200;
 pub(super) const KEPT_AT_EACH_END: usize = 40;

@@ -2,10 +2,13 @@
 
 use minmaxer_answers::{Named, Value};
 
+use super::board::board;
 use super::layout::{Block, JSON_HAS_ALL, abridged, entry, headed};
 
 pub(super) fn measures<'a>(measures: impl IntoIterator<Item = &'a Named>) -> Block {
-    let lines = |(name, value): &Named| abridged(entry(name, items(value), ','), JSON_HAS_ALL);
+    let lines = |(name, value): &Named| {
+        abridged(board(name, value).unwrap_or_else(|| entry(name, items(value), ',')), JSON_HAS_ALL)
+    };
     headed("Measures", measures.into_iter().flat_map(lines).collect())
 }
 

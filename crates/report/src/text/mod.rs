@@ -1,5 +1,6 @@
 //! Answers as text for a terminal. Each part makes a block of lines, and an answer joins its blocks.
 
+mod board;
 mod layout;
 mod measures;
 mod plan;

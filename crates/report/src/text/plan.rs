@@ -29,10 +29,15 @@ pub(super) fn plan(play: &Play) -> Block {
     headed("Plan", abridged(lines, if play.rows().next().is_some() { JSON_HAS_ALL } else { FILES_HAVE_ALL }))
 }
 
-/// "Housing, 10 turns", "Factory, 1 turn"; or with no unit, "Probe, 4 times", "Pylon".
+/// "Housing, 10 turns", "Factory, 1 turn"; or with no unit, "Probe, 4 times", "Pylon". A number followed by a comma
+/// and a count would read as two numbers, so those are "5 for 4 turns" and "5 (4 times)".
 pub(super) fn runs(taken: &[Taken]) -> Vec<String> {
     let phrase = |run: &[Taken]| match run {
         [(option, None)] => option.to_string(),
+        [(option @ (Value::Whole(_) | Value::Real(_)), unit), ..] => match unit {
+            Some(unit) => format!("{option} for {}", counted(run.len() as u64, unit)),
+            None => format!("{option} ({})", counted(run.len() as u64, "time")),
+        },
         _ => format!("{}, {}", run[0].0, counted(run.len() as u64, run[0].1.unwrap_or("time"))),
     };
     taken.chunk_by(PartialEq::eq).map(phrase).collect()

@@ -1,6 +1,6 @@
 //! The answer of `run`, for a reader.
 
-use minmaxer_answers::{Ending, Event, Play, Setup};
+use minmaxer_answers::{Ending, Event, Play};
 
 use super::layout::{page, prose};
 use super::measures::measures;
@@ -10,14 +10,14 @@ use super::table::turn_tables;
 
 /// A heading, the story, the turn table and the measures. For a play that stopped early, the caller draws the reason.
 pub fn play_text(play: &Play) -> String {
-    let is_planned = play.players <= 1 && !play.events.iter().any(|event| matches!(event, Event::Luck { .. }));
+    let is_planned = play.players <= 1 && !has_luck(play);
     let ending = match play.ending {
         Ending::Finished => measures(&play.measures),
         Ending::DeadEnd(_) => prose("The play stopped here, at a dead end."),
         Ending::Mistake => prose("The play stopped here, at a mistake."),
     };
     page([
-        vec![heading(&play.setup)],
+        vec![heading(play)],
         if is_planned { plan(play) } else { Vec::new() },
         story(play, !is_planned),
         turn_tables(play),
@@ -25,14 +25,22 @@ pub fn play_text(play: &Play) -> String {
     ])
 }
 
-fn heading(setup: &Setup) -> String {
+fn heading(play: &Play) -> String {
+    let setup = &play.setup;
     let mut heading = format!("One play of {}", setup.model);
     if !setup.set.is_empty() {
         let changes: Vec<String> = setup.set.iter().map(|(path, value)| format!("{path}={value}")).collect();
         heading += &format!(" with {}", changes.join(", "));
     }
-    if !setup.bots.is_empty() {
+    // Bots and seeds are named only where they had a part in the play.
+    if !setup.bots.is_empty() && play.plan().next().is_some() {
         heading += &format!(" (bots: {}; seed: {})", setup.bots.join(", "), setup.seed);
+    } else if !setup.bots.is_empty() && has_luck(play) {
+        heading += &format!(" (seed: {})", setup.seed);
     }
     heading
+}
+
+fn has_luck(play: &Play) -> bool {
+    play.events.iter().any(|event| matches!(event, Event::Luck { .. }))
 }

@@ -55,7 +55,7 @@ fn go_together(one: &Event, next: &Event) -> bool {
         (Event::Choice { decision, seat, .. }, Event::Choice { decision: next_decision, seat: next_seat, .. }) => {
             decision == next_decision && seat == next_seat
         }
-        (Event::Luck { roll, .. }, Event::Luck { roll: next_roll, .. }) => roll == next_roll,
+        (Event::Luck { within, .. }, Event::Luck { within: next_within, .. }) => within == next_within,
         (Event::Reveal { seat, .. }, Event::Reveal { seat: next_seat, .. }) => seat == next_seat,
         _ => one == next,
     }
@@ -68,7 +68,7 @@ fn beat(events: &[&Event], players: usize) -> Beat {
             let label = if players > 1 { format!("Player {seat} chooses {decision}") } else { decision.clone() };
             (label, if taken.len() == 1 { vec![option.to_string()] } else { runs(&taken) }, ';')
         }
-        Event::Luck { roll, .. } => (roll.clone(), outcomes(&taken), ','),
+        Event::Luck { within, .. } => (within.clone(), outcomes(&taken), ','),
         Event::Reveal { seat: Some(seat), .. } => (format!("Player {seat} sees"), outcomes(&taken), ','),
         Event::Reveal { seat: None, .. } => ("Everyone sees".to_string(), outcomes(&taken), ','),
         Event::Note(note) if events.len() > 1 => (String::new(), vec![repeated(note, events.len())], ','),

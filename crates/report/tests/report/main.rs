@@ -20,7 +20,7 @@ fn choice_by(seat: usize, decision: &str, option: Value) -> Event {
 }
 
 fn luck(roll: &str, outcome: i64) -> Event {
-    Event::Luck { roll: roll.into(), outcome: Value::Whole(outcome) }
+    Event::Luck { roll: roll.into(), within: roll.into(), outcome: Value::Whole(outcome) }
 }
 
 fn named<const N: usize>(values: [(&str, Value); N]) -> Vec<Named> {

@@ -1,7 +1,7 @@
 //! Plays as text.
 
 use minmaxer_answers::Value::{Real, Whole};
-use minmaxer_answers::{Diagnostic, Ending, Event, Play, Value};
+use minmaxer_answers::{Diagnostic, Ending, Event, Member, Play, Value};
 use minmaxer_report::{play_text, recent_steps};
 
 use crate::{by_seat, choice, choice_by, luck, member, named, play, row};
@@ -71,6 +71,35 @@ fn one_player_up_to_a_dead_end() {
       broke
 
     The play stopped here, at a dead end.
+    ");
+}
+
+#[test]
+fn runs_of_numbers_do_not_read_as_lists() {
+    let level = |level| Event::Choice { decision: "level".into(), seat: 1, option: Whole(level), unit: Some("turn") };
+    let text = play_text(&play([[5, 5, 3].map(level), [1, 1, 2].map(|n| choice("n", Whole(n)))].concat()));
+    assert!(text.contains("  level: 5 for 2 turns; 3 for 1 turn\n  n: 1 (2 times); 2\n"), "{text}");
+}
+
+#[test]
+fn boards_are_drawn() {
+    let board = |cells: &[(i64, i64)]| {
+        let entry = |&(x, y)| (Value::Member(Member::Cell(x, y)), if x == y { member("Inn") } else { Value::None });
+        Value::Array(cells.iter().map(entry).collect())
+    };
+    let hexagon = board(&[(0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1)]);
+    let measures = named([("town", hexagon), ("farm", board(&[(1, 1), (2, 1), (1, 2), (2, 2)]))]);
+    insta::assert_snapshot!(play_text(&Play { measures, ..play(Vec::new()) }), @r"
+    One play of m.game
+
+    Measures:
+      town:
+        (0, -1) to (1, -1)    .   .
+        (-1, 0) to (1, 0)   .   Inn .
+        (-1, 1) to (0, 1)     .   .
+      farm:
+        (1, 1) to (2, 1)  Inn .
+        (1, 2) to (2, 2)  .   Inn
     ");
 }
 
