@@ -1,0 +1,119 @@
+//! Native code beside the interpreter, step by step: on the same stepping form they agree bit for bit, and both agree
+//! with the program as it was compiled.
+
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Purpose, Random};
+use minmaxer_ir::{Event, Halt, Interpreted, Machine, Program, Shortcuts, Stepping, Widths};
+use minmaxer_native::Native;
+
+use crate::writer::{Style, Writer};
+use crate::{compiled, seeds};
+
+#[derive(Debug, Default)]
+struct Tally {
+    ends: u32,
+    dead_ends: u32,
+    mistakes: u32,
+    outgrown: u32,
+}
+
+fn listed(branches: &Branches) -> Vec<(Branch, u64)> {
+    branches.iter().zip(0..).map(|(branch, index)| (branch, branches.weight(index).to_bits())).collect()
+}
+
+/// Runs the reference to its next pause or its end, noting the first term of the goal.
+fn advance<'p>(machine: &mut Machine<'p>, score: &mut f64) -> Result<Halt<'p>, Fault> {
+    loop {
+        match machine.run()? {
+            Halt::Event(event) => {
+                if let Event::Terms(terms) = &machine.program().events[event.0 as usize] {
+                    *score = machine.value(&terms[0]).number().unwrap();
+                }
+            }
+            halt => return Ok(halt),
+        }
+    }
+}
+
+fn play(
+    program: &Program,
+    games: [&dyn Game; 2],
+    shortcuts: &Shortcuts,
+    random: &mut Random,
+    tally: &mut Tally,
+) -> Result<(), String> {
+    let shape = games[0].shape();
+    let (mut at, mut gains) = ([0, 1].map(|_| vec![0xAB; shape.size]), [0, 1].map(|_| vec![0.0; shape.results]));
+    let (mut machine, mut score, mut branch) = (Machine::new(program), 0.0, None);
+    // A mistake in what was sliced away shows only in the reference.
+    let compare_faults = |expected: Fault, found: Option<Fault>, tally: &mut Tally| {
+        tally.mistakes += 1;
+        if shortcuts.slice || found == Some(expected) { Ok(()) } else { Err(format!("{found:?} for {expected:?}")) }
+    };
+    loop {
+        let [ours, theirs] = [0, 1].map(|side| match branch {
+            None => games[side].start(&mut at[side], &mut gains[side]),
+            Some(branch) => games[side].step(&mut at[side], branch, &mut gains[side]),
+        });
+        let bits = gains.each_ref().map(|gains| gains.iter().map(|gain| gain.to_bits()).collect::<Vec<_>>());
+        let is_paused = matches!(ours, Ok(Pause::Choice { .. } | Pause::Luck { .. }));
+        if ours != theirs || (ours.is_ok() && bits[0] != bits[1]) || (is_paused && at[0] != at[1]) {
+            return Err(format!("{ours:?} and {theirs:?}, with {gains:?}, at {at:?}"));
+        }
+        let pause = match (advance(&mut machine, &mut score), ours) {
+            (_, Err(Fault::Outgrown(_) | Fault::Inexact)) => {
+                tally.outgrown += 1;
+                return Ok(());
+            }
+            (Err(expected), found) => return compare_faults(expected, found.err(), tally),
+            (Ok(Halt::Pause(pause)), Ok(Pause::Choice { site, .. } | Pause::Luck { site })) if site == pause.site => {
+                pause
+            }
+            (Ok(Halt::DeadEnd(_)), Ok(Pause::DeadEnd)) => {
+                tally.dead_ends += 1;
+                return Ok(());
+            }
+            (Ok(Halt::End), Ok(Pause::End)) => {
+                tally.ends += 1;
+                let is_split = !shortcuts.gains && program.goal.terms[0] == minmaxer_ir::Kind::Whole;
+                let paid = if is_split { gains[0][0] * 4_294_967_296.0 + gains[0][1] } else { gains[0][0] };
+                let paid = if program.goal.minimize { -paid } else { paid };
+                return if (paid - score).abs() <= 1e-6 * score.abs().max(1.0) {
+                    Ok(())
+                } else {
+                    Err(format!("{paid} for {score}"))
+                };
+            }
+            (expected, found) => return Err(format!("{found:?} for {expected:?}")),
+        };
+        let mut branches = [0, 1, 2].map(|_| Branches::default());
+        let [ours, theirs] =
+            [0, 1].map(|side| games[side].branches(&at[side], &mut branches[side]).map(|()| listed(&branches[side])));
+        match machine.branches(pause, &mut branches[2]).map(|()| listed(&branches[2])) {
+            _ if ours != theirs => return Err(format!("branches {ours:?} and {theirs:?}")),
+            Err(expected) => return compare_faults(expected, ours.err(), tally),
+            expected if expected != ours => return Err(format!("branches {ours:?} for {expected:?}")),
+            _ if branches[2].count() == 0 => return Ok(()),
+            _ => branch = Some(branches[2].any_outcome(random)),
+        }
+        machine.take(pause, branch.unwrap());
+    }
+}
+
+#[test]
+fn native_code_matches_the_interpreter_bit_for_bit() {
+    let mut tally = Tally::default();
+    for seed in seeds(600) {
+        let text = Writer::model(seed, Style { luck: seed % 2 == 0, risky: seed % 3 > 0, choices: 12 });
+        let (program, mut random) = (compiled(&text), Random::new(seed, Purpose::Luck));
+        let mut coin = || random.below(4) > 0;
+        let widths = if coin() { Widths::default() } else { Widths::full() };
+        let shortcuts = Shortcuts { slice: coin() && coin(), fold: coin(), gains: coin(), widths };
+        let form = Stepping::new(&program, &shortcuts).unwrap_or_else(|unfit| panic!("{unfit:?}\n{text}"));
+        let (interpreted, native) = (Interpreted(form.clone()), Native::new(form).unwrap());
+        for _ in 0..20 {
+            let outcome = play(&program, [&interpreted, &native], &shortcuts, &mut random, &mut tally);
+            outcome.unwrap_or_else(|difference| panic!("seed {seed}, {shortcuts:?}: {difference}\n{text}"));
+        }
+    }
+    assert!(tally.ends > 1000 && tally.dead_ends > 100 && tally.mistakes > 100 && tally.outgrown > 0, "{tally:?}");
+}
