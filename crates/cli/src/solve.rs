@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use minmaxer::{Failure, Model, Verdict, report};
 
@@ -12,6 +12,8 @@ use crate::{Exit, mistakes, progress, terminal};
 
 /// What shells report for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
+/// Programs such as `timeout` pass one signal on twice, sooner than a person could press again.
+const ECHO: Duration = Duration::from_millis(100);
 
 pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     let question = &arguments.question;
@@ -46,9 +48,11 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
 fn flag_for_ctrl_c() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
     let raised = Arc::clone(&flag);
+    let mut first = None;
     // Without a handler, Ctrl-C still ends the search, as it does any program.
     _ = ctrlc::set_handler(move || {
-        if raised.swap(true, Ordering::SeqCst) {
+        raised.store(true, Ordering::SeqCst);
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
             std::process::exit(INTERRUPTED);
         }
     });

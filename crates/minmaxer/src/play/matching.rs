@@ -45,7 +45,7 @@ fn search_span<'r>(playing: &mut Playing<'r>, ask: &Ask<'r>, wanted: &Json) -> O
 #[derive(Clone, Copy, PartialEq)]
 enum Strictness {
     Exact,
-    /// Reals are equal as in the language, and a member may go by its title, in any case.
+    /// Reals are equal as in the language, a member may go by its title, and a number may be in quotes.
     AsRead,
 }
 
@@ -81,6 +81,9 @@ fn is_named(value: &Value, json: &Json, strictness: Strictness) -> bool {
         (Value::Record(fields), Json::Object(others)) => {
             let is_there = |(name, field): &(String, Value)| others.get(name).is_some_and(|other| same(field, other));
             fields.len() == others.len() && fields.iter().all(is_there)
+        }
+        (Value::Whole(_) | Value::Real(_) | Value::Truth(_) | Value::Member(_), Json::String(text)) if as_read => {
+            serde_json::from_str(text).is_ok_and(|bare: Json| !bare.is_string() && same(value, &bare))
         }
         _ => false,
     }

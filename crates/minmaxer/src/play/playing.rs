@@ -4,7 +4,7 @@ use minmaxer_answers::{Diagnostic, Ending, Event, Failure, Play, Setup, Span, Va
 use minmaxer_game::{Branch, Branches, Fault, LONGEST_PLAY};
 use minmaxer_ir::{self as ir, Complaint, EventId, Halt, Machine, PauseStmt, SiteInfo, SiteKind};
 
-use super::size::event_size;
+use super::size::{copies_shown, event_size};
 use crate::rules::{Rules, own_fault};
 
 /// The most values in the record of one play, which then takes some hundreds of megabytes.
@@ -103,7 +103,12 @@ impl<'r> Playing<'r> {
 
     fn record(&mut self, event: EventId) -> Result<(), Failure> {
         let machine = &self.machine;
-        let event = match &self.rules.program.events[event.0 as usize] {
+        let event = &self.rules.program.events[event.0 as usize];
+        if copies_shown(machine, event) > MOST_KEPT {
+            let message = "this play would show a bag with more than 3,000,000 things in it";
+            return Err(self.mistake(Diagnostic::unplaced(message).hint("show its `len`, or a count such as `b[x]`")));
+        }
+        let event = match event {
             ir::Event::Taken(shown) => {
                 let Some(Ask { site, name, seat, .. }) = self.settled.take() else { return Ok(()) };
                 match site.kind {

@@ -123,10 +123,12 @@ fn field<T>(
         .transpose()
 }
 
-/// Other programs may save 1 as 1.0.
+/// Other programs may save 1 as 1.0, or as "1".
 fn whole(json: &Json) -> Option<u64> {
     let is_exact = |real: &f64| real.fract() == 0.0 && (0.0..9e15).contains(real);
-    json.as_u64().or_else(|| json.as_f64().filter(is_exact).map(|real| real as u64))
+    json.as_u64()
+        .or_else(|| json.as_f64().filter(is_exact).map(|real| real as u64))
+        .or_else(|| json.as_str()?.parse().ok())
 }
 
 fn settings(json: &Json) -> Option<Vec<(String, String)>> {

@@ -106,6 +106,13 @@ fn a_choice_with_too_many_options_to_list_says_so() {
 }
 
 #[test]
+fn a_bag_too_full_to_list_is_refused_before_it_is_listed() {
+    let rules = "var bags = [bag([32_767 * (n == 2) for x in 1..100_000]) for n in 1..2]\nmeasure b = bags[WHICH]\n";
+    assert_eq!(measure(&play(&rules.replace("WHICH", "1"), Options::new()), "b"), "[]");
+    assert_says(&model(&rules.replace("WHICH", "2")).run(&Options::new()).unwrap_err(), &["a bag with more than"]);
+}
+
+#[test]
 fn a_play_that_never_ends_blames_its_loop() {
     for (body, limit) in [("x = d2", "1,000,000 choices and rolls"), ("track x, wide", "3,000,000 values")] {
         let rules = format!("var x = 1\nvar wide = [n for n in 1..100]\nwhile x > 0:\n    {body}\n");

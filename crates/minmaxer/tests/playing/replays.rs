@@ -70,6 +70,8 @@ fn numbers_are_compared_as_numbers() {
     let real =
         replayed("choose x in 0..1 step 0.1\nmeasure x = x\n", &plan("x", json!([0.3])), Options::new()).unwrap();
     assert_eq!((measure(&whole, "x"), measure(&real, "x")), ("3".into(), "0.3".into()));
+    let quoted = replayed("choose x in 1..5\nmeasure x = x\n", &plan("x", json!(["4"])), Options::new()).unwrap();
+    assert_eq!(measure(&quoted, "x"), "4");
     for rules in ["choose x in 1..5\n", "choose x in 0..1 step any\n", "choose x in 0..9_000_000_000\n"] {
         let failure = replayed(rules, &plan("x", json!([2.5])), Options::new()).unwrap_err();
         assert_says(&failure, &["`2.5` is not an option"]);

@@ -12,6 +12,9 @@ use super::table::turn_tables;
 pub fn play_text(play: &Play) -> String {
     let is_planned = play.players <= 1 && !has_luck(play);
     let ending = match play.ending {
+        Ending::Finished if play.events.is_empty() && play.measures.is_empty() => {
+            prose("There is nothing to show. Add a `measure`, a `track` or a `note` to the model.")
+        }
         Ending::Finished => measures(&play.measures),
         Ending::DeadEnd(_) => prose("The play stopped here, at a dead end."),
         Ending::Mistake => prose("The play stopped here, at a mistake."),

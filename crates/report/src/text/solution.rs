@@ -150,5 +150,8 @@ fn what_grew(growth: &[Growth]) -> Block {
 }
 
 fn effort(effort: Effort) -> Block {
+    if effort.steps == 0 {
+        return Vec::new();
+    }
     prose(&format!("Searched {} in {}.", counted(effort.positions, "position"), counted(effort.steps, "step")))
 }

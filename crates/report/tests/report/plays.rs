@@ -82,6 +82,11 @@ fn runs_of_numbers_do_not_read_as_lists() {
 }
 
 #[test]
+fn an_empty_play_says_how_to_see_something() {
+    assert!(play_text(&play(Vec::new())).contains("nothing to show. Add a `measure`"));
+}
+
+#[test]
 fn boards_are_drawn() {
     let board = |cells: &[(i64, i64)]| {
         let entry = |&(x, y)| (Value::Member(Member::Cell(x, y)), if x == y { member("Inn") } else { Value::None });
