@@ -181,9 +181,16 @@ impl Store {
         self.blocks.last().map_or(0, |last| ((self.blocks.len() - 1) << self.shift) + last.len)
     }
 
+    /// Which block has this position, and where in it.
+    #[inline]
+    pub fn locate(&self, number: usize) -> (usize, usize) {
+        (number >> self.shift, number & ((1 << self.shift) - 1))
+    }
+
     #[inline]
     pub fn find(&self, number: usize) -> (&Block, usize) {
-        (&self.blocks[number >> self.shift], number & ((1 << self.shift) - 1))
+        let (block, index) = self.locate(number);
+        (&self.blocks[block], index)
     }
 
     pub fn origin(&self, number: usize) -> Origin {

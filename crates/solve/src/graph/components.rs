@@ -17,16 +17,12 @@ pub struct Components {
 }
 
 impl Components {
-    /// From the opening's to that of the end of play. There are none if no play ends.
+    /// From the opening's to that of the end of play.
     pub fn in_order(&self) -> impl Iterator<Item = &[u32]> {
         (0..self.ends.len()).rev().map(|component| {
             let start = component.checked_sub(1).map_or(0, |before| self.ends[before]);
             &self.members[start as usize..self.ends[component] as usize]
         })
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.members.is_empty()
     }
 }
 

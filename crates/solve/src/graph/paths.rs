@@ -31,17 +31,15 @@ pub enum Paths {
     Stopped,
 }
 
+/// Some play must end.
 pub fn best(rules: &Rules<'_>, edges: &Edges, positions: usize) -> Paths {
     let mut graph = Subgraph::whole(edges, positions);
     find_best(rules, &mut graph).unwrap_or(Paths::Stopped)
 }
 
 fn find_best(rules: &Rules<'_>, graph: &mut Subgraph<'_>) -> Option<Paths> {
-    let mut components = trim(rules, graph)?;
-    if components.is_empty() {
-        return Some(Paths::NoEnd);
-    }
     for term in 0..rules.opening.results.len() {
+        let components = trim(rules, graph)?;
         match keep_best(rules, graph, &components, term) {
             Ok(()) => {}
             Err(Unsettled::Stopped) => return None,
@@ -54,9 +52,8 @@ fn find_best(rules: &Rules<'_>, graph: &mut Subgraph<'_>) -> Option<Paths> {
                 });
             }
         }
-        drop(components);
-        components = trim(rules, graph)?;
     }
+    trim(rules, graph)?;
     let path = shortest(rules, graph, graph.end)?;
     // Every edge that is left lies on a best play, so a second one anywhere along this play starts another.
     let mut nodes = std::iter::once(0).chain(path.iter().map(|&edge| graph.target(edge)));

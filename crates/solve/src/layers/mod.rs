@@ -6,6 +6,7 @@
 
 mod history;
 mod merge;
+mod shards;
 
 use crate::blocks::{Pool, Store};
 use crate::expansion::{Expansion, MOST_TASKS};
