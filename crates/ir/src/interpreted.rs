@@ -55,9 +55,7 @@ impl Interpreted {
             let slot = self.0.program().slot(field.slot);
             let room = at[field.offset..field.end()].chunks_exact_mut(field.bytes);
             for (bytes, &cell) in room.zip(machine.cells(field.slot)) {
-                if !field.holds().covers(Range(cell, cell)) {
-                    return Err(Fault::Outgrown(slot.origin.0));
-                }
+                assert!(field.holds().covers(Range(cell, cell)), "the stepping form has checked that each value fits");
                 let negative_zero = slot.kind == Kind::Real && cell == i64::MIN;
                 bytes.copy_from_slice(&(if negative_zero { 0 } else { cell }).to_le_bytes()[..field.bytes]);
             }

@@ -126,6 +126,13 @@ impl Layout {
         Layout { size: size.next_multiple_of(8), rows, site_offset, site_bytes, sites, zeroed }
     }
 
+    pub(crate) fn holds_no_more_than(&self, other: &Layout) -> bool {
+        let held = |layout: &Layout, site: &Option<SiteLayout>| -> BTreeSet<SlotId> {
+            site.iter().flat_map(|site| layout.fields(site)).map(|field| field.slot).collect()
+        };
+        self.sites.iter().zip(&other.sites).all(|(ours, theirs)| held(self, ours).is_subset(&held(other, theirs)))
+    }
+
     /// All that a position holds while paused at a site.
     pub fn fields<'a>(&'a self, site: &'a SiteLayout) -> impl Iterator<Item = &'a Field> {
         self.rows.iter().filter(|row| site.live_rows.contains(&row.slot)).chain(&site.scalars)

@@ -185,7 +185,7 @@ impl<'p> Machine<'p> {
             Stmt::Set { to, op, a, b, complaint } => {
                 let (result, sound) = op.apply(self.read(a), self.read(b));
                 if let (false, Some(complaint)) = (sound, complaint) {
-                    return Err(Fault::Mistake(complaint.0));
+                    return Err(complaint.fault());
                 }
                 self.memory[to.0 as usize] = result;
             }
@@ -195,7 +195,7 @@ impl<'p> Machine<'p> {
             Stmt::Within { to, value, range, complaint } => {
                 let value = self.read(value);
                 if value < range.0 || value > range.1 {
-                    return Err(Fault::Mistake(complaint.0));
+                    return Err(complaint.fault());
                 }
                 self.memory[to.0 as usize] = value;
             }
@@ -218,7 +218,7 @@ impl<'p> Machine<'p> {
             }
             Stmt::OfferSpan { first, count } => offers.set_span(self.read(first), self.read(count).max(0) as u64),
             Stmt::OfferInterval { low, high } => offers.set_interval(self.real(low), self.real(high)),
-            Stmt::Fail(complaint) => return Err(Fault::Mistake(complaint.0)),
+            Stmt::Fail(complaint) => return Err(complaint.fault()),
             Stmt::Score { .. } => {}
             Stmt::Gain { result, value, factor, limit } => self.gain(result, value, factor, limit)?,
             _ => return Ok(false),

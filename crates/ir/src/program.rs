@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use minmaxer_game::Site;
+use minmaxer_game::{Fault, Site};
 
 use crate::{Complaint, Event, Family, Op, SiteInfo};
 
@@ -33,6 +33,19 @@ pub struct Label(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ComplaintId(pub u32);
+
+impl ComplaintId {
+    /// Set in the complaints that the stepping form adds, which are no mistakes of the author's.
+    const OUTGROWN: u32 = 1 << 31;
+
+    pub(crate) fn outgrown(slot: SlotId) -> Self {
+        ComplaintId(Self::OUTGROWN | slot.0)
+    }
+
+    pub fn fault(self) -> Fault {
+        if self.0 & Self::OUTGROWN == 0 { Fault::Mistake(self.0) } else { Fault::Outgrown(self.0 ^ Self::OUTGROWN) }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EventId(pub u32);

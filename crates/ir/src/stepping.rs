@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use minmaxer_game::{Shape, SiteShape};
 
-use crate::passes::{Mistakes, fold, pay_at_end, pay_on_the_way, prune, split_rows};
+use crate::passes::{Mistakes, check_narrow_fields, fold, pay_at_end, pay_on_the_way, prune, split_rows};
 use crate::verify::verify;
 use crate::{Layout, MOST_POSITION_BYTES, Program, SiteKind, Widths};
 
@@ -65,8 +65,19 @@ impl Stepping {
         }
         let results = if shortcuts.gains { pay_on_the_way(&mut program) } else { pay_at_end(&mut program) };
         let liveness = prune(&mut program, Mistakes::Keep);
+        let checked = Layout::new(&program, &liveness, &shortcuts.widths);
+        check_narrow_fields(&mut program, &checked);
+        if shortcuts.fold {
+            // The first narrows the ranges of rows, and the second uses them.
+            fold(&mut program);
+            fold(&mut program);
+        }
+        let liveness = prune(&mut program, Mistakes::Keep);
 
         let layout = Layout::new(&program, &liveness, &shortcuts.widths);
+        if !layout.holds_no_more_than(&checked) {
+            return Err(Unfit::Malformed("folding added to a position".into()));
+        }
         if layout.size > MOST_POSITION_BYTES {
             let largest = layout.rows.iter().max_by_key(|row| row.bytes * row.cells);
             let largest = largest.and_then(|row| program.slot(row.slot).name.as_deref().map(String::from));

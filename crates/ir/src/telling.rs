@@ -1,5 +1,7 @@
 //! What a program tells its reader: sites, events and complaints. Only the interpreter reads the values in them.
 
+use std::cell::Cell;
+
 use minmaxer_answers::Value;
 use minmaxer_diagnostics::{Diagnostic, Span};
 
@@ -84,34 +86,43 @@ const LONGEST_IN_COMPLAINT: usize = 200;
 
 impl Machine<'_> {
     pub fn value(&self, shown: &Shown) -> Value {
+        self.value_up_to(shown, usize::MAX)
+    }
+
+    /// With no more than so many items in all its bags, where one cell can stand for thousands.
+    fn value_up_to(&self, shown: &Shown, most: usize) -> Value {
         match shown {
             Shown::Scalar(operand, ty) => self.scalar(self.read(*operand), ty),
-            Shown::Place { slots, index, ty } => self.value_at(slots, self.read(*index) as usize, ty),
+            Shown::Place { slots, index, ty } => self.value_at(slots, self.read(*index) as usize, ty, &Cell::new(most)),
         }
     }
 
     /// The phrase with each gap filled by what `words` makes of its value.
     pub fn phrase(&self, phrase: &Phrase, words: impl Fn(Value) -> String) -> String {
+        self.filled(phrase, |shown| words(self.value(shown)))
+    }
+
+    fn filled(&self, phrase: &Phrase, words: impl Fn(&Shown) -> String) -> String {
         let mut values = phrase.values.iter();
         let mut pieces = phrase.text.split(GAP);
         let mut text = pieces.next().unwrap_or_default().to_string();
         for piece in pieces {
-            text.extend(values.next().map(|shown| words(self.value(shown))));
+            text.extend(values.next().map(&words));
             text.push_str(piece);
         }
         text
     }
 
     pub fn diagnostic(&self, complaint: &Complaint) -> Diagnostic {
-        let brief = |value: Value| {
-            let words = value.to_string();
+        let brief = |shown: &Shown| {
+            let words = self.value_up_to(shown, LONGEST_IN_COMPLAINT).to_string();
             match words.char_indices().nth(LONGEST_IN_COMPLAINT) {
                 Some((end, _)) => format!("{} ...", &words[..end]),
                 None => words,
             }
         };
-        let mut diagnostic = Diagnostic::mistake(complaint.span, self.phrase(&complaint.message, brief));
-        diagnostic.notes.extend(complaint.note.iter().map(|note| self.phrase(note, brief)));
+        let mut diagnostic = Diagnostic::mistake(complaint.span, self.filled(&complaint.message, brief));
+        diagnostic.notes.extend(complaint.note.iter().map(|note| self.filled(note, brief)));
         diagnostic.hint = complaint.hint.map(String::from);
         diagnostic
     }
@@ -129,7 +140,7 @@ impl Machine<'_> {
         }
     }
 
-    fn value_at(&self, slots: &[SlotId], index: usize, ty: &Type) -> Value {
+    fn value_at(&self, slots: &[SlotId], index: usize, ty: &Type, room: &Cell<usize>) -> Value {
         let cell = |index: usize| self.cells(slots[0]).get(index).copied().unwrap_or(0);
         let key = |keys: Keys, offset: usize| self.scalar(keys.at(offset as i64), &keys.key_type());
         let copies = |keys: Keys| {
@@ -137,12 +148,19 @@ impl Machine<'_> {
             let each = (0..count).map(|offset| (offset, cell(index * count + offset) as usize));
             let mut present: Vec<_> = each.filter(|&(_, copies)| copies > 0).collect();
             present.sort_by_key(|&(offset, _)| keys.at(offset as i64));
-            present.into_iter().flat_map(|(offset, copies)| std::iter::repeat_n(key(keys, offset), copies)).collect()
+            present
+                .into_iter()
+                .flat_map(|(offset, copies)| {
+                    let copies = copies.min(room.get());
+                    room.set(room.get() - copies);
+                    std::iter::repeat_n(key(keys, offset), copies)
+                })
+                .collect()
         };
         match ty {
             Type::Array(keys, item) => {
                 let count = keys.count() as usize;
-                let entry = |offset| (key(*keys, offset), self.value_at(slots, index * count + offset, item));
+                let entry = |offset| (key(*keys, offset), self.value_at(slots, index * count + offset, item, room));
                 Value::Array((0..count).map(entry).collect())
             }
             Type::Bag(keys) => Value::Bag(copies(*keys)),
@@ -154,7 +172,7 @@ impl Machine<'_> {
                 Value::List(items)
             }
             Type::List(item, capacity) => {
-                let item = |offset| self.value_at(&slots[1..], index * *capacity as usize + offset, item);
+                let item = |offset| self.value_at(&slots[1..], index * *capacity as usize + offset, item, room);
                 Value::List((0..cell(index) as usize).map(item).collect())
             }
             Type::Record(record) => {
@@ -162,7 +180,7 @@ impl Machine<'_> {
                 let field = |(name, ty): &(String, Type)| {
                     let own;
                     (own, rest) = rest.split_at(ty.leaf_count());
-                    (name.clone(), self.value_at(own, index, ty))
+                    (name.clone(), self.value_at(own, index, ty, room))
                 };
                 Value::Record(record.fields.iter().map(field).collect())
             }

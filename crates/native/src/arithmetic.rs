@@ -60,9 +60,16 @@ impl Function<'_> {
         result
     }
 
+    /// The limit is infinite or a power of two, so that squaring cannot round a size up to it. Both tests take fewer
+    /// instructions than `fabs` does.
     pub fn fault_unless_below(&mut self, real: Value, limit: f64, fault: u64) {
-        let (size, limit) = (self.builder.ins().fabs(real), self.get(limit));
-        let below = self.builder.ins().fcmp(FloatCC::LessThan, size, limit);
+        let below = if limit.is_infinite() {
+            let zero_if_finite = self.builder.ins().fsub(real, real);
+            self.builder.ins().fcmp(FloatCC::Ordered, zero_if_finite, zero_if_finite)
+        } else {
+            let (square, limit) = (self.builder.ins().fmul(real, real), self.get(limit * limit));
+            self.builder.ins().fcmp(FloatCC::LessThan, square, limit)
+        };
         self.fault_unless(below, fault);
     }
 
@@ -91,7 +98,15 @@ impl Function<'_> {
                 let quotient = self.builder.ins().sshr_imm_u(x, i64::from(by.trailing_zeros()));
                 (quotient, self.builder.ins().band_imm_u(x, by - 1))
             }
-            Operand::Whole(by) if by > 0 => self.rounded_down(x, y),
+            Operand::Whole(by) if by > 0 => {
+                // Flipping the bits of a negative number, before and after, rounds its quotient down.
+                let sign = self.builder.ins().sshr_imm_u(x, 63);
+                let flipped = self.builder.ins().bxor(x, sign);
+                let size = self.builder.ins().udiv(flipped, y);
+                let quotient = self.builder.ins().bxor(size, sign);
+                let product = self.builder.ins().imul(quotient, y);
+                (quotient, self.builder.ins().isub(x, product))
+            }
             _ => {
                 // The processor traps on a divisor of 0, and can on -1, so both are worked out another way.
                 let shifted = self.builder.ins().iadd_imm_s(y, 1);

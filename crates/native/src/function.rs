@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use cranelift_codegen::ir::{Block, InstBuilder, StackSlotData, StackSlotKind, Type, Value, types};
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, Variable};
+use minmaxer_game::Fault;
 use minmaxer_ir::{ComplaintId, Kind, Label, MOST_STEPS, Operand, SlotId, Stepping};
 
 use crate::abi;
@@ -110,6 +111,10 @@ impl<'a> Function<'a> {
         }
     }
 
+    pub fn is_shared(&self, slot: SlotId) -> bool {
+        matches!(self.scalars[slot.0 as usize], Scalar::Shared(_))
+    }
+
     fn variable(&mut self, slot: SlotId) -> Variable {
         if let Scalar::Shared(Some(variable)) = self.scalars[slot.0 as usize] {
             return variable;
@@ -163,5 +168,8 @@ impl<'a> Function<'a> {
 }
 
 pub(crate) fn mistake(complaint: ComplaintId) -> u64 {
-    abi::with_number(abi::MISTAKE, complaint.0)
+    match complaint.fault() {
+        Fault::Outgrown(slot) => abi::with_number(abi::OUTGROWN, slot),
+        _ => abi::with_number(abi::MISTAKE, complaint.0),
+    }
 }

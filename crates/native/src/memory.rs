@@ -147,13 +147,8 @@ impl Function<'_> {
             let zero = self.get(0.0);
             value = self.builder.ins().fadd(value, zero);
         } else if field.bytes < 8 {
-            let narrow = self.builder.ins().ireduce(whole_of(field.bytes), value);
-            if !field.holds().covers(slot.range) {
-                let back = self.builder.ins().sextend(types::I64, narrow);
-                let fits = self.builder.ins().icmp(IntCC::Equal, back, value);
-                self.fault_unless(fits, abi::with_number(abi::OUTGROWN, slot.origin.0));
-            }
-            value = narrow;
+            // The stepping form has checked that it fits.
+            value = self.builder.ins().ireduce(whole_of(field.bytes), value);
         }
         self.builder.ins().store(flags(), value, address, 0);
     }

@@ -1,12 +1,17 @@
 //! Code for statements.
 
+use std::collections::BTreeSet;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, types};
-use minmaxer_ir::{Block, Kind, Operand, SlotId, Stmt, visit};
+use minmaxer_ir::{Block, Kind, Op, Operand, SlotId, Stmt, visit};
 
 use crate::abi;
 use crate::function::{Function, mistake};
 use crate::memory::flags;
+
+/// An `if` with no more statements than this costs less to run both ways than one jump that was guessed wrong.
+const MOST_WITHOUT_JUMPING: usize = 6;
 
 impl Function<'_> {
     pub fn block(&mut self, block: &Block) {
@@ -82,6 +87,9 @@ impl Function<'_> {
     }
 
     fn branch(&mut self, test: Operand, yes: &Block, no: &Block) {
+        if yes.len() + no.len() <= MOST_WITHOUT_JUMPING && yes.iter().chain(no).all(|stmt| self.is_cheap(stmt)) {
+            return self.run_both(test, yes, no);
+        }
         let after = self.builder.create_block();
         let arms = [yes, no].map(|arm| (arm, if arm.is_empty() { after } else { self.builder.create_block() }));
         let test = self.get(test);
@@ -92,6 +100,35 @@ impl Function<'_> {
             self.builder.ins().jump(after, &[]);
         }
         self.enter(after);
+    }
+
+    /// Whether a statement takes about one instruction on whole numbers, and cannot go wrong.
+    fn is_cheap(&self, stmt: &Stmt) -> bool {
+        use Op::*;
+        match *stmt {
+            Stmt::Set { to, op, complaint: None, .. } => {
+                self.kind(to) == Kind::Whole
+                    && matches!(op, Copy | Add | Subtract | Min | Max | Equal | NotEqual | Less | AtMost)
+            }
+            _ => false,
+        }
+    }
+
+    /// Runs both arms, and keeps what the one that the test picks has set.
+    fn run_both(&mut self, test: Operand, yes: &Block, no: &Block) {
+        let test = self.get(test);
+        let changed: BTreeSet<SlotId> =
+            yes.iter().chain(no).filter_map(Stmt::written).filter(|&slot| self.is_shared(slot)).collect();
+        let values = |this: &mut Self| changed.iter().map(|&slot| this.get(slot)).collect::<Vec<_>>();
+        let before = values(self);
+        self.block(yes);
+        let if_yes = values(self);
+        changed.iter().zip(before).for_each(|(&slot, value)| self.set(slot, value));
+        self.block(no);
+        for ((&slot, if_yes), if_no) in changed.iter().zip(if_yes).zip(values(self)) {
+            let picked = self.builder.ins().select(test, if_yes, if_no);
+            self.set(slot, picked);
+        }
     }
 
     fn count(&mut self, counter: SlotId, first: Operand, last: Operand, body: &Block) {

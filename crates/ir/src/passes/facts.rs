@@ -1,39 +1,80 @@
-//! What is known of each scalar at the statement being folded, with a trail to go back along.
+//! What is known of each slot at the statement being folded, with a trail to go back along.
 
 use std::collections::BTreeMap;
 
 use crate::{Kind, Operand, Range, Slot, SlotId};
 
-/// Bounds on a cell's bits. For a real, only a single value says anything.
+/// Slots with the same number hold the same value, however play came here. For a row, it stands for all its cells.
+pub(super) type Number = u32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Fact {
+    /// Bounds on a cell's bits. For a real, only a single value says anything.
+    range: Range,
+    number: Number,
+}
+
 pub(super) struct Facts<'a> {
     slots: &'a [Slot],
-    now: Vec<Range>,
+    now: Vec<Fact>,
     /// Each change, with the fact that it replaced.
-    trail: Vec<(SlotId, Range)>,
+    trail: Vec<(SlotId, Fact)>,
+    /// The slot that first held each number.
+    holders: Vec<SlotId>,
+    /// Numbers below this come from before a pause. To use one would make positions hold more.
+    first_current: Number,
     /// For each slot, bounds on all that was ever put in it.
     pub stored: Vec<Range>,
 }
 
 /// The facts that changed on one way out of a branch or block.
-pub(super) type Exit = BTreeMap<SlotId, Range>;
+pub(super) type Exit = BTreeMap<SlotId, Fact>;
 
 impl<'a> Facts<'a> {
     pub fn new(slots: &'a [Slot]) -> Self {
-        let zeros = vec![Range(0, 0); slots.len()];
-        Facts { slots, now: zeros.clone(), trail: Vec::new(), stored: zeros }
+        let holders: Vec<SlotId> = (0..slots.len() as u32).map(SlotId).collect();
+        let now = holders.iter().map(|slot| Fact { range: Range(0, 0), number: slot.0 }).collect();
+        Facts { slots, now, trail: Vec::new(), holders, first_current: 0, stored: vec![Range(0, 0); slots.len()] }
     }
 
     pub fn range(&self, operand: Operand) -> Range {
         match operand {
-            Operand::Slot(slot) => self.now[slot.0 as usize],
+            Operand::Slot(slot) => self.now[slot.0 as usize].range,
             constant => constant.bits().map_or(Range::ANY, |bits| Range(bits, bits)),
         }
     }
 
     /// The operand, or the constant that it is known to be.
-    pub fn operand(&self, operand: Operand) -> Operand {
+    pub fn constant(&self, operand: Operand) -> Operand {
         let Range(low, high) = self.range(operand);
         if low == high { Operand::from_bits(low, operand.kind(self.slots)) } else { operand }
+    }
+
+    /// Like `constant`, but a copy gives way to what it was copied from.
+    pub fn operand(&mut self, operand: Operand) -> Operand {
+        let Operand::Slot(slot) = self.constant(operand) else { return self.constant(operand) };
+        let number = self.number(slot);
+        let first = self.holder(number).filter(|&first| self.range(operand).covers(self.range(first.into())));
+        first.unwrap_or(slot).into()
+    }
+
+    pub fn number(&mut self, slot: SlotId) -> Number {
+        let fact = self.now[slot.0 as usize];
+        if fact.number < self.first_current {
+            self.renumber(slot, fact.range);
+        }
+        self.now[slot.0 as usize].number
+    }
+
+    /// The slot that first held a number, if it still does.
+    pub fn holder(&self, number: Number) -> Option<SlotId> {
+        Some(self.holders[number as usize])
+            .filter(|slot| number >= self.first_current && self.now[slot.0 as usize].number == number)
+    }
+
+    /// From here on, nothing is known to equal anything else.
+    pub fn pause(&mut self) {
+        self.first_current = self.holders.len() as Number;
     }
 
     /// Whether the operand is surely true, or surely false.
@@ -42,20 +83,40 @@ impl<'a> Facts<'a> {
         if range.covers(Range(0, 0)) { (range == Range(0, 0)).then_some(false) } else { Some(true) }
     }
 
-    /// Records that something within `range` is put in a scalar, or in some cell of a row.
+    /// Records that something new within `range` is put in a scalar, or in some cell of a row.
     pub fn write(&mut self, slot: SlotId, range: Range) {
+        let range = self.store(slot, range);
+        self.renumber(slot, range);
+    }
+
+    /// Records a copy. Returns false if the slot held that value already.
+    pub fn copy(&mut self, to: SlotId, value: Operand) -> bool {
+        let Operand::Slot(from) = value else {
+            self.write(to, self.range(value));
+            return true;
+        };
+        let number = self.number(from);
+        let is_new = self.now[to.0 as usize].number != number;
+        if is_new {
+            let range = self.store(to, self.range(value));
+            self.set(to, Fact { range, number });
+        }
+        is_new
+    }
+
+    fn store(&mut self, slot: SlotId, range: Range) -> Range {
         let declared = &self.slots[slot.0 as usize];
         let narrowed = Range(range.0.max(declared.range.0), range.1.min(declared.range.1));
         // Bounds that miss the slot's own belong to a statement that cannot be reached.
         let vague = narrowed.0 > narrowed.1 || (declared.kind == Kind::Real && range.0 != range.1);
         let range = if vague { declared.range } else { narrowed };
         self.stored[slot.0 as usize] = self.stored[slot.0 as usize].hull(range);
-        self.set(slot, range);
+        range
     }
 
     /// Records that a slot may hold anything that it ever holds.
     pub fn forget(&mut self, slot: SlotId) {
-        self.set(slot, self.slots[slot.0 as usize].range);
+        self.renumber(slot, self.slots[slot.0 as usize].range);
     }
 
     pub fn mark(&self) -> usize {
@@ -75,19 +136,26 @@ impl<'a> Facts<'a> {
     /// Moves on from where several ways began to where they meet.
     pub fn meet(&mut self, exits: &[Exit]) {
         let mut met: BTreeMap<SlotId, (Range, usize)> = BTreeMap::new();
-        for (&slot, &range) in exits.iter().flatten() {
-            let (all, ways) = met.entry(slot).or_insert((range, 0));
-            (*all, *ways) = (all.hull(range), *ways + 1);
+        for (&slot, fact) in exits.iter().flatten() {
+            let (all, ways) = met.entry(slot).or_insert((fact.range, 0));
+            (*all, *ways) = (all.hull(fact.range), *ways + 1);
         }
         for (slot, (range, ways)) in met {
-            self.set(slot, if ways < exits.len() { range.hull(self.now[slot.0 as usize]) } else { range });
+            match exits {
+                [only] => self.set(slot, only[&slot]),
+                _ if ways < exits.len() => self.renumber(slot, range.hull(self.range(slot.into()))),
+                _ => self.renumber(slot, range),
+            }
         }
     }
 
-    fn set(&mut self, slot: SlotId, range: Range) {
-        let old = std::mem::replace(&mut self.now[slot.0 as usize], range);
-        if old != range {
-            self.trail.push((slot, old));
-        }
+    fn renumber(&mut self, slot: SlotId, range: Range) {
+        self.set(slot, Fact { range, number: self.holders.len() as Number });
+        self.holders.push(slot);
+    }
+
+    fn set(&mut self, slot: SlotId, fact: Fact) {
+        let old = std::mem::replace(&mut self.now[slot.0 as usize], fact);
+        self.trail.push((slot, old));
     }
 }

@@ -1,8 +1,11 @@
-//! Folding: works out what is constant, drops checks that cannot fail, and unrolls small loops.
+//! Folding: works out what is constant, drops checks that cannot fail and work that is repeated, and unrolls
+//! small loops.
 //!
 //! It keeps every mistake that can happen. It also narrows each slot's range to what is really put in it.
 
-use super::facts::{Exit, Facts};
+use std::collections::BTreeMap;
+
+use super::facts::{Exit, Facts, Number};
 use super::intervals::bounds;
 use crate::{Block, ComplaintId, Kind, Label, Op, Operand, PauseStmt, Program, Range, Slot, SlotId, Stmt, visit};
 
@@ -15,8 +18,14 @@ const UNROLLING_BUDGET: usize = 12_000;
 
 pub(crate) fn fold(program: &mut Program) {
     let facts = Facts::new(&program.slots);
-    let mut folder =
-        Folder { slots: &program.slots, facts, blocks: Vec::new(), offered: None, budget: UNROLLING_BUDGET };
+    let mut folder = Folder {
+        slots: &program.slots,
+        facts,
+        results: BTreeMap::new(),
+        blocks: Vec::new(),
+        offered: None,
+        budget: UNROLLING_BUDGET,
+    };
     let mut body = Block::new();
     folder.block(&program.body, &mut body);
     let stored = folder.facts.stored;
@@ -31,11 +40,19 @@ pub(crate) fn fold(program: &mut Program) {
 struct Folder<'a> {
     slots: &'a [Slot],
     facts: Facts<'a>,
+    /// The number of each result so far. The operation is `None` for a load.
+    results: BTreeMap<(Option<Op>, [Identity; 2], bool), Number>,
     /// The enclosing blocks, each with where the trail stood on entering it and the ways out so far.
     blocks: Vec<(Label, usize, Vec<Exit>)>,
     /// Bounds on the branches of the pause being folded.
     offered: Option<Range>,
     budget: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Identity {
+    Constant(Option<i64>),
+    Held(Number),
 }
 
 /// Whether play can go on to the next statement.
@@ -47,7 +64,11 @@ impl Folder<'_> {
     }
 
     fn stmt(&mut self, stmt: &Stmt, out: &mut Block) -> GoesOn {
-        let [a, b, c] = stmt.operands().map(|operand| self.facts.operand(operand));
+        let [a, b, c] = stmt.operands().map(|operand| match stmt {
+            // What these read is read again later, when the original of a copy may have changed.
+            Stmt::For { .. } | Stmt::Pause(_) => self.facts.constant(operand),
+            _ => self.facts.operand(operand),
+        });
         match *stmt {
             Stmt::Set { to, op, complaint, .. } => return self.set(to, op, [a, b], complaint, out),
             Stmt::Select { to, .. } => match self.facts.truth(a) {
@@ -74,10 +95,7 @@ impl Folder<'_> {
                 let row = &self.slots[from.0 as usize];
                 match row.data.as_ref().zip(a.bits()).and_then(|(data, index)| data.get(index as usize)) {
                     Some(&bits) => self.copy(to, Operand::from_bits(bits, row.kind), out),
-                    None => {
-                        self.facts.write(to, row.range);
-                        out.push(Stmt::Load { to, from, index: a });
-                    }
+                    None => self.once(Stmt::Load { to, from, index: a }, row.range, out),
                 }
             }
             Stmt::Store { to, .. } => {
@@ -122,7 +140,12 @@ impl Folder<'_> {
             }
             Stmt::OfferInterval { .. } => out.push(Stmt::OfferInterval { low: a, high: b }),
             Stmt::Score { term, .. } => out.push(Stmt::Score { term, value: a }),
-            Stmt::Clear { .. } | Stmt::Emit(_) | Stmt::Gain { .. } => out.push(stmt.clone()),
+            Stmt::Gain { result, factor, limit, .. } => out.push(Stmt::Gain { result, value: a, factor, limit }),
+            Stmt::Clear { slot } => {
+                self.facts.forget(slot);
+                out.push(stmt.clone());
+            }
+            Stmt::Emit(_) => out.push(stmt.clone()),
             Stmt::Fail(_) | Stmt::DeadEnd(_) => {
                 out.push(stmt.clone());
                 return false;
@@ -132,10 +155,28 @@ impl Folder<'_> {
     }
 
     fn copy(&mut self, to: SlotId, value: Operand, out: &mut Block) {
-        self.facts.write(to, self.facts.range(value));
-        if value != Operand::Slot(to) {
+        if self.facts.copy(to, value) {
             out.push(Stmt::copy(to, value));
         }
+    }
+
+    /// Writes a `Set` or a `Load`, or copies its result if that is still at hand.
+    fn once(&mut self, stmt: Stmt, range: Range, out: &mut Block) {
+        let (to, op, operands, is_checked) = match stmt {
+            Stmt::Set { to, op, a, b, complaint } => (to, Some(op), [a, b], complaint.is_some()),
+            Stmt::Load { to, from, index } => (to, None, [from.into(), index], false),
+            _ => unreachable!("only these have results to share"),
+        };
+        let identity = |operand: Operand| {
+            operand.slot().map_or(Identity::Constant(operand.bits()), |slot| Identity::Held(self.facts.number(slot)))
+        };
+        let key = (op, operands.map(identity), is_checked);
+        if let Some(holder) = self.results.get(&key).and_then(|&number| self.facts.holder(number)) {
+            return self.copy(to, holder.into(), out);
+        }
+        self.facts.write(to, range);
+        self.results.insert(key, self.facts.number(to));
+        out.push(stmt);
     }
 
     fn set(&mut self, to: SlotId, op: Op, [a, b]: [Operand; 2], check: Option<ComplaintId>, out: &mut Block) -> GoesOn {
@@ -167,8 +208,8 @@ impl Folder<'_> {
         if sound && range.0 == range.1 {
             self.copy(to, range.0.into(), out);
         } else {
-            self.facts.write(to, if sound || check.is_some() { range } else { Range::ANY });
-            out.push(Stmt::Set { to, op, a, b, complaint: check.filter(|_| !sound) });
+            let range = if sound || check.is_some() { range } else { Range::ANY };
+            self.once(Stmt::Set { to, op, a, b, complaint: check.filter(|_| !sound) }, range, out);
         }
         true
     }
@@ -188,7 +229,9 @@ impl Folder<'_> {
             folded
         });
         self.facts.meet(&exits);
-        out.push(Stmt::If { test, yes, no });
+        if !(yes.is_empty() && no.is_empty()) {
+            out.push(Stmt::If { test, yes, no });
+        }
         !exits.is_empty()
     }
 
@@ -212,7 +255,12 @@ impl Folder<'_> {
 
     /// Folds a loop's body for any round, and leaves the facts as they are at its head.
     fn repeated(&mut self, body: &Block, counter: Option<(SlotId, Range)>) -> Block {
-        visit(body, &mut |stmt| stmt.written().into_iter().for_each(|slot| self.facts.forget(slot)));
+        visit(body, &mut |stmt| {
+            if let Stmt::Pause(_) = stmt {
+                self.facts.pause();
+            }
+            stmt.written().into_iter().for_each(|slot| self.facts.forget(slot));
+        });
         counter.iter().for_each(|&(slot, _)| self.facts.forget(slot));
         let mark = self.facts.mark();
         counter.iter().for_each(|&(slot, range)| self.facts.write(slot, range));
@@ -245,8 +293,10 @@ impl Folder<'_> {
     fn pause(&mut self, pause: &PauseStmt, player: Operand, out: &mut Block) {
         let mark = self.facts.mark();
         let mut offers = Block::new();
+        self.facts.pause();
         self.block(&pause.offers, &mut offers);
         self.facts.go_back(mark);
+        self.facts.pause();
         self.facts.write(pause.into, self.offered.take().unwrap_or(Range::ANY));
         out.push(Stmt::Pause(Box::new(PauseStmt { site: pause.site, player, offers, into: pause.into })));
     }

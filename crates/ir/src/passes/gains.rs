@@ -32,9 +32,11 @@ pub(crate) fn pay_on_the_way(program: &mut Program) -> usize {
     }
 
     let sign = if program.goal.minimize { -1.0 } else { 1.0 };
-    let gain = |term: usize, value: Operand, factor: f64| {
-        let limit = if terms[term] == Kind::Whole { EXACT_WHOLES } else { f64::INFINITY };
-        Stmt::Gain { result: term as u32, value, factor: sign * factor, limit }
+    let gain = |term: usize, value: Operand, factor: f64| Stmt::Gain {
+        result: term as u32,
+        value,
+        factor: sign * factor,
+        limit: EXACT_WHOLES,
     };
     let slots = &program.slots;
     rewrite(&mut program.body, &mut |stmt, out| match stmt {

@@ -4,10 +4,12 @@ mod facts;
 mod fold;
 mod gains;
 mod intervals;
+mod narrow;
 mod prune;
 mod split;
 
 pub(crate) use fold::fold;
 pub(crate) use gains::{pay_at_end, pay_on_the_way};
+pub(crate) use narrow::check_narrow_fields;
 pub(crate) use prune::{Liveness, Mistakes, prune};
 pub(crate) use split::split_rows;
