@@ -17,6 +17,24 @@ fn taxes() {
 }
 
 #[test]
+fn fixed_city() {
+    let city = example("fixed_city");
+    assert_eq!(proven(&city, Options::new()).terms, [Whole(18)]);
+    for (tenths, income) in [0, 9, 16, 18, 12, 0].into_iter().enumerate() {
+        let flat = city.run(&Options::new().bots(["flat"]).set("flat_rate", format!("{tenths}0%"))).unwrap();
+        assert_eq!(flat.measure("score"), Some(&Whole(income)));
+    }
+}
+
+/// The scores are from a dynamic program in Python, written for this one model in whole numbers.
+#[test]
+fn barracks() {
+    for (threat, score) in [("low", "1008.7"), ("medium", "1075.5"), ("high", "2245")] {
+        assert_eq!(proven(&example("barracks"), Options::new().set("threat", threat)).terms[0].to_string(), score);
+    }
+}
+
+#[test]
 fn colony() {
     let best = proven(&example("colony"), Options::new());
     assert_eq!((&best.terms[0], best.play.plan().count()), (&Whole(1076), 64));
