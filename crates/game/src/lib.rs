@@ -3,10 +3,12 @@
 //! A position is flat bytes that own no memory and no history: the caller supplies every buffer, and may copy,
 //! compare and hash positions freely. Two positions with equal bytes have the same future.
 
+mod abilities;
 mod branches;
 mod random;
 mod reals;
 
+pub use abilities::{Policy, Secrets};
 pub use branches::{Branch, Branches};
 pub use random::{Purpose, Random};
 pub use reals::{LEAST_ALLOWANCE, MOST_ALLOWANCE, RELATIVE_ALLOWANCE, compare_reals};
@@ -79,6 +81,11 @@ pub struct SiteShape {
     pub for_bots: bool,
     /// The variables that a position holds while paused here, for telling users what keeps positions apart.
     pub variables: Vec<Variable>,
+    /// The sites at which play may pause next. It means nothing unless some bytes are `carried`.
+    pub next: Vec<Site>,
+    /// Bytes that play from here only carries along. Whatever they hold, zeros too, the branches, the gains and the rest
+    /// of the next position are the same, and that position has them unchanged.
+    pub carried: Vec<std::ops::Range<usize>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -108,9 +108,9 @@ fn sites(program: &Program, layout: &Layout) -> Vec<SiteShape> {
         match &info.kind {
             SiteKind::Choice { name, .. } => {
                 let next = decisions.len() as u32;
-                SiteShape { decision: *decisions.entry(name).or_insert(next), for_bots: false, variables }
+                SiteShape { decision: *decisions.entry(name).or_insert(next), for_bots: false, variables, ..SiteShape::default() }
             }
-            SiteKind::Luck { for_bots, .. } => SiteShape { decision: 0, for_bots: *for_bots, variables },
+            SiteKind::Luck { for_bots, .. } => SiteShape { decision: 0, for_bots: *for_bots, variables, ..SiteShape::default() },
         }
     });
     shapes.collect()

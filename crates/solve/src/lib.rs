@@ -18,6 +18,8 @@ mod rounds;
 mod rules;
 mod search;
 mod task;
+mod weighing;
 
 pub use question::{Effort, Finding, Growth, Limit, Plan, Progress, Searched, Settings, Trouble, Watch};
 pub use search::best_play;
+pub use weighing::{Obstacle, Outcome, Weighed};

@@ -1,0 +1,1 @@
+//! Best play where there are secrets.

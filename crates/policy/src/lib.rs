@@ -1,0 +1,1 @@
+//! Best play under luck, and between two opposed players.
