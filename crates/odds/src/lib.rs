@@ -1,1 +1,4 @@
 //! Exact odds for any game.
+
+pub mod chain;
+pub mod components;

@@ -1,0 +1,3 @@
+//! The odds of small games and chains, against closed forms and brute force.
+
+mod chains;
