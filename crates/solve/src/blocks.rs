@@ -4,7 +4,7 @@
 
 use minmaxer_game::{Shape, Site};
 
-use crate::rules::Opening;
+use crate::rules::Position;
 
 /// Positions are padded with zeros to whole words, which are quick to copy, compare and hash.
 pub type Word = [u8; 8];
@@ -151,7 +151,7 @@ impl Pool {
     }
 
     /// A store of the opening position alone.
-    pub fn open(&mut self, opening: &Opening, results: &[f64]) -> Store {
+    pub fn open(&mut self, opening: &Position, results: &[f64]) -> Store {
         let mut position = vec![Word::default(); self.words];
         position.as_flattened_mut()[..opening.at.len()].copy_from_slice(&opening.at);
         let mut block = self.take();

@@ -1,6 +1,7 @@
 //! The exact search, and the only source of proofs that a plan is best or that there is none.
 //!
-//! It goes by layers, and starts again with a graph if positions turn out to recur. Both pick the same plan.
+//! It goes by layers, and starts again with a graph if positions turn out to recur. If the graph does not fit and
+//! has no loops, it goes back to layers, which repeat work but keep little. Both pick the same plan.
 
 use minmaxer_game::{Fault, LONGEST_PLAY};
 
@@ -31,7 +32,8 @@ pub struct Exact<'a> {
 }
 
 enum Method {
-    Layers(Box<Layers>, Recurrence),
+    /// With a watch for recurring positions, unless the graph has been tried.
+    Layers(Box<Layers>, Option<Recurrence>),
     /// With the number of edges at which paths are next sought.
     Graph(Box<Graph>, usize),
     GivenUp(Limit, Vec<Growth>),
@@ -41,13 +43,22 @@ type Verdict = Result<Option<Finding>, Trouble>;
 
 impl<'a> Exact<'a> {
     pub fn new(rules: Rules<'a>, memory: usize) -> Self {
-        let method = Method::Layers(Box::new(Layers::new(&rules, memory, Manner::Every)), Recurrence::default());
+        let method = Method::Layers(Box::new(Layers::new(&rules, memory, Manner::Every)), Some(Recurrence::default()));
         Exact { rules, memory, method, best: None, traced_at: 0, positions: 1, depth: 0, continuous: false }
     }
 
     /// What made the search give up, if it has.
     pub fn limit(&self) -> Option<Limit> {
         if let Method::GivenUp(limit, _) = self.method { Some(limit) } else { None }
+    }
+
+    /// The positions that are being expanded.
+    pub fn width(&self) -> usize {
+        match &self.method {
+            Method::Layers(layers, _) => layers.current.len(),
+            Method::Graph(graph, _) => graph.frontier.len(),
+            Method::GivenUp(..) => 0,
+        }
     }
 
     /// Searches for about `allowance` steps. Only tracing a plan goes beyond that.
@@ -115,16 +126,16 @@ impl<'a> Exact<'a> {
             let tied = layers.ending.as_ref().map(|ending| ending.tied);
             return match layers.plan(&self.rules)? {
                 Some(plan) => Ok(Some(Finding::Proven { plan, tied })),
-                None => infeasible(&self.rules, layers.dead_end()),
+                None => infeasible(&self.rules, layers.dead_end.take()),
             };
         }
         self.positions += positions as u64;
-        if let Some((least, others)) = layers.landmarks() {
+        if let (Some(recurrence), Some((least, others))) = (&mut *recurrence, layers.landmarks()) {
             recurrence.add_layer(positions, least, others);
         }
-        layers.memory = self.memory.saturating_sub(recurrence.bytes());
-        layers.descend();
-        if recurrence.is_common() {
+        layers.memory = self.memory.saturating_sub(recurrence.as_ref().map_or(0, Recurrence::bytes));
+        layers.descend(&self.rules);
+        if recurrence.as_ref().is_some_and(Recurrence::is_common) {
             self.trace_best()?;
             self.method = Method::Graph(Box::new(Graph::new(&self.rules, self.memory)), 0);
         } else if self.depth == LONGEST_PLAY {
@@ -140,6 +151,10 @@ impl<'a> Exact<'a> {
         self.positions = graph.positions.len() as u64;
         self.depth = self.depth.max(graph.depth);
         match extent {
+            Extent::OutOfMemory if graph.is_free_of_loops(&self.rules) => {
+                self.method = Method::Layers(Box::new(Layers::new(&self.rules, self.memory, Manner::Every)), None);
+                Ok(None)
+            }
             Extent::OutOfMemory => self.give_up(Limit::Memory),
             Extent::Complete if self.continuous => self.give_up(Limit::Continuous),
             Extent::Complete => self.judge_graph(true),

@@ -7,16 +7,27 @@ use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Site, compare_reals};
 
 use crate::{Plan, Trouble};
 
-/// The first choice of the game.
-pub struct Opening {
+/// A position at a choice, and the results on the way to it.
+#[derive(Clone)]
+pub struct Position {
     pub at: Vec<u8>,
     pub results: Vec<f64>,
     pub site: Site,
 }
 
+impl Position {
+    /// Copies without allocating.
+    pub fn set(&mut self, other: &Position) {
+        self.at.copy_from_slice(&other.at);
+        self.results.copy_from_slice(&other.results);
+        self.site = other.site;
+    }
+}
+
 pub struct Rules<'a> {
     pub game: &'a dyn Game,
-    pub opening: &'a Opening,
+    /// The first choice of the game.
+    pub opening: &'a Position,
     stop: &'a AtomicBool,
     has_stopped: AtomicBool,
     steps: AtomicU64,
@@ -60,7 +71,7 @@ impl Reached {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(game: &'a dyn Game, opening: &'a Opening, stop: &'a AtomicBool) -> Self {
+    pub fn new(game: &'a dyn Game, opening: &'a Position, stop: &'a AtomicBool) -> Self {
         Rules { game, opening, stop, has_stopped: AtomicBool::new(false), steps: AtomicU64::new(0) }
     }
 

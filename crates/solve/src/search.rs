@@ -7,7 +7,7 @@ use minmaxer_game::Game;
 
 use crate::anytime::Anytime;
 use crate::exact::Exact;
-use crate::rules::{Opening, Reached, Rules, keep_better};
+use crate::rules::{Position, Reached, Rules, keep_better};
 use crate::{Effort, Finding, Limit, Plan, Progress, Searched, Settings, Trouble, Watch, rounds};
 
 /// Turns start short, so that small games and slow ones answer early, and grow to some tens of milliseconds.
@@ -17,8 +17,8 @@ const LONGEST_TURN: u64 = 1 << 19;
 const LEAST_SHARED_TURN: u64 = 1 << 13;
 /// The anytime search may use one part in so many of the memory.
 const ANYTIME_MEMORY_PARTS: usize = 8;
-/// Most proofs that come at all take fewer steps than this, so until then the exact search has nearly all of a turn.
-const HOPEFUL_STEPS: u64 = 8_000_000;
+/// While a proof may come within so many steps, about a second, the exact search has nearly all of each turn.
+const HOPEFUL_STEPS: u64 = 10_000_000;
 /// With no proof in reach and no limit, the search ends after so many steps without improvement.
 const PATIENCE_PER_CHOICE: u64 = 1_000_000;
 const MOST_PATIENCE: u64 = 40_000_000;
@@ -37,7 +37,7 @@ pub fn best_play(game: &dyn Game, settings: &Settings, watch: Watch<'_>) -> Resu
         }
         Reached::DeadEnd => Finding::Infeasible { example: Some(Vec::new()) },
         Reached::Choice(site) => {
-            let opening = Opening { at, results, site };
+            let opening = Position { at, results, site };
             let mut search = Search::new(Rules::new(game, &opening, watch.stop), settings);
             let finding = search.run(watch)?;
             return Ok(Searched { finding, effort: search.effort() });
@@ -87,8 +87,13 @@ impl<'a> Search<'a> {
             if let Some(limit) = self.limit() {
                 break limit;
             }
+            let before = (self.exact.limit(), self.effort().steps);
             if let Some(finding) = self.take_turn()? {
                 return Ok(finding);
+            }
+            // The game opens on a dead end, with too little memory for the exact search to see that.
+            if let (Some(limit), true) = (before.0, before.1 == self.effort().steps) {
+                break limit;
             }
             (watch.report)(&Progress { effort: self.effort(), depth: self.exact.depth, best: self.best.as_ref() });
         };
@@ -158,19 +163,27 @@ impl<'a> Search<'a> {
         Ok(finding)
     }
 
+    /// The anytime search gets most of a turn while it is improving and a proof is far off.
     fn anytime_percent(&self) -> u64 {
-        if self.anytime.is_none() {
-            0
-        } else if self.exact.limit().is_some() {
-            100
-        } else if self.exact.continuous {
-            80
-        } else if self.best.is_none() {
-            40
-        } else if self.exact.rules.steps() < HOPEFUL_STEPS {
-            15
+        let Some(best) = &self.best else { return self.percent_with_hope(40) };
+        // If the best plan is as long as most, and the layers get no narrower.
+        let positions_left = self.exact.width() as u64 * best.branches.len().saturating_sub(self.exact.depth) as u64;
+        let steps = self.effort().steps;
+        self.percent_with_hope(if steps + positions_left < HOPEFUL_STEPS {
+            10
+        } else if steps < 4 * self.improved_at.max(HOPEFUL_STEPS) {
+            65
         } else {
-            50
+            25
+        })
+    }
+
+    fn percent_with_hope(&self, percent: u64) -> u64 {
+        match self.anytime {
+            None => 0,
+            Some(_) if self.exact.limit().is_some() => 100,
+            Some(_) if self.exact.continuous => 85,
+            Some(_) => percent,
         }
     }
 

@@ -52,6 +52,7 @@ pub struct Tally {
     pub snag: Option<(Snag, Spot)>,
     /// Only the ends of an interval are tried.
     pub continuous: bool,
+    pub most_options: u64,
     /// Some choice has more options than can be numbered, and was left out.
     pub too_wide: bool,
 }
@@ -106,6 +107,7 @@ impl Task {
             let spot = Spot { parent: parent as u32, option: None };
             rules.list(&block.position(index).as_flattened()[..size], options).map_err(|snag| (snag, spot))?;
             self.tally.continuous |= options.interval().is_some();
+            self.tally.most_options = self.tally.most_options.max(options.count());
             let turns = match manner {
                 Manner::Sample { most, .. } => options.count().min(most),
                 _ if options.count() > u64::from(u32::MAX) => {

@@ -7,16 +7,15 @@ use minmaxer_game::{LONGEST_PLAY, Purpose, Random};
 use rayon::prelude::*;
 
 use super::habit::Habit;
+use super::patience::Patience;
 use super::ranking::{Rank, Ranked, Rollouts, Tail};
 use crate::layers::{Layers, Stage};
-use crate::rules::{Rules, beats, keep_better};
+use crate::rules::{Rules, beats, compare, keep_better};
 use crate::task::Manner;
 use crate::{Plan, Trouble};
 
 /// Choosing among the successors of a wider beam would delay a stop.
 const WIDEST: usize = 1 << 17;
-/// Until a play has ended, no beam goes deeper than this; the bound doubles whenever it is met.
-const FIRST_DEPTH: usize = 256;
 /// The steps that the rollouts of one task may take.
 const TASK_STEPS: usize = 1 << 12;
 
@@ -27,7 +26,9 @@ pub struct Beams<'a> {
     /// By gain so far, and by rollouts.
     kinds: [Kind; 2],
     beam: Option<Beam>,
-    patience: usize,
+    patience: Patience,
+    /// The habit whose rollouts led a beam to the best results, and those results.
+    favorite: Option<(Habit, Vec<f64>)>,
     /// The steps allowed so far. What a turn leaves over is kept, since a rollout cannot pause.
     allowed: u64,
     /// A plan that beats the best known at the start of the turn.
@@ -60,7 +61,8 @@ impl<'a> Beams<'a> {
             memory,
             kinds: [Kind { width: 1, widest: WIDEST, steps: 0 }; 2],
             beam: None,
-            patience: FIRST_DEPTH,
+            patience: Patience::new(LONGEST_PLAY),
+            favorite: None,
             allowed: 0,
             found: None,
         }
@@ -73,8 +75,7 @@ impl<'a> Beams<'a> {
         let mut beams_left = 64;
         while self.rules.steps() < self.allowed && beams_left > 0 && !self.rules.stopped() {
             let mut beam = self.beam.take().unwrap_or_else(|| self.begin());
-            let deepest =
-                best.map_or(self.patience, |best| 2 * best.branches.len() + FIRST_DEPTH / 4).min(LONGEST_PLAY);
+            let deepest = self.patience.choices(best);
             let mut stage = Stage::Merged;
             if beam.ranks.is_none() {
                 stage = beam.layers.advance(&self.rules, self.allowed - self.rules.steps())?;
@@ -82,7 +83,9 @@ impl<'a> Beams<'a> {
             }
             let is_too_deep = beam.layers.depth() + 1 >= deepest;
             if stage == Stage::OutOfMemory || (stage == Stage::Merged && (beam.layers.next.len() == 0 || is_too_deep)) {
-                self.patience = if is_too_deep { (2 * self.patience).min(LONGEST_PLAY) } else { self.patience };
+                if is_too_deep {
+                    self.patience.double();
+                }
                 self.finish(beam, stage, best)?;
                 beams_left -= 1;
                 continue;
@@ -101,11 +104,12 @@ impl<'a> Beams<'a> {
         let has_rollouts = self.kinds[1].steps < self.kinds[0].steps;
         let width = self.kinds[usize::from(has_rollouts)].width;
         let manner = Manner::Sample { most: width.clamp(32, 256) as u64, seed: self.random.bits() };
+        let favorite = self.favorite.as_ref().filter(|_| self.random.index(2) == 0);
         Beam {
             // The rest is for the ranks.
             layers: Layers::new(&self.rules, self.memory / 2, manner),
             width,
-            habit: has_rollouts.then(|| Habit::draw(&mut self.random)),
+            habit: has_rollouts.then(|| favorite.map_or_else(|| Habit::draw(&mut self.random), |favorite| favorite.0)),
             ranks: None,
             seed: self.random.bits(),
             started_at: self.rules.steps(),
@@ -115,6 +119,11 @@ impl<'a> Beams<'a> {
     fn finish(&mut self, mut beam: Beam, stage: Stage, best: Option<&Plan>) -> Result<(), Trouble> {
         if beam.layers.ending.as_ref().is_some_and(|ending| beats(&ending.results, best)) {
             keep_better(&mut self.found, beam.layers.plan(&self.rules)?.as_ref());
+        }
+        if let (Some(habit), Some(ending)) = (beam.habit, beam.layers.ending)
+            && self.favorite.as_ref().is_none_or(|favorite| compare(&ending.results, &favorite.1).is_gt())
+        {
+            self.favorite = Some((habit, ending.results));
         }
         let kind = &mut self.kinds[usize::from(beam.habit.is_some())];
         kind.steps += self.rules.steps() - beam.started_at + 1;
@@ -152,7 +161,7 @@ impl<'a> Beams<'a> {
         if self.rules.stopped() {
             return Ok(false);
         }
-        layers.descend();
+        layers.descend(&self.rules);
         (beam.ranks, beam.seed) = (None, self.random.bits());
         Ok(true)
     }

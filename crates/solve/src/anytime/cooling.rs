@@ -27,10 +27,11 @@ impl Cooling {
         Cooling { small_losses: vec![0.0; results], heat: 0.0, factor: 1.0, trials_left: 0, cold_trials: 0 }
     }
 
-    /// No one range of heat suits all games, so each cycle draws its own.
+    /// No one range of heat suits all games, so each cycle draws its own. On eight test games (routes, schedules,
+    /// knapsacks and build orders), starting twice as hot or eight times as cold did about as well.
     pub fn begin(&mut self, trials: u64, random: &mut Random) {
         let warm_trials = (trials as f64 * WARM_PART).max(1.0);
-        self.heat = libm::exp2(2.0 - 5.0 * random.fraction());
+        self.heat = libm::exp2(1.0 - 5.0 * random.fraction());
         self.factor = libm::exp2((-2.0 - 3.0 * random.fraction()) / warm_trials);
         (self.trials_left, self.cold_trials) = (trials, trials.saturating_sub(warm_trials as u64));
     }

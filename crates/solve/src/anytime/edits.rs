@@ -1,13 +1,12 @@
-//! Small changes to the rest of a plan, and a record of which kinds pay in this game.
+//! Small changes to the rest of a plan.
 
 use minmaxer_game::Random;
 
-use super::habit::Habit;
-use super::wishes::{Change, Repair, Wish, Wishes};
+use super::wishes::{Change, Wish};
 
 /// Each begins at the first of the wishes. A run is a stretch of equal wishes for one decision.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Edit {
+pub enum Edit {
     Change,
     ChangeRun,
     /// Changes a few choices at once, as when an amount moves from one to another.
@@ -26,92 +25,13 @@ enum Edit {
     Forget,
 }
 
-const EDITS: [Edit; 13] = {
+pub const EDITS: [Edit; 13] = {
     use Edit::*;
     [Change, ChangeRun, Trade, Insert, Lengthen, Delete, Swap, SwapRuns, Postpone, Advance, Reverse, Reorder, Forget]
 };
-const KINDS: usize = EDITS.len() * Repair::ALL.len();
-/// The chances are worked out again after so many trials, and older trials then count for a little less.
-const TRIALS_PER_REVIEW: u32 = 256;
-const MEMORY: f64 = 0.97;
-/// The share of trials that go evenly to all kinds, whatever their record.
-const EVEN_SHARE: f64 = 0.25;
 
-/// Picks a kind of edit and of repair, by probability matching (Thierens, "An Adaptive Pursuit Strategy for Allocating
-/// Operator Probabilities", 2005).
-pub struct Editor {
-    /// For each kind: its trials, and its successes.
-    records: [(f64, f64); KINDS],
-    /// The running total of the kinds' chances.
-    thresholds: [f64; KINDS],
-    trials: u32,
-    /// The kind on trial.
-    kind: usize,
-    reordered: Vec<Wish>,
-}
-
-impl Editor {
-    pub fn new() -> Self {
-        let thresholds = std::array::from_fn(|kind| (kind + 1) as f64 / KINDS as f64);
-        Editor { records: [(0.0, 0.0); KINDS], thresholds, trials: 0, kind: 0, reordered: Vec::new() }
-    }
-
-    /// Makes the wishes an edited copy of `rest`, which must not be empty.
-    pub fn edit(&mut self, rest: &[Wish], wishes: &mut Wishes, random: &mut Random) {
-        let draw = random.fraction();
-        self.kind = self.thresholds.partition_point(|&threshold| threshold <= draw).min(KINDS - 1);
-        let (edit, repair) = (EDITS[self.kind % EDITS.len()], Repair::ALL[self.kind / EDITS.len()]);
-        let habit = Habit::draw(random);
-        match edit {
-            Edit::Forget => {
-                let kept = [Wish { change: Change::Other, ..rest[0] }];
-                return wishes.reset(&kept, repair, habit);
-            }
-            Edit::Trade | Edit::Reorder => {
-                self.reordered.clear();
-                self.reordered.extend_from_slice(rest);
-                if edit == Edit::Trade {
-                    trade(&mut self.reordered, random)
-                } else {
-                    reorder(&mut self.reordered, random)
-                }
-                wishes.reset(&self.reordered, repair, habit);
-            }
-            _ => {
-                wishes.reset(rest, repair, habit);
-                apply(edit, wishes.list_mut(rest[0].list), 0, random);
-            }
-        }
-        // Some better plans are two edits away, with worse ones between.
-        while random.index(4) == 0 {
-            let list = wishes.list_mut(rest[distance(rest.len(), random) - 1].list);
-            if !list.is_empty() {
-                let start = run_start(list, distance(list.len(), random) - 1, random);
-                apply(EDITS[random.index(EDITS.len())], list, start, random);
-            }
-        }
-    }
-
-    /// Notes how the latest edit turned out.
-    pub fn record(&mut self, is_success: bool) {
-        let record = &mut self.records[self.kind];
-        *record = (record.0 + 1.0, record.1 + f64::from(is_success));
-        self.trials += 1;
-        if !self.trials.is_multiple_of(TRIALS_PER_REVIEW) {
-            return;
-        }
-        let rates = self.records.map(|(trials, successes)| (successes + 0.1) / (trials + 10.0));
-        let (all, mut total) = (rates.iter().sum::<f64>(), 0.0);
-        self.thresholds = rates.map(|rate| {
-            total += EVEN_SHARE / KINDS as f64 + (1.0 - EVEN_SHARE) * rate / all;
-            total
-        });
-        self.records = self.records.map(|(trials, successes)| (MEMORY * trials, MEMORY * successes));
-    }
-}
-
-/// Edits one decision's list, from a wish within it.
-fn apply(edit: Edit, list: &mut Vec<Wish>, start: usize, random: &mut Random) {
+/// Edits one decision's list, from a wish within it. An edit that spans decisions becomes its nearest kin.
+pub fn apply(edit: Edit, list: &mut Vec<Wish>, start: usize, random: &mut Random) {
     let rest = &mut list[start..];
     let (first, run) = (rest[0], run_length(rest));
     let some = |run: usize, random: &mut Random| match random.index(3) {
@@ -183,7 +103,7 @@ fn shift(wish: Wish, random: &mut Random) -> f32 {
     (if random.index(2) == 0 { size } else { -size }) as f32
 }
 
-fn trade(rest: &mut [Wish], random: &mut Random) {
+pub fn trade(rest: &mut [Wish], random: &mut Random) {
     let first = rest[0];
     let given = shift(first, random);
     let is_amount = first.is_amount() || (first.width > 1.0 && random.index(2) == 0);
@@ -199,7 +119,7 @@ fn trade(rest: &mut [Wish], random: &mut Random) {
 }
 
 /// Exchanges two neighboring stretches, each of which begins with the first wish's decision.
-fn reorder(rest: &mut [Wish], random: &mut Random) {
+pub fn reorder(rest: &mut [Wish], random: &mut Random) {
     let mut boundary = |after: usize| {
         let least = after + distance((rest.len() - after).max(1), random);
         (least..rest.len()).find(|&index| rest[index].list == rest[0].list).unwrap_or(rest.len())
@@ -214,7 +134,7 @@ fn run_length(wishes: &[Wish]) -> usize {
 }
 
 /// The index itself or, as often, the start of its run.
-fn run_start(wishes: &[Wish], index: usize, random: &mut Random) -> usize {
+pub fn run_start(wishes: &[Wish], index: usize, random: &mut Random) -> usize {
     let before = wishes[..index].iter().rev().take_while(|wish| wish.branch == wishes[index].branch);
     if random.index(2) == 0 { index } else { index - before.count() }
 }
@@ -225,7 +145,7 @@ fn run_end(wishes: &[Wish], index: usize, random: &mut Random) -> usize {
 }
 
 /// From 1 to `most`: near or, as often, anywhere.
-fn distance(most: usize, random: &mut Random) -> usize {
+pub fn distance(most: usize, random: &mut Random) -> usize {
     if random.index(2) == 0 { scaled(most, random) } else { 1 + random.index(most) }
 }
 

@@ -4,6 +4,8 @@
 
 use minmaxer_game::{Branch, Branches, Random};
 
+use crate::hash::mix;
+
 #[derive(Clone, Copy)]
 pub struct Habit {
     /// The chance of taking the same option as the last time at this decision.
@@ -19,6 +21,8 @@ enum Lean {
     Last,
     /// Towards the code nearest 0, which for an amount means taking little.
     Little,
+    /// Towards the options that come early in an order drawn by this seed, which gives a walk a direction.
+    Taste(u64),
 }
 
 impl Habit {
@@ -28,8 +32,8 @@ impl Habit {
     pub fn draw(random: &mut Random) -> Habit {
         Habit {
             repeat: [0.0, 0.0, 0.5, 0.8, 0.95, 1.0][random.index(6)],
-            lean: [Lean::First, Lean::Last, Lean::Little][random.index(3)],
-            strength: [0.0, 0.0, 0.0, 0.5, 0.9, 1.0][random.index(6)],
+            lean: [Lean::First, Lean::Last, Lean::Little, Lean::Taste(random.bits())][random.index(4)],
+            strength: [0.0, 0.5, 0.9, 1.0, 1.0][random.index(5)],
         }
     }
 
@@ -50,8 +54,12 @@ impl Habit {
         match self.lean {
             Lean::First => options.get(0),
             Lean::Last => options.get(options.count() - 1),
+            Lean::Taste(seed) => {
+                let [a, b] = [options.any_option(random), options.any_option(random)];
+                std::cmp::min_by_key(a, b, |branch| mix(seed, branch.0 as u64))
+            }
             Lean::Little => {
-                let reach = width(options) * libm::exp2(-10.0 * random.fraction());
+                let reach = f64::from(width(options)) * libm::exp2(-10.0 * random.fraction());
                 shifted(options, nearest(options, Branch(0)), reach * (2.0 * random.fraction() - 1.0))
             }
         }
@@ -60,8 +68,11 @@ impl Habit {
 
 /// How far apart the first and last options are: in options, or along an interval.
 #[inline]
-pub fn width(options: &Branches) -> f64 {
-    options.interval().map_or((options.count() - 1) as f64, |(low, high)| (high - low).min(f64::MAX))
+pub fn width(options: &Branches) -> f32 {
+    match options.interval() {
+        Some((low, high)) => ((high - low) as f32).clamp(f32::MIN_POSITIVE, f32::MAX),
+        None => ((options.count() - 1).min(i64::MAX as u64) as i64) as f32,
+    }
 }
 
 /// The option whose code, or real, is nearest to this one's.

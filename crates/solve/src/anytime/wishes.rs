@@ -46,10 +46,12 @@ pub enum Repair {
     Skip,
     /// It waits until it is legal. This suits orders and routes.
     Defer,
+    /// The commonest option is a way to pass, taken only until the next other wish is legal. This suits saving up.
+    Await,
 }
 
 impl Repair {
-    pub const ALL: [Repair; 3] = [Repair::Substitute, Repair::Skip, Repair::Defer];
+    pub const ALL: [Repair; 4] = [Repair::Substitute, Repair::Skip, Repair::Defer, Repair::Await];
 }
 
 pub struct Wishes {
@@ -69,6 +71,8 @@ struct List {
     previous: Option<Branch>,
     /// Whether to take `previous` again for as long as it is legal.
     persists: bool,
+    /// How to pass, under [`Repair::Await`].
+    pass: Option<Branch>,
 }
 
 impl Wishes {
@@ -98,11 +102,14 @@ impl Wishes {
         (self.repair, self.habit) = (repair, habit);
         for list in &mut self.lists {
             list.wishes.clear();
-            (list.used, list.previous, list.persists) = (0, None, false);
+            (list.used, list.previous, list.persists, list.pass) = (0, None, false, None);
         }
         match &mut self.lists[..] {
             [only] => only.wishes.extend_from_slice(plan),
             lists => plan.iter().for_each(|&wish| lists[wish.list as usize].wishes.push(wish)),
+        }
+        if repair == Repair::Await {
+            self.lists.iter_mut().for_each(List::drop_passes);
         }
     }
 
@@ -120,8 +127,34 @@ impl Wishes {
 }
 
 impl List {
+    /// Finds the majority, if there is one, by Boyer and Moore's vote.
+    fn drop_passes(&mut self) {
+        let (mut pass, mut lead) = (Branch(0), 0);
+        for wish in &self.wishes {
+            pass = if lead == 0 { wish.branch } else { pass };
+            lead += if wish.branch == pass { 1 } else { -1 };
+        }
+        self.pass = Some(pass);
+        self.wishes.retain(|wish| wish.branch != pass || wish.change != Change::None);
+    }
+
     #[inline]
     fn next(&mut self, repair: Repair, options: &Branches, random: &mut Random) -> Option<Branch> {
+        if let Some(wish) = self.wishes.get(self.used)
+            && wish.change == Change::None
+            && !(self.persists || (repair == Repair::Skip && wish.is_top && wish.is_amount()))
+            && options.contains(wish.branch)
+        {
+            self.used += 1;
+            self.persists = repair == Repair::Skip && wish.is_spent;
+            return Some(wish.branch);
+        }
+        self.next_with_care(repair, options, random)
+    }
+
+    /// The whole rule, of which `next` takes the commonest case by itself.
+    #[inline(never)]
+    fn next_with_care(&mut self, repair: Repair, options: &Branches, random: &mut Random) -> Option<Branch> {
         let previous = self.previous;
         let again = || previous.filter(|&previous| options.contains(previous));
         if std::mem::take(&mut self.persists) && again().is_some() {
@@ -134,10 +167,14 @@ impl List {
             Change::Other | Change::Any | Change::Shift(_) => true,
         };
         let rest = &mut self.wishes[self.used..];
-        let is_next_legal = is_legal(rest.first()?);
+        let is_next_legal = rest.first().is_some_and(is_legal);
+        if let Some(pass) = self.pass.filter(|&pass| !is_next_legal && options.contains(pass)) {
+            return Some(pass);
+        }
+        let next = rest.first()?;
         if !is_next_legal && repair != Repair::Substitute {
             // A forced choice says nothing against the wish, which may be meant for the next free one.
-            if options.count() == 1 && rest[0].width > 0.0 {
+            if options.count() == 1 && next.width > 0.0 {
                 return None;
             }
             if repair == Repair::Skip {

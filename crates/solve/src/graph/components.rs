@@ -14,6 +14,8 @@ pub struct Components {
     ends: Vec<u32>,
     /// Each member's component.
     pub of: Vec<u32>,
+    /// Whether any path from the opening comes back to a node, whether or not play can end from there.
+    pub has_cycle: bool,
 }
 
 impl Components {
@@ -44,7 +46,7 @@ struct Visit {
 
 /// Returns `None` after a stop.
 pub fn trim(rules: &Rules<'_>, graph: &mut Subgraph<'_>) -> Option<Components> {
-    let mut found = Components { members: Vec::new(), ends: Vec::new(), of: vec![0; graph.nodes()] };
+    let mut found = Components { members: Vec::new(), ends: Vec::new(), of: vec![0; graph.nodes()], has_cycle: false };
     let mut states = vec![State::Unseen; graph.nodes()];
     let (mut open, mut visits) = (Vec::<u32>::new(), Vec::<Visit>::new());
     let mut entering = Some(0);
@@ -70,7 +72,7 @@ pub fn trim(rules: &Rules<'_>, graph: &mut Subgraph<'_>) -> Option<Components> {
                     (visit.next_edge, entering) = (edge as u32, Some(target));
                     break;
                 }
-                State::Open => visit.earliest = visit.earliest.min(found.of[target]),
+                State::Open => (visit.earliest, found.has_cycle) = (visit.earliest.min(found.of[target]), true),
                 State::CanEnd => visit.can_end = true,
                 State::CannotEnd => graph.kept[edge] = false,
             }

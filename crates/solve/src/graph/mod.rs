@@ -16,7 +16,7 @@ use crate::blocks::{Block, Pool, Store};
 use crate::expansion::Expansion;
 use crate::rules::Rules;
 use crate::task::{Manner, Spot};
-use edges::Edges;
+use edges::{Edges, Subgraph};
 pub use paths::Paths;
 use table::Table;
 
@@ -110,6 +110,12 @@ impl Graph {
     /// Best play within the part of the graph that is built.
     pub fn paths(&self, rules: &Rules<'_>) -> Paths {
         if self.has_ending { paths::best(rules, &self.edges, self.positions.len()) } else { Paths::NoEnd }
+    }
+
+    /// Whether no play comes back to a position, within the part of the graph that is built.
+    pub fn is_free_of_loops(&self, rules: &Rules<'_>) -> bool {
+        let mut graph = Subgraph::whole(&self.edges, self.positions.len());
+        components::trim(rules, &mut graph).is_some_and(|components| !components.has_cycle)
     }
 
     /// The numbers of the options on the way to the first dead end.

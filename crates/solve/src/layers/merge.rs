@@ -143,3 +143,34 @@ fn fill<'a>(target: &mut Block, sources: impl Iterator<Item = (&'a Block, &'a In
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use minmaxer_game::Shape;
+
+    use super::*;
+    use crate::blocks::Origin;
+    use crate::hash::hash;
+
+    #[test]
+    fn positions_that_share_half_a_hash_stay_apart() {
+        let position = |number: u64| [number.to_le_bytes()];
+        let mut met = BTreeMap::new();
+        let (a, b) = (0..).find_map(|b| met.insert(hash(&position(b)) >> 32, b).map(|a| (a, b))).unwrap();
+
+        let mut pool = Pool::new(&Shape { size: 8, players: 1, results: 1, sites: Vec::new() }, 1 << 20);
+        let (mut store, mut block) = (pool.empty_store(), pool.take());
+        for (number, result) in [(a, 1.0), (b, 5.0), (a, 3.0), (b, 5.0), (b, 4.0), (a, 2.0)] {
+            block.draft(&position(number), &[result]);
+            block.keep(Origin::default());
+        }
+        store.blocks.push(block);
+        let mut indexes = [Index::default()];
+        indexes[0].deal(&store.blocks[0], 0, 1, &mut Vec::new());
+        Table::default().merge(&store, &indexes, 0);
+        let fates: Vec<u8> = indexes[0].fates.iter().map(|fate| fate.load(Relaxed)).collect();
+        assert_eq!(fates, [DROPPED, TIED, KEPT, DROPPED, DROPPED, DROPPED]);
+    }
+}

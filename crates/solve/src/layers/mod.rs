@@ -18,6 +18,8 @@ use merge::{MERGE_BYTES, Merger};
 
 /// Fewer blocks than this are not merged until their layer is complete.
 const LEAST_EARLY_MERGE: usize = 512;
+/// A history of fewer bytes is not worth pruning, unless memory is short.
+const FIRST_PRUNE: usize = 32 << 20;
 
 pub struct Layers {
     pub memory: usize,
@@ -29,13 +31,24 @@ pub struct Layers {
     pub next: Store,
     /// How many blocks of `next` were left by its latest merge.
     merged_blocks: usize,
-    /// The best end of play, and the depth of the layer that it follows.
+    /// The most options of any position in `current`, so far.
+    most_options: u64,
+    /// The size of history at which it is next pruned.
+    prune_at: usize,
+    /// The best end of play.
     pub ending: Option<Ending>,
-    pub ending_depth: usize,
+    ending_path: Path,
     /// Whether the ending has changed since its plan was last made.
     pub ending_is_new: bool,
-    dead_end: Option<(usize, Spot)>,
+    /// The numbers of the options on the way to the first dead end.
+    pub dead_end: Option<Vec<u32>>,
     pub continuous: bool,
+}
+
+/// Tracing takes time, and a long game may have a better ending in every layer. So it waits until it is needed.
+enum Path {
+    Untraced { depth: usize, spot: Spot },
+    Traced(Vec<u32>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,8 +73,10 @@ impl Layers {
             expansion,
             merger: Merger::default(),
             merged_blocks: 0,
+            most_options: 0,
+            prune_at: (memory / 16).min(FIRST_PRUNE),
             ending: None,
-            ending_depth: 0,
+            ending_path: Path::Traced(Vec::new()),
             ending_is_new: false,
             dead_end: None,
             continuous: false,
@@ -71,10 +86,6 @@ impl Layers {
     /// The number of choices made in the current layer.
     pub fn depth(&self) -> usize {
         self.history.depth()
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.pool.bytes() + self.history.bytes()
     }
 
     pub fn landmarks(&self) -> Option<(u64, impl Iterator<Item = u64>)> {
@@ -116,13 +127,18 @@ impl Layers {
     }
 
     /// Makes the merged next layer the current one.
-    pub fn descend(&mut self) {
-        self.history.push(&self.next, self.current.len());
+    pub fn descend(&mut self, rules: &Rules<'_>) {
+        self.history.push(&self.next, self.current.len(), std::mem::take(&mut self.most_options));
+        if self.history.bytes() >= self.prune_at {
+            self.trace_ending();
+            self.history.prune(rules);
+            self.prune_at = self.prune_at.max(2 * self.history.bytes());
+        }
         std::mem::swap(&mut self.current, &mut self.next);
         self.next.blocks.drain(..).for_each(|block| self.pool.give(block));
         self.merged_blocks = 0;
         self.expansion.begin(0..self.current.len());
-        if self.bytes() > self.memory {
+        if self.pool.bytes() + self.history.bytes() > self.memory {
             self.pool.trim();
         }
     }
@@ -130,18 +146,23 @@ impl Layers {
     /// The plan for the best ending.
     pub fn plan(&mut self, rules: &Rules<'_>) -> Result<Option<Plan>, Trouble> {
         self.ending_is_new = false;
-        self.ending.as_ref().map(|ending| rules.follow(&self.history.trace(self.ending_depth, ending.spot))).transpose()
-    }
-
-    /// The numbers of the options on the way to the first dead end.
-    pub fn dead_end(&self) -> Option<Vec<u32>> {
-        self.dead_end.map(|(depth, spot)| self.history.trace(depth, spot))
+        self.trace_ending();
+        match &self.ending_path {
+            Path::Traced(path) if self.ending.is_some() => rules.follow(path).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// The numbers of the options that lead to a position in the merged next layer.
     pub fn trace_next(&self, number: usize) -> Vec<u32> {
         let origin = self.next.origin(number);
         self.history.trace(self.depth(), Spot { parent: origin.parent, option: Some(origin.option) })
+    }
+
+    fn trace_ending(&mut self) {
+        if let Path::Untraced { depth, spot } = self.ending_path {
+            self.ending_path = Path::Traced(self.history.trace(depth, spot));
+        }
     }
 
     /// The blocks that expansion may fill. Some are held back for merging to copy into.
@@ -158,9 +179,12 @@ impl Layers {
         if let Some(ending) = tally.ending
             && Ending::offer(&mut self.ending, ending.spot, &ending.results, ending.tied)
         {
-            (self.ending_depth, self.ending_is_new) = (depth, true);
+            (self.ending_path, self.ending_is_new) = (Path::Untraced { depth, spot: ending.spot }, true);
         }
-        self.dead_end = self.dead_end.or(tally.dead_end.map(|spot| (depth, spot)));
+        if self.dead_end.is_none() {
+            self.dead_end = tally.dead_end.map(|spot| self.history.trace(depth, spot));
+        }
+        self.most_options = self.most_options.max(tally.most_options);
         self.continuous |= tally.continuous;
         Ok(())
     }

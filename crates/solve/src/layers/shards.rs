@@ -1,14 +1,15 @@
 //! Finds the equal positions within one shard of a layer, and marks which of them stay.
 
-use std::cmp::Ordering;
 use std::hint::{black_box, select_unpredictable};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use crate::blocks::{Block, Store, same};
+use minmaxer_game::MOST_ALLOWANCE;
+
+use crate::blocks::{Block, Store, Word, same};
 use crate::hash::hash;
 use crate::rules::compare;
 
-/// The table for a shard of this size fits in the second-level cache.
+/// The positions in a shard, roughly. Of 2,048 to 32,768, this proved the colony in the least time, by about a tenth.
 pub const SHARD: usize = 16384;
 /// One position in about so many is a landmark.
 const LANDMARK_RARITY: u64 = 1024;
@@ -105,20 +106,27 @@ impl Table {
             }
         }
 
-        let mut wanted = [(&0, &0, &0.0); 2 * BATCH];
+        let find = |number: u32| Entrant::new(store, indexes, number);
+        let mut pairs = Vec::with_capacity(found.min(BATCH));
         for batch in rivals[..found].chunks(BATCH) {
-            for (pair, &(new, slot)) in wanted.as_chunks_mut().0.iter_mut().zip(batch) {
-                *pair = [new, slots[slot as usize] as u32].map(|number| {
-                    let (block, index) = store.find(number as usize);
-                    let at = block.position(index).as_flattened();
-                    (&at[0], &at[at.len() - 1], block.results(index).first().unwrap_or(&0.0))
-                });
-            }
+            pairs.clear();
+            pairs.extend(batch.iter().map(|&(new, slot)| [find(slots[slot as usize] as u32), find(new)]));
             // The shorter this loop, the more of its reads are under way at once.
-            let read =
-                |all: u64, &(first, last, result): &(&u8, &u8, &f64)| all ^ u64::from(first ^ last) ^ result.to_bits();
-            black_box(wanted[..2 * batch.len()].iter().fold(0, read));
-            batch.iter().for_each(|&(new, slot)| settle(store, indexes, slots, new, slot as usize));
+            black_box(pairs.as_flattened().iter().fold(0, |all, entrant| all ^ entrant.touch()));
+            for ([old, new], &(_, slot)) in pairs.iter().zip(batch) {
+                let mut slot = slot as usize;
+                if slots[slot] as u32 == old.number && new.contest(old, &mut slots[slot]) {
+                    continue;
+                }
+                // The slot has changed hands within this batch, or two positions share half a hash.
+                let entry = slots[slot] >> 32 << 32 | u64::from(new.number);
+                while slots[slot] != EMPTY && !new.contest(&find(slots[slot] as u32), &mut slots[slot]) {
+                    slot = probe(slots, (slot + 1) & mask, entry);
+                }
+                if slots[slot] == EMPTY {
+                    slots[slot] = entry;
+                }
+            }
         }
     }
 }
@@ -133,29 +141,48 @@ fn probe(slots: &[u64], mut slot: usize, entry: u64) -> usize {
     slot
 }
 
-/// Sets a position against its equal, if the table has one, starting at the first slot with its half hash.
-#[inline]
-fn settle(store: &Store, indexes: &[Index], slots: &mut [u64], number: u32, mut slot: usize) {
-    let entry = slots[slot] >> 32 << 32 | u64::from(number);
-    let fate = |entry: u64| {
-        let (block, index) = store.locate(entry as u32 as usize);
-        &indexes[block].fates[index]
-    };
-    let (new, new_index) = store.find(number as usize);
-    while slots[slot] != EMPTY {
-        let held = slots[slot];
-        let (old, old_index) = store.find(held as u32 as usize);
-        if same(old.position(old_index), new.position(new_index)) {
-            let order = compare(new.results(new_index), old.results(old_index));
-            let (winner, loser) = select_unpredictable(order == Ordering::Greater, (entry, held), (held, entry));
-            slots[slot] = winner;
-            fate(loser).store(DROPPED, Relaxed);
-            if order == Ordering::Equal {
-                fate(winner).store(TIED, Relaxed);
-            }
-            return;
-        }
-        slot = probe(slots, (slot + 1) & (slots.len() - 1), entry);
+struct Entrant<'a> {
+    number: u32,
+    position: &'a [Word],
+    results: &'a [f64],
+    fate: &'a AtomicU8,
+}
+
+impl<'a> Entrant<'a> {
+    #[inline(always)]
+    fn new(store: &'a Store, indexes: &'a [Index], number: u32) -> Self {
+        let (block, index) = store.locate(number as usize);
+        let (fate, block) = (&indexes[block].fates[index], &store.blocks[block]);
+        Entrant { number, position: block.position(index), results: block.results(index), fate }
     }
-    slots[slot] = entry;
+
+    /// Reads enough to bring it into the cache.
+    #[inline(always)]
+    fn touch(&self) -> u64 {
+        let [first, last] = [self.position.first(), self.position.last()].map(|word| word.map_or(0, |word| word[0]));
+        u64::from(first ^ last) ^ self.results.first().map_or(0, |result| result.to_bits())
+    }
+
+    /// If the position that holds the slot is the same, settles which of the two stays and returns true.
+    #[inline(always)]
+    fn contest(&self, holder: &Entrant<'_>, slot: &mut u64) -> bool {
+        if !same(self.position, holder.position) {
+            return false;
+        }
+        let (wins, ties) = match (self.results, holder.results) {
+            // Numbers this far apart are never equal, and comparing them needs no branch.
+            ([new], [old]) if (new - old).abs() >= MOST_ALLOWANCE => (new > old, false),
+            (new, old) => {
+                let order = compare(new, old);
+                (order.is_gt(), order.is_eq())
+            }
+        };
+        let (winner, loser) = select_unpredictable(wins, (self, holder), (holder, self));
+        *slot = *slot >> 32 << 32 | u64::from(winner.number);
+        loser.fate.store(DROPPED, Relaxed);
+        if ties {
+            winner.fate.store(TIED, Relaxed);
+        }
+        true
+    }
 }

@@ -16,7 +16,7 @@ fn a_tour_of_points_on_a_circle_goes_round_it() {
     let list = |[visited, _]: [i64; 2], out: &mut minmaxer_game::Branches| {
         (1..POINTS).filter(|point| visited >> point & 1 == 0).for_each(|point| out.push(Branch(point), 1.0));
     };
-    let chord = |a: i64, b: i64| 2.0 * (std::f64::consts::PI * (7 * (a - b)) as f64 / POINTS as f64).sin().abs();
+    let chord = |a: i64, b: i64| 2.0 * libm::sin(std::f64::consts::PI * (7 * (a - b)) as f64 / POINTS as f64).abs();
     // The length counts only at the end, so that ranking by gain so far is no help.
     let game = Toy::new(1, move |[visited, here, _], out| list([visited, here], out), {
         move |[visited, here, length]: &mut [i64; 3], point, total: &mut [f64]| {
@@ -27,7 +27,7 @@ fn a_tour_of_points_on_a_circle_goes_round_it() {
             until(is_over)
         }
     });
-    let perimeter = POINTS as f64 * 2.0 * (std::f64::consts::PI / POINTS as f64).sin();
+    let perimeter = POINTS as f64 * 2.0 * libm::sin(std::f64::consts::PI / POINTS as f64);
     assert!(scores(&game, 1_000_000).iter().all(|score| (score + perimeter).abs() < 1e-3));
 }
 
@@ -68,7 +68,7 @@ fn reals_are_refined() {
                 return Ok(CHOICE);
             }
             let (x, y) = (Branch(*first).real(), Branch(code).real());
-            total[0] -= (x + y - 1.0).powi(2) + (x - 2.0 * y - 0.1).powi(2);
+            total[0] -= [x + y - 1.0, x - 2.0 * y - 0.1].iter().map(|miss| miss * miss).sum::<f64>();
             Ok(Pause::End)
         },
     );
@@ -92,4 +92,31 @@ fn queens_are_placed_among_many_dead_ends() {
         until(i64::from(columns.count_ones()) == SIDE)
     });
     assert_eq!(scores(&game, 100_000), [SIDE as f64; 3]);
+}
+
+#[test]
+fn gold_is_saved_up_and_spent_as_soon_as_it_pays() {
+    const TURNS: i64 = 300;
+    fn price(mines: i64) -> i64 {
+        20 + 9 * mines
+    }
+    let list = |[_, gold, mines, _]: [i64; 4], out: &mut minmaxer_game::Branches| {
+        out.push(Branch(0), 1.0);
+        (gold >= price(mines)).then(|| out.push(Branch(1), 1.0));
+    };
+    let game = Toy::new(1, list, |[turn, gold, mines, path], buys, total| {
+        *gold += 1 + *mines + buys - buys * price(*mines);
+        (*turn, *mines, *path) = (*turn + 1, *mines + buys, path.wrapping_mul(3).wrapping_add(buys));
+        total[0] += if *turn == TURNS { *gold as f64 } else { 0.0 };
+        until(*turn == TURNS)
+    });
+    // Buying sooner is never worse, so only the number of mines is open.
+    let outcome = |wanted: i64| {
+        let turn = |(gold, mines): (i64, i64), _| {
+            let buys = i64::from(mines < wanted && gold >= price(mines));
+            (gold + 1 + mines + buys - buys * price(mines), mines + buys)
+        };
+        (0..TURNS).fold((0, 0), turn).0
+    };
+    assert_eq!(scores(&game, 1_000_000), [(0..TURNS).map(outcome).max().unwrap() as f64; 3]);
 }

@@ -139,3 +139,63 @@ fn legal_starts_are_kept_and_others_ignored() {
     let (plan, _) = unproven(&game, find(&game, &Settings { starts, ..within(1) }));
     assert_eq!(plan.results, [80.0]);
 }
+
+#[test]
+fn a_long_game_needs_memory_only_for_its_width() {
+    const TURNS: usize = 2000;
+    const PLACES: usize = 251;
+    fn gain(turn: usize, place: usize) -> i64 {
+        ((turn * 7919 + place * place) % 101) as i64
+    }
+    // Option 2 ends play, and pays best long before the last turn, so its path must outlast many prunings.
+    let game = |prize: f64| {
+        Toy::new(1, span(3), move |[turn, place], option, total| {
+            if option == 2 {
+                total[0] += if *turn == 100 { prize } else { 0.0 };
+                return Ok(Pause::End);
+            }
+            (*turn, *place) = (*turn + 1, (*place * 2 + option) % PLACES as i64);
+            total[0] += gain(*turn as usize, *place as usize) as f64;
+            until(*turn == TURNS as i64)
+        })
+    };
+    let best_over = |turns: usize| {
+        let earlier = |later: Vec<i64>, turn: usize| -> Vec<i64> {
+            let worth = |next: usize| gain(turn, next % PLACES) + later[next % PLACES];
+            (0..PLACES).map(|place| worth(2 * place).max(worth(2 * place + 1))).collect()
+        };
+        (1..=turns).rev().fold(vec![0; PLACES], earlier)[0] as f64
+    };
+    // The whole history would take 2 MB.
+    let settings = Settings { memory: 400_000, ..exact_only() };
+    assert_eq!(proven(find(&game(0.0), &settings)).1, [best_over(TURNS)]);
+    assert_eq!(proven(find(&game(1e6), &settings)).1, [best_over(100) + 1e6]);
+}
+
+#[test]
+fn a_wide_choice_in_a_wide_layer_is_traced() {
+    // The two numbers do not fit in 32 bits together.
+    let list = |[turn, first, _]: [i64; 3], out: &mut minmaxer_game::Branches| {
+        out.set_span(0, if turn == 0 || (turn == 1 && first == 69_000) { 70_000 } else { 1 });
+    };
+    let game = Toy::new(1, list, |[turn, first, second], option, total| {
+        match *turn {
+            0 => *first = option,
+            1 => (*second, total[0]) = (option, -((option - 68_000).abs() as f64)),
+            _ if *second % 1000 != 0 => return Ok(Pause::DeadEnd),
+            _ => {}
+        }
+        *turn += 1;
+        until(*turn == 12)
+    });
+    let (codes, ..) = proven(find(&game, &Settings { memory: 24 << 20, ..exact_only() }));
+    assert_eq!(codes[..3], [69_000, 68_000, 0]);
+}
+
+#[test]
+fn with_no_memory_and_no_options_the_search_still_ends() {
+    let game = Toy::<0>::new(1, span(0), |_, _, _| Ok(Pause::End));
+    let finding = find(&game, &Settings { memory: 0, ..within(1000) });
+    assert_eq!(finding, Finding::Unproven { best: None, limit: Limit::Memory, growth: Vec::new() });
+    assert_eq!(find(&game, &Settings::default()), Finding::Infeasible { example: Some(Vec::new()) });
+}

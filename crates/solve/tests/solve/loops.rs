@@ -109,3 +109,16 @@ fn a_gaining_round_is_found_among_endless_positions() {
     let Finding::Unbounded { lead, round } = find(&game, &within(1_000_000)) else { panic!("not unbounded") };
     assert_round(&game, &lead, &round);
 }
+
+#[test]
+fn positions_that_recur_without_loops_need_not_all_fit() {
+    // Each step along a road costs 1. Early on, option 1 skips ahead, so each position lies in several layers.
+    const LENGTH: i64 = 2000;
+    let game = Toy::new(1, span(2), |[distance, recent], option, total| {
+        (*distance, *recent) = (*distance + 1 + option * i64::from(*distance < 6), (*recent * 2 + option) % 32);
+        total[0] -= 1.0;
+        until(*distance >= LENGTH)
+    });
+    let finding = find(&game, &Settings { memory: 1_000_000, ..exact_only() });
+    assert_eq!(proven(finding), ([&[0, 1, 1, 1][..], &[0; 1993]].concat(), vec![-1997.0], Some(true)));
+}
