@@ -26,6 +26,8 @@ pub struct Request {
     pub set: Vec<(String, String)>,
     /// `random` or a strategy: one for all seats, or one each. A strategy leaves its choices just one option.
     pub bots: Vec<String>,
+    /// Whether each choice lists what has a name there, for showing policies and for solving with secrets.
+    pub scopes: bool,
 }
 
 #[derive(Debug)]

@@ -1,11 +1,12 @@
 //! Where each live slot lies in a position.
 //!
-//! Rows come first, each at one place for the whole play so that code can change them where they lie. The site
-//! follows, and then that site's own scalars. All else is 0, so equal positions have equal bytes.
+//! Rows come first, so that code can change them where they lie. The site follows, and then the scalars. Each slot has
+//! one place for the whole play, which scalars share if no site holds both. All else is 0, so equal positions have
+//! equal bytes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use minmaxer_game::Variable;
+use minmaxer_game::{Site, Variable};
 
 use crate::passes::Liveness;
 use crate::{Kind, Program, Range, Slot, SlotId};
@@ -87,6 +88,7 @@ pub struct Layout {
 
 #[derive(Clone, Debug)]
 pub struct SiteLayout {
+    /// In the order in which they lie.
     pub scalars: Vec<Field>,
     pub live_rows: BTreeSet<SlotId>,
 }
@@ -95,35 +97,51 @@ impl Layout {
     pub(crate) fn new(program: &Program, liveness: &Liveness, widths: &Widths) -> Layout {
         let changes = |slot: &SlotId| program.slot(*slot).data.is_none();
         let is_row = |slot: &SlotId| program.slot(*slot).cells.is_some();
-        let place = |slots: &mut dyn Iterator<Item = SlotId>, mut offset: usize| {
+        let widest_first = |slots: BTreeSet<SlotId>| {
             let field = |id: SlotId| {
                 let slot = program.slot(id);
                 Field { slot: id, offset: 0, bytes: widths.bytes(slot), cells: slot.cells.unwrap_or(1) as usize }
             };
-            let mut fields: Vec<Field> = slots.map(field).collect();
+            let mut fields: Vec<Field> = slots.into_iter().map(field).collect();
             fields.sort_by_key(|field| std::cmp::Reverse(field.bytes));
-            for field in &mut fields {
-                field.offset = offset;
-                offset = field.end();
-            }
-            (fields, offset)
+            fields
         };
-
-        let all_rows: BTreeSet<SlotId> =
-            liveness.at_site.iter().flatten().flatten().copied().filter(is_row).filter(changes).collect();
-        let (rows, site_offset) = place(&mut all_rows.iter().copied(), 0);
+        let held = || liveness.at_site.iter().flatten().flatten().copied().filter(changes);
+        let (mut rows, mut site_offset) = (widest_first(held().filter(is_row).collect()), 0);
+        for row in &mut rows {
+            row.offset = site_offset;
+            site_offset = row.end();
+        }
         let site_bytes = if program.sites.len() < 256 { 1 } else { 4 };
+
+        let mut holders: BTreeMap<SlotId, Vec<usize>> = BTreeMap::new();
+        for (site, live) in liveness.at_site.iter().enumerate() {
+            live.iter().flatten().for_each(|&slot| holders.entry(slot).or_default().push(site));
+        }
+        let new_site = |live: &BTreeSet<SlotId>| SiteLayout {
+            scalars: Vec::new(),
+            live_rows: live.iter().copied().filter(is_row).filter(changes).collect(),
+        };
+        let mut sites: Vec<Option<SiteLayout>> =
+            liveness.at_site.iter().map(|live| live.as_ref().map(new_site)).collect();
+        // Stacking the longest-lived first leaves few gaps, since lifetimes mostly nest.
+        let mut scalars = widest_first(held().filter(|slot| !is_row(slot)).collect());
+        scalars.sort_by_key(|field| std::cmp::Reverse(holders[&field.slot].len()));
         let mut size = site_offset + site_bytes;
-        let sites = liveness.at_site.iter().map(|live| {
-            let live = live.as_ref()?;
-            let (scalars, end) =
-                place(&mut live.iter().copied().filter(|slot| !is_row(slot)), site_offset + site_bytes);
-            size = size.max(end);
-            Some(SiteLayout { scalars, live_rows: live.intersection(&all_rows).copied().collect() })
-        });
-        let sites = sites.collect();
+        for mut field in scalars {
+            let ends = holders[&field.slot].iter().filter_map(|&site| sites[site].as_ref()?.scalars.last());
+            field.offset = ends.map(Field::end).max().unwrap_or(site_offset + site_bytes);
+            size = size.max(field.end());
+            holders[&field.slot]
+                .iter()
+                .for_each(|&site| sites[site].iter_mut().for_each(|site| site.scalars.push(field)));
+        }
         let zeroed = liveness.at_start.iter().copied().filter(changes).collect();
         Layout { size: size.next_multiple_of(8), rows, site_offset, site_bytes, sites, zeroed }
+    }
+
+    pub(crate) fn holds(&self, site: Site, slot: SlotId) -> bool {
+        self.sites[site.0 as usize].iter().flat_map(|site| self.fields(site)).any(|field| field.slot == slot)
     }
 
     pub(crate) fn holds_no_more_than(&self, other: &Layout) -> bool {

@@ -4,17 +4,20 @@
 //! The [`Machine`] runs it as it stands, and that is its meaning. [`Stepping`] is the same program cut down to what a
 //! search needs, with a layout for its positions; [`Interpreted`] and the `native` crate both play it as a `Game`.
 
+mod asking;
 mod interpreted;
 mod layout;
 mod machine;
 mod op;
 mod passes;
 mod program;
+mod sights;
 mod stepping;
 mod telling;
 mod types;
 mod verify;
 
+pub use asking::{Column, MOST_RESULTS};
 pub use interpreted::Interpreted;
 pub use layout::{Field, Layout, MOST_POSITION_BYTES, SiteLayout, Widths};
 pub use machine::{Halt, MOST_STEPS, Machine};
@@ -22,6 +25,7 @@ pub use op::Op;
 pub use program::{
     Block, ComplaintId, EventId, Goal, Kind, Label, Operand, PauseStmt, Program, Range, Slot, SlotId, Stmt, visit,
 };
+pub use sights::Sighted;
 pub use stepping::{Shortcuts, Stepping, Unfit};
-pub use telling::{Complaint, Event, GAP, Phrase, Shown, SiteInfo, SiteKind};
+pub use telling::{Complaint, Event, GAP, InScope, Phrase, SeenBy, Shown, SiteInfo, SiteKind};
 pub use types::{Family, FamilyId, Keys, Leaf, MOST_COPIES, RecordType, Type};

@@ -22,6 +22,8 @@ pub enum Halt<'p> {
 #[derive(Clone, Debug)]
 pub struct Machine<'p> {
     program: &'p Program,
+    /// The program whose members the values are.
+    pub(crate) names: &'p Program,
     /// A scalar is the cell with its slot's number. Rows follow them.
     memory: Vec<i64>,
     /// Where each slot starts in `memory`.
@@ -61,7 +63,11 @@ impl<'p> Machine<'p> {
         });
         let starts = starts.collect();
         let frames = vec![Frame::new(&program.body, None)];
-        Machine { program, memory, starts, frames, fuel: MOST_STEPS, gains: Vec::new() }
+        Machine { program, names: program, memory, starts, frames, fuel: MOST_STEPS, gains: Vec::new() }
+    }
+
+    pub(crate) fn named_by(self, names: &'p Program) -> Self {
+        Machine { names, ..self }
     }
 
     pub fn program(&self) -> &'p Program {

@@ -9,6 +9,7 @@ use crate::{Complaint, Event, Family, Op, SiteInfo};
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub players: usize,
+    pub has_secrets: bool,
     pub slots: Vec<Slot>,
     pub body: Block,
     pub goal: Goal,
@@ -42,8 +43,12 @@ impl ComplaintId {
         ComplaintId(Self::OUTGROWN | slot.0)
     }
 
+    pub(crate) fn is_outgrown(self) -> bool {
+        self.0 & Self::OUTGROWN != 0
+    }
+
     pub fn fault(self) -> Fault {
-        if self.0 & Self::OUTGROWN == 0 { Fault::Mistake(self.0) } else { Fault::Outgrown(self.0 ^ Self::OUTGROWN) }
+        if self.is_outgrown() { Fault::Outgrown(self.0 ^ Self::OUTGROWN) } else { Fault::Mistake(self.0) }
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use minmaxer_game::{Shape, SiteShape};
 
-use crate::passes::{Mistakes, check_narrow_fields, fold, pay_at_end, pay_on_the_way, prune, split_rows};
+use crate::passes::{Mistakes, check_narrow_fields, fold, onward, pay_at_end, pay_on_the_way, prune, split_rows};
 use crate::verify::verify;
-use crate::{Layout, MOST_POSITION_BYTES, Program, SiteKind, Widths};
+use crate::{Layout, MOST_POSITION_BYTES, Program, SiteKind, SlotId, Widths};
 
 /// Each shortcut can be switched off, and proven values stay the same.
 #[derive(Clone, Debug)]
@@ -17,12 +17,14 @@ pub struct Shortcuts {
     pub fold: bool,
     /// Take variables that only add into the score out of the position.
     pub gains: bool,
+    /// Without `gains`, make each whole term two results, its high and low 32 bits, which are exact at any size.
+    pub halves: bool,
     pub widths: Widths,
 }
 
 impl Default for Shortcuts {
     fn default() -> Self {
-        Shortcuts { slice: true, fold: true, gains: true, widths: Widths::default() }
+        Shortcuts { slice: true, fold: true, gains: true, halves: true, widths: Widths::default() }
     }
 }
 
@@ -63,7 +65,8 @@ impl Stepping {
             fold(&mut program);
             prune(&mut program, Mistakes::Keep);
         }
-        let results = if shortcuts.gains { pay_on_the_way(&mut program) } else { pay_at_end(&mut program) };
+        let results =
+            if shortcuts.gains { pay_on_the_way(&mut program) } else { pay_at_end(&mut program, shortcuts.halves) };
         let liveness = prune(&mut program, Mistakes::Keep);
         let checked = Layout::new(&program, &liveness, &shortcuts.widths);
         check_narrow_fields(&mut program, &checked);
@@ -103,15 +106,20 @@ impl Stepping {
 
 fn sites(program: &Program, layout: &Layout) -> Vec<SiteShape> {
     let mut decisions: BTreeMap<&str, u32> = BTreeMap::new();
-    let shapes = program.sites.iter().zip(&layout.sites).map(|(info, site)| {
-        let variables = site.as_ref().map(|site| layout.variables(program, site)).unwrap_or_default();
-        match &info.kind {
+    let shapes = program.sites.iter().zip(&layout.sites).zip(onward(program, layout)).map(|((info, site), onward)| {
+        let (decision, for_bots) = match &info.kind {
             SiteKind::Choice { name, .. } => {
                 let next = decisions.len() as u32;
-                SiteShape { decision: *decisions.entry(name).or_insert(next), for_bots: false, variables, ..SiteShape::default() }
+                (*decisions.entry(name).or_insert(next), false)
             }
-            SiteKind::Luck { for_bots, .. } => SiteShape { decision: 0, for_bots: *for_bots, variables, ..SiteShape::default() },
-        }
+            SiteKind::Luck { for_bots, .. } => (0, *for_bots),
+        };
+        let variables = site.as_ref().map(|site| layout.variables(program, site)).unwrap_or_default();
+        let is_carried =
+            |slot: SlotId| !onward.touched.contains(&slot) && onward.next.iter().all(|next| layout.holds(*next, slot));
+        let fields = site.iter().flat_map(|site| layout.fields(site)).filter(|field| is_carried(field.slot));
+        let carried = fields.map(|field| field.offset..field.end()).collect();
+        SiteShape { decision, for_bots, variables, next: onward.next.into_iter().collect(), carried }
     });
     shapes.collect()
 }

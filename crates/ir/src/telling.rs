@@ -5,7 +5,7 @@ use std::cell::Cell;
 use minmaxer_answers::Value;
 use minmaxer_diagnostics::{Diagnostic, Span};
 
-use crate::{FamilyId, Keys, Machine, Operand, SlotId, Type};
+use crate::{FamilyId, Keys, Machine, Operand, Program, SlotId, Type};
 
 /// Stands for a value in the text of a [`Phrase`].
 pub const GAP: char = '\0';
@@ -72,6 +72,9 @@ pub enum SiteKind {
         /// The type that the choice ranges over, if it names one.
         among: Option<FamilyId>,
         no_option: Box<Complaint>,
+        is_secret: bool,
+        /// What has a name here and in the callers. Empty unless the compiler was asked for it.
+        scope: Vec<InScope>,
     },
     Luck {
         /// As the model writes it.
@@ -79,6 +82,26 @@ pub enum SiteKind {
         /// Whether it stands in a strategy.
         for_bots: bool,
     },
+}
+
+#[derive(Clone, Debug)]
+pub struct InScope {
+    pub name: String,
+    pub value: Shown,
+    pub seen_by: SeenBy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SeenBy {
+    Everyone,
+    /// Or by nobody, where that is 0.
+    Seat(Operand),
+    /// Of an array keyed by `Player`.
+    OwnEntry,
+    /// A secret of which only the sizes of its bags are known.
+    Nobody,
+    /// A loop variable or a parameter, of which players learn nothing.
+    Unnoticed,
 }
 
 /// A complaint shows this much of any one value.
@@ -128,16 +151,7 @@ impl Machine<'_> {
     }
 
     fn scalar(&self, bits: i64, ty: &Type) -> Value {
-        match ty {
-            Type::Truth => Value::Truth(bits != 0),
-            Type::Whole => Value::Whole(bits),
-            Type::Real => Value::Real(f64::from_bits(bits as u64) + 0.0),
-            Type::Member(family) if bits > 0 => {
-                let members = &self.program().families[family.index as usize].members;
-                members.get(bits as usize - 1).cloned().map_or(Value::None, Value::Member)
-            }
-            _ => Value::None,
-        }
+        self.names.scalar(bits, ty)
     }
 
     fn value_at(&self, slots: &[SlotId], index: usize, ty: &Type, room: &Cell<usize>) -> Value {
@@ -185,6 +199,21 @@ impl Machine<'_> {
                 Value::Record(record.fields.iter().map(field).collect())
             }
             scalar => self.scalar(cell(index), scalar),
+        }
+    }
+}
+
+impl Program {
+    pub(crate) fn scalar(&self, bits: i64, ty: &Type) -> Value {
+        match ty {
+            Type::Truth => Value::Truth(bits != 0),
+            Type::Whole => Value::Whole(bits),
+            Type::Real => Value::Real(f64::from_bits(bits as u64) + 0.0),
+            Type::Member(family) if bits > 0 => {
+                let members = &self.families[family.index as usize].members;
+                members.get(bits as usize - 1).cloned().map_or(Value::None, Value::Member)
+            }
+            _ => Value::None,
         }
     }
 }

@@ -17,7 +17,9 @@
 //! Later versions add fields and variants to the answers. Read them by name, and give each `match` a `_` arm.
 
 mod answer;
+mod engine;
 mod files;
+mod limits;
 mod model;
 mod options;
 mod play;

@@ -23,6 +23,8 @@ pub struct Options {
     pub(crate) stop: Option<Arc<AtomicBool>>,
     pub(crate) listener: Option<Listener>,
     pub(crate) switches: Switches,
+    /// Set by a question that needs to know what has a name at each choice.
+    pub(crate) scopes: bool,
 }
 
 /// How a long question is getting on.

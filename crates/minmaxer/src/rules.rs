@@ -31,7 +31,7 @@ impl Rules {
         let setup = Setup { model: main.name.clone(), set, bots, seed: options.seed_or_default() };
         let mut sources = Sources::default();
         let main = sources.add(main.name, main.text);
-        let request = Request { set: setup.set.clone(), bots: setup.bots.clone() };
+        let request = Request { set: setup.set.clone(), bots: setup.bots.clone(), scopes: options.scopes };
         match compile(main, &mut sources, &mut reader, &request) {
             Ok(compiled) => Ok(Rules {
                 program: compiled.program,

@@ -76,10 +76,14 @@ impl<'a> Function<'a> {
         }
         let number = self.builder.ins().iconst(whole_of(layout.site_bytes), i64::from(pause.site.0) + 1);
         self.builder.ins().store(flags(), number, self.parameters[0], layout.site_offset as i32);
-        site.scalars.iter().for_each(|field| self.store_field(field));
-        let end =
-            |site: &SiteLayout| site.scalars.last().map_or(layout.site_offset + layout.site_bytes, |last| last.end());
-        self.zero(Home::Position, end(site)..layout.sites.iter().flatten().map(end).max().unwrap_or(0));
+        let mut filled = layout.site_offset + layout.site_bytes;
+        for field in &site.scalars {
+            self.zero(Home::Position, filled..field.offset);
+            self.store_field(field);
+            filled = field.end();
+        }
+        let ends = layout.sites.iter().flatten().filter_map(|site| site.scalars.last());
+        self.zero(Home::Position, filled..ends.map(|last| last.end()).max().unwrap_or(0));
 
         match self.form.program().sites[pause.site.0 as usize].kind {
             SiteKind::Luck { .. } => self.answer(abi::with_site(abi::LUCK, pause.site)),

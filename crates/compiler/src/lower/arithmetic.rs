@@ -30,7 +30,11 @@ impl<'a> Lower<'a> {
         right: &'a Expr,
         span: Span,
     ) -> Lowered<Value<'a>> {
-        let (a, b) = (self.expr(left, &Type::Unknown), self.expr(right, &Type::Unknown));
+        let a = self.expr(left, &Type::Unknown);
+        if let Some(sum) = (operator == Binary::Add).then(|| self.plus_roll((&a, left.span), right)).flatten() {
+            return sum;
+        }
+        let b = self.expr(right, &Type::Unknown);
         match (operator, &right.kind, a.ty()) {
             (Binary::Power, &ExprKind::Whole(exponent), Type::Truth | Type::Whole) => {
                 let base = self.as_whole(&a, left.span)?;

@@ -138,7 +138,7 @@ impl<'a> Lower<'a> {
             ("distance", [from, to]) => self.distance(from, to),
             ("die", [sides]) => self.die(sides, span),
             ("chance", [odds]) => self.chance(odds, span),
-            ("roll", [count, die]) => self.roll(count, die, span),
+            ("roll", [count, die]) => self.roll(count, die, None, span),
             ("pick", [source]) => self.pick(source, hint, span),
             ("pick", [source, weights]) => self.weighted_pick(source, weights, hint, span),
             ("draw", [bag]) => self.draw(bag, None, span),

@@ -101,7 +101,15 @@ impl<'a> Lower<'a> {
         let no_option = Box::new(Complaint { span, message, note: None, hint });
         let site = SiteInfo {
             span,
-            kind: SiteKind::Choice { name, decision, unit: self.scope.context.unit, among, no_option },
+            kind: SiteKind::Choice {
+                name,
+                decision,
+                unit: self.scope.context.unit,
+                among,
+                no_option,
+                is_secret: choice.secret,
+                scope: self.in_view(),
+            },
         };
         let code = self.pause(site, seat, offers, if set.interval().is_some() { Kind::Real } else { Kind::Whole });
         let option = self.option_of_code(&set, code)?;

@@ -5,8 +5,9 @@ use minmaxer_game::Site;
 use minmaxer_ir::{
     Block, Event, GAP, Keys, Kind, MOST_COPIES, Op, Operand, PauseStmt, Range, SiteInfo, SiteKind, Stmt, Type,
 };
-use minmaxer_syntax::tree::{Expr, ExprKind};
+use minmaxer_syntax::tree::{Argument, Binary, Expr, ExprKind};
 
+use super::arithmetic::Written;
 use super::scope::Realm;
 use super::value::{Place, Value};
 use super::{Lower, Lowered, Skip};
@@ -84,11 +85,20 @@ impl<'a> Lower<'a> {
             ));
         }
         let total = self.variable(&Type::Whole, 0);
-        self.repeat(count, |lower, _| lower.one_die(sides.into(), roll).map(|face| lower.increase(total, face)))?;
+        self.count_down(count.into(), |lower| {
+            lower.one_die(sides.into(), roll).map(|face| lower.increase(total, face))
+        })?;
         Ok(Value::whole(total))
     }
 
-    pub(super) fn roll(&mut self, count: &'a Expr, die: &'a Expr, span: Span) -> Lowered<Value<'a>> {
+    /// `onto` is a bag that the dice are about to be added to.
+    pub(super) fn roll(
+        &mut self,
+        count: &'a Expr,
+        die: &'a Expr,
+        onto: Option<Written<'_, 'a>>,
+        span: Span,
+    ) -> Lowered<Value<'a>> {
         let dice = self.whole(count)?;
         let sides = match &die.kind {
             ExprKind::Dice { count: 1, sides } => Some(*sides),
@@ -109,13 +119,44 @@ impl<'a> Lower<'a> {
         };
         let (dice, keys) = (self.how_many(dice, count.span), Keys::from_one(sides.try_into().unwrap_or(u32::MAX)));
         let bag = self.blank(&Type::Bag(keys), span)?;
-        self.repeat(dice, |lower, _| {
+        // Rolling straight into the sum lets plays merge whichever of its dice were kept and whichever rolled.
+        let fused = onto.filter(|(kept, _)| kept.ty() == bag.ty);
+        if let Some((kept, _)) = fused {
+            self.store(&bag, kept, span)?;
+        }
+        self.count_down(dice, |lower| {
             let face = lower.one_die(sides.into(), (format!("d{sides}"), span))?;
             let offset = lower.op(Op::Subtract, face, 1);
-            lower.add_copies(&bag, offset, 1);
+            let copies = lower.get_item(&bag, offset);
+            let more = lower.op(Op::Add, copies, 1);
+            let more = lower.checked_copies(more, span);
+            lower.put_item(&bag, offset, more);
             Ok(())
         })?;
-        Ok(Value::Place(bag))
+        match (onto, fused) {
+            (Some(kept), None) => self.arithmetic(Binary::Add, kept, (&Value::Place(bag), span), span),
+            _ => Ok(Value::Place(bag)),
+        }
+    }
+
+    /// `kept + roll(n, d6)`, if that is what `right` is.
+    pub(super) fn plus_roll(&mut self, kept: Written<'_, 'a>, right: &'a Expr) -> Option<Lowered<Value<'a>>> {
+        let ExprKind::Call { function, arguments } = &right.kind else { return None };
+        let is_ours = function.text == "roll"
+            && !self.model.functions.contains_key("roll")
+            && !self.model.names.contains_key("roll");
+        match &arguments[..] {
+            [Argument { name: None, value: count }, Argument { name: None, value: die }] if is_ours => {
+                Some(self.roll(count, die, Some(kept), right.span))
+            }
+            _ => None,
+        }
+    }
+
+    /// Repeats so that a position holds only how many rounds are left.
+    fn count_down(&mut self, times: Operand, round: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<()> {
+        let first = self.op(Op::Subtract, 1, times);
+        self.count(first, 0, |lower, _| round(lower))
     }
 
     fn how_many(&mut self, count: Operand, span: Span) -> Operand {
@@ -268,7 +309,7 @@ impl<'a> Lower<'a> {
         };
         let Some(count) = count else { return draw_one(self).map(|(item, _)| item) };
         let drawn = self.blank(&target.ty, span)?;
-        self.repeat(count, |lower, _| draw_one(lower).map(|(_, offset)| lower.add_copies(&drawn, offset, 1)))?;
+        self.count_down(count, |lower| draw_one(lower).map(|(_, offset)| lower.add_copies(&drawn, offset, 1)))?;
         Ok(Value::Place(drawn))
     }
 }

@@ -86,6 +86,8 @@ struct Lower<'a> {
     diagnostics: BTreeMap<Option<Span>, Diagnostic>,
 
     scope: Scope<'a>,
+    /// Those of the callers.
+    outer_scopes: Vec<Scope<'a>>,
     /// The unindented variables whose declarations have been passed.
     globals: BTreeMap<&'a str, Binding<'a>>,
     /// The functions being inlined, each with the place of its call.
@@ -159,6 +161,7 @@ impl<'a> Lower<'a> {
             out: Block::new(),
             diagnostics: BTreeMap::new(),
             scope: Scope::default(),
+            outer_scopes: Vec::new(),
             globals: BTreeMap::new(),
             calls: Vec::new(),
             called: BTreeSet::new(),
@@ -178,6 +181,7 @@ impl<'a> Lower<'a> {
     }
 
     fn model(&mut self) {
+        self.program.has_secrets = self.model.has_secrets;
         self.settle_constants();
         self.check_bots();
         let rules = self.capture(|lower| {

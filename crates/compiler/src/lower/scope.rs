@@ -163,8 +163,9 @@ impl<'a> Lower<'a> {
 
     /// Lowers code that sees none of the locals here.
     pub(super) fn in_scope<T>(&mut self, scope: Scope<'a>, lower: impl FnOnce(&mut Self) -> T) -> (T, Scope<'a>) {
-        let outer = std::mem::replace(&mut self.scope, scope);
+        self.outer_scopes.push(std::mem::replace(&mut self.scope, scope));
         let result = lower(self);
+        let outer = self.outer_scopes.pop().expect("pushed above");
         (result, std::mem::replace(&mut self.scope, outer))
     }
 

@@ -1,7 +1,7 @@
 //! Who sees what: keeping strategies from peeking, and warning of secret choices that become public too soon.
 
 use minmaxer_diagnostics::{Diagnostic, Span};
-use minmaxer_ir::{Keys, Op, Operand, Type};
+use minmaxer_ir::{InScope, Keys, Op, Operand, SeenBy, Type};
 use minmaxer_syntax::tree::{Choice, Expr};
 
 use super::conversions::is_player;
@@ -44,6 +44,29 @@ impl<'a> Lower<'a> {
             (_, None, Type::Array(Keys::Members(family), _)) if is_player(&Type::Member(*family)) => Secrecy::OwnEntry,
             _ => Secrecy::Hidden,
         }
+    }
+
+    /// All that has a name here and in the callers, and can differ from play to play.
+    pub(super) fn in_view(&self) -> Vec<InScope> {
+        let locals = self.outer_scopes.iter().chain([&self.scope]).flat_map(|scope| &scope.locals);
+        let mut bindings: Vec<&Binding<'a>> =
+            self.globals.values().chain(locals).filter(|_| self.request.scopes).collect();
+        bindings.sort_by_key(|binding| binding.number);
+        bindings.retain(|binding| {
+            matches!(binding.value, Value::Scalar(Operand::Slot(_), _) | Value::Place(_))
+                && !self.is_constant_row(&binding.value)
+        });
+        let entry = |binding: &Binding<'a>| {
+            let seen_by = match binding.secrecy {
+                _ if binding.role.key().is_none() => SeenBy::Unnoticed,
+                Secrecy::Public => SeenBy::Everyone,
+                Secrecy::OwnEntry => SeenBy::OwnEntry,
+                Secrecy::SeenBy(seat) => SeenBy::Seat(seat),
+                Secrecy::Hidden => SeenBy::Nobody,
+            };
+            InScope { name: binding.name.to_string(), value: binding.value.shown(), seen_by }
+        };
+        bindings.into_iter().map(entry).collect()
     }
 
     /// In a strategy, refuses what `me` cannot see.

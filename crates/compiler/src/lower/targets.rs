@@ -50,8 +50,13 @@ impl<'a> Lower<'a> {
                 if self.scope.context.careful {
                     old = self.snapshot(old, span)?;
                 }
-                let other = self.expr(value, &Type::Unknown);
-                self.arithmetic(operator, (&old, written.span), (&other, value.span), span)?
+                match (operator == Binary::Add).then(|| self.plus_roll((&old, written.span), value)).flatten() {
+                    Some(sum) => sum?,
+                    None => {
+                        let other = self.expr(value, &Type::Unknown);
+                        self.arithmetic(operator, (&old, written.span), (&other, value.span), span)?
+                    }
+                }
             }
         };
         self.watch_store(target.name, value, span);

@@ -57,18 +57,18 @@ pub(crate) fn pay_on_the_way(program: &mut Program) -> usize {
     terms.len()
 }
 
-/// Turns scores into gains paid when play ends. A whole term becomes two results, its high and low halves, which
+/// Turns scores into gains paid when play ends. With `in_halves`, a whole term becomes two results, which
 /// are exact at any size. Returns the number of results.
-pub(crate) fn pay_at_end(program: &mut Program) -> usize {
+pub(crate) fn pay_at_end(program: &mut Program, in_halves: bool) -> usize {
     let factor = if program.goal.minimize { -1.0 } else { 1.0 };
-    let halves = |kind: &Kind| if *kind == Kind::Whole { 2 } else { 1 };
+    let halves = |kind: &Kind| if in_halves && *kind == Kind::Whole { 2 } else { 1 };
     let terms = program.goal.terms.clone();
     let half = program.add_slot(Kind::Whole, None, Range::ANY);
     rewrite(&mut program.body, &mut |stmt, out| {
         let Stmt::Score { term, value } = stmt else { return out.push(stmt) };
         let first: u32 = terms[..term as usize].iter().map(halves).sum();
         let gain = |result, value| Stmt::Gain { result, value, factor, limit: f64::INFINITY };
-        if terms[term as usize] == Kind::Real {
+        if halves(&terms[term as usize]) == 1 {
             return out.push(gain(first, value));
         }
         for (result, op) in (first..).zip([Op::FloorDivide, Op::Modulo]) {

@@ -1,5 +1,6 @@
 //! The analyses and rewrites that turn a program into its stepping form.
 
+mod carried;
 mod facts;
 mod fold;
 mod gains;
@@ -8,6 +9,7 @@ mod narrow;
 mod prune;
 mod split;
 
+pub(crate) use carried::onward;
 pub(crate) use fold::fold;
 pub(crate) use gains::{pay_at_end, pay_on_the_way};
 pub(crate) use narrow::check_narrow_fields;

@@ -6,7 +6,8 @@ use minmaxer_answers::{BotScore, Ending, Failure, Play, Shortfall, Value};
 use minmaxer_game::Branch;
 use minmaxer_playtest::{Batch, Summary, play_batch};
 
-use super::engine::{Setback, until_it_fits};
+use super::scoring::Scoring;
+use crate::engine::{Setback, Source, until_it_fits};
 use crate::files::Files;
 use crate::play::{Followed, follow};
 use crate::rules::Rules;
@@ -46,7 +47,9 @@ fn score(rules: &Rules, options: &Options, stop: &AtomicBool) -> Result<(BotScor
         });
     }
     // The search gives the same warnings.
-    let summary = until_it_fits(rules, options.switches, &mut Vec::new(), |game, scoring| {
+    let source = Source { rules, program: &rules.program, switches: options.switches, halves: true };
+    let summary = until_it_fits(source, &mut Vec::new(), |game, shortcuts| {
+        let scoring = Scoring::new(rules, shortcuts);
         let score = |results: &[f64]| scoring.terms(results).first().and_then(Value::number).unwrap_or(0.0);
         let batch = Batch { seed: rules.setup.seed, games: GAMES, steps: MOST_STEPS, stop, score: &score };
         play_batch(game, &batch)

@@ -4,9 +4,9 @@ use minmaxer_answers::{BestPlay, Ending, Growth, Limit, Ties, Verdict};
 use minmaxer_game::Branch;
 use minmaxer_solve::{self as search, Finding, Plan, Trouble};
 
-use super::engine::Setback;
 use super::scoring::Scoring;
 use super::untaken::Offers;
+use crate::engine::Setback;
 use crate::play::{Ask, Playing};
 use crate::rules::Rules;
 

@@ -2,8 +2,6 @@
 
 mod bot;
 mod confirming;
-mod engine;
-mod limits;
 mod scoring;
 mod starts;
 mod untaken;
@@ -14,8 +12,10 @@ use minmaxer_answers::{Diagnostic, Effort, Failure, Limit, Solution, Verdict};
 use minmaxer_game::{Branch, Site};
 use minmaxer_solve::{Settings, Watch, best_play};
 
-use self::limits::Alarm;
+use self::scoring::Scoring;
+use crate::engine::{Source, until_it_fits};
 use crate::files::Files;
+use crate::limits::{self, Alarm};
 use crate::rules::Rules;
 use crate::{Answer, Options, Progress};
 
@@ -55,7 +55,9 @@ fn search(
     // A search that has to begin again, perhaps with its time nearly up, starts from the best that it had.
     let best_so_far: Mutex<Option<minmaxer_solve::Plan>> = Mutex::default();
     let best_so_far = || best_so_far.lock().unwrap_or_else(PoisonError::into_inner);
-    engine::until_it_fits(rules, options.switches, warnings, |game, scoring| {
+    let source = Source { rules, program: &rules.program, switches: options.switches, halves: true };
+    until_it_fits(source, warnings, |game, shortcuts| {
+        let scoring = Scoring::new(rules, shortcuts);
         settings.starts.extend(best_so_far().take().map(|plan| plan.branches));
         let report = |progress: &minmaxer_solve::Progress<'_>| {
             let mut kept = best_so_far();

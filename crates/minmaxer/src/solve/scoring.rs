@@ -2,7 +2,9 @@
 
 use minmaxer_answers::Value;
 use minmaxer_game::compare_reals;
-use minmaxer_ir::{Goal, Kind};
+use minmaxer_ir::{Goal, Kind, Shortcuts};
+
+use crate::rules::Rules;
 
 #[derive(Clone, Copy)]
 pub(super) struct Scoring<'r> {
@@ -11,7 +13,11 @@ pub(super) struct Scoring<'r> {
     pub in_halves: bool,
 }
 
-impl Scoring<'_> {
+impl<'r> Scoring<'r> {
+    pub fn new(rules: &'r Rules, shortcuts: &Shortcuts) -> Self {
+        Scoring { goal: &rules.program.goal, in_halves: shortcuts.halves && !shortcuts.gains }
+    }
+
     pub fn terms(self, results: &[f64]) -> Vec<Value> {
         let sign = if self.goal.minimize { -1.0 } else { 1.0 };
         let mut results = results.iter().map(|result| sign * result + 0.0);

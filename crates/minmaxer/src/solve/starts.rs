@@ -3,7 +3,7 @@
 use minmaxer_game::{Branch, Fault, Game, Pause, compare_reals};
 use minmaxer_solve::{Finding, Plan};
 
-use super::engine::Setback;
+use crate::engine::Setback;
 
 /// Makes an unproven finding at least as good as each start. They are plays that finish, in this game's branches.
 pub(super) fn make_good(finding: &mut Finding, game: &dyn Game, starts: &[Vec<Branch>]) -> Result<(), Setback> {

@@ -107,7 +107,7 @@ fn native_code_matches_the_interpreter_bit_for_bit() {
         let (program, mut random) = (compiled(&text), Random::new(seed, Purpose::Luck));
         let mut coin = || random.below(4) > 0;
         let widths = if coin() { Widths::default() } else { Widths::full() };
-        let shortcuts = Shortcuts { slice: coin() && coin(), fold: coin(), gains: coin(), widths };
+        let shortcuts = Shortcuts { slice: coin() && coin(), fold: coin(), gains: coin(), halves: true, widths };
         let form = Stepping::new(&program, &shortcuts).unwrap_or_else(|unfit| panic!("{unfit:?}\n{text}"));
         let (interpreted, native) = (Interpreted(form.clone()), Native::new(form).unwrap());
         for _ in 0..20 {

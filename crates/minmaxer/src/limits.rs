@@ -21,7 +21,7 @@ const TICK: Duration = Duration::from_millis(5);
 
 /// Tells a search to stop, when its time is up or the caller's flag is raised.
 #[derive(Default)]
-pub(super) struct Alarm {
+pub(crate) struct Alarm {
     pub stop: AtomicBool,
     on_time: AtomicBool,
 }
@@ -40,7 +40,7 @@ impl Alarm {
     }
 }
 
-pub(super) fn with_alarm<T>(options: &Options, work: impl FnOnce(&Alarm) -> T) -> T {
+pub(crate) fn with_alarm<T>(options: &Options, work: impl FnOnce(&Alarm) -> T) -> T {
     let (alarm, started) = (&Alarm::default(), Instant::now());
     if (options.time.is_none() && options.stop.is_none()) || alarm.rings(options, started) {
         return work(alarm);
@@ -55,7 +55,7 @@ pub(super) fn with_alarm<T>(options: &Options, work: impl FnOnce(&Alarm) -> T) -
     })
 }
 
-pub(super) fn thread_pool(options: &Options) -> Result<ThreadPool, Failure> {
+pub(crate) fn thread_pool(options: &Options) -> Result<ThreadPool, Failure> {
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
     let threads = options.threads.unwrap_or_else(cores).clamp(1, MOST_THREADS);
     ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().map_err(|why| {
@@ -66,7 +66,7 @@ pub(super) fn thread_pool(options: &Options) -> Result<ThreadPool, Failure> {
 }
 
 /// In bytes. A search that outgrew the machine would be killed, and its best so far lost.
-pub(super) fn memory(options: &Options, warnings: &mut Vec<Diagnostic>) -> usize {
+pub(crate) fn memory(options: &Options, warnings: &mut Vec<Diagnostic>) -> usize {
     let machine = machine_memory().unwrap_or(u64::MAX);
     let most = machine / 10 * 9;
     let bytes = match options.memory {

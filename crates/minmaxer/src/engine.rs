@@ -2,10 +2,9 @@
 
 use minmaxer_answers::{Diagnostic, Failure};
 use minmaxer_game::{Fault, Game};
-use minmaxer_ir::{Interpreted, MOST_POSITION_BYTES, Shortcuts, Stepping, Unfit, Widths};
+use minmaxer_ir::{Interpreted, MOST_POSITION_BYTES, Program, Shortcuts, Stepping, Unfit, Widths};
 use minmaxer_native::{Native, Unavailable};
 
-use super::scoring::Scoring;
 use crate::Switches;
 use crate::rules::{Rules, own_fault, warning};
 
@@ -13,7 +12,7 @@ use crate::rules::{Rules, own_fault, warning};
 const MOST_BUILDS: usize = 20;
 
 /// Why an attempt gave no answer.
-pub(super) enum Setback {
+pub(crate) enum Setback {
     /// Another build would fare no better.
     Failed(Failure),
     /// A value needs more room in a position.
@@ -39,16 +38,26 @@ impl Setback {
     }
 }
 
-pub(super) fn until_it_fits<T>(
-    rules: &Rules,
-    switches: Switches,
+/// What to build a game from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'r> {
+    pub rules: &'r Rules,
+    /// The rules' own, or one made from it.
+    pub program: &'r Program,
+    pub switches: Switches,
+    /// Whether a whole result may be split in two, which keeps large scores exact but means nothing in a mean.
+    pub halves: bool,
+}
+
+pub(crate) fn until_it_fits<T>(
+    Source { rules, program, switches, halves }: Source<'_>,
     warnings: &mut Vec<Diagnostic>,
-    mut attempt: impl FnMut(&dyn Game, Scoring<'_>) -> Result<T, Setback>,
+    mut attempt: impl FnMut(&dyn Game, &Shortcuts) -> Result<T, Setback>,
 ) -> Result<T, Failure> {
     let Switches { slice, fold, gains, mut native, .. } = switches;
-    let mut shortcuts = Shortcuts { slice, fold, gains, widths: Widths::default() };
+    let mut shortcuts = Shortcuts { slice, fold, gains, halves, widths: Widths::default() };
     for _ in 0..MOST_BUILDS {
-        let form = Stepping::new(&rules.program, &shortcuts).map_err(|why| rules.failure(unfit(why)).into_refusal())?;
+        let form = Stepping::new(program, &shortcuts).map_err(|why| rules.failure(unfit(why)).into_refusal())?;
         let game: Box<dyn Game> = match native {
             false => Box::new(Interpreted(form)),
             true => match Native::new(form) {
@@ -62,7 +71,7 @@ pub(super) fn until_it_fits<T>(
                 }
             },
         };
-        match attempt(&*game, Scoring { goal: &rules.program.goal, in_halves: !shortcuts.gains }) {
+        match attempt(&*game, &shortcuts) {
             Ok(result) => return Ok(result),
             Err(Setback::Failed(failure)) => return Err(failure),
             Err(Setback::Outgrown(number)) => shortcuts.widths.widen(number),

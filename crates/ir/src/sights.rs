@@ -1,0 +1,265 @@
+//! What players see, for games with secrets.
+//!
+//! Before each choice, after it, and at each `reveal`, the program gets one more pause: a *sight*, whose offers list
+//! the cells that are seen and who sees them. So whatever is seen stays in positions, and native code needs nothing new.
+//! [`Sighted`] reads those lists and plays on, and its callers never meet a sight.
+
+use minmaxer_diagnostics::Span;
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Secrets, Shape, Site};
+
+use crate::program::rewrite;
+use crate::{
+    Block, Event, InScope, Kind, Op, Operand, PauseStmt, Program, Range, SeenBy, Shown, SiteInfo, SiteKind, SlotId,
+    Stmt, Type,
+};
+
+/// An offer of this weight says who sees the offers after it: its code is a seat, or `EVERYONE`.
+const AUDIENCE: f64 = f64::INFINITY;
+const EVERYONE: Operand = Operand::Whole(-1);
+
+impl Program {
+    /// For a program that was compiled with its scopes. The sights' sites come after all of its own.
+    #[must_use]
+    pub fn with_sights(&self) -> Program {
+        let mut program = self.clone();
+        let mut body = std::mem::take(&mut program.body);
+        // Who sees the option that the next `Taken` event shows.
+        let mut audience = None;
+        rewrite(&mut body, &mut |stmt, out| {
+            let mut sight = Sight { program: &mut program, offers: Block::new() };
+            match &stmt {
+                Stmt::Pause(pause) => {
+                    let site = &self.sites[pause.site.0 as usize];
+                    if let SiteKind::Choice { scope, is_secret, .. } = &site.kind {
+                        audience = Some(if *is_secret { pause.player } else { EVERYONE });
+                        sight.choice(site.span, pause.player, scope);
+                    }
+                }
+                Stmt::Emit(event) => match &self.events[event.0 as usize] {
+                    Event::Taken(option) => audience.take().into_iter().for_each(|seat| sight.value(seat, option)),
+                    Event::Reveal { value, to } => sight.value(to.unwrap_or(EVERYONE), value),
+                    _ => {}
+                },
+                _ => {}
+            }
+            out.extend(sight.into_pause());
+            out.push(stmt);
+        });
+        Program { body, ..program }
+    }
+}
+
+struct Sight<'p> {
+    program: &'p mut Program,
+    offers: Block,
+}
+
+impl Sight<'_> {
+    fn into_pause(self) -> Option<Stmt> {
+        if self.offers.is_empty() {
+            return None;
+        }
+        let (site, into) =
+            (Site(self.program.sites.len() as u32), self.program.add_slot(Kind::Whole, None, Range::ANY));
+        self.program
+            .sites
+            .push(SiteInfo { span: Span::default(), kind: SiteKind::Luck { roll: String::new(), for_bots: false } });
+        Some(Stmt::Pause(Box::new(PauseStmt { site, player: Operand::ONE, offers: self.offers, into })))
+    }
+
+    fn choice(&mut self, span: Span, chooser: Operand, scope: &[InScope]) {
+        self.audience(EVERYONE);
+        // A choice in a function is one choice, wherever that is called from.
+        self.cell((i64::from(span.file.0) << 32 | i64::from(span.start)).into());
+        self.cell(chooser);
+        for InScope { value, seen_by, .. } in scope {
+            match (seen_by, value) {
+                (SeenBy::Everyone, _) => self.value(EVERYONE, value),
+                (SeenBy::Seat(seat), _) => self.value(*seat, value),
+                (SeenBy::OwnEntry, Shown::Place { slots, index, ty: Type::Array(seats, entry) }) => {
+                    for offset in 0..i64::from(seats.count()) {
+                        let index =
+                            self.program.scaled_index((*index, seats.count().into(), offset.into()), &mut self.offers);
+                        self.value(
+                            (offset + 1).into(),
+                            &Shown::Place { slots: slots.clone(), index, ty: (**entry).clone() },
+                        );
+                    }
+                }
+                _ => {}
+            }
+            if let (SeenBy::Seat(_) | SeenBy::OwnEntry | SeenBy::Nobody, Shown::Place { slots, index, ty }) =
+                (seen_by, value)
+            {
+                self.sizes_of_bags(slots, *index, ty);
+            }
+        }
+    }
+
+    fn audience(&mut self, seat: Operand) {
+        self.offers.push(Stmt::Offer { code: seat, weight: AUDIENCE.into() });
+    }
+
+    fn cell(&mut self, value: Operand) {
+        self.offers.push(match value.kind(&self.program.slots) {
+            Kind::Whole => Stmt::Offer { code: value, weight: 0.0.into() },
+            Kind::Real => Stmt::Offer { code: Operand::ZERO, weight: value },
+        });
+    }
+
+    fn value(&mut self, seat: Operand, shown: &Shown) {
+        self.audience(seat);
+        match shown {
+            Shown::Scalar(operand, _) => self.cell(*operand),
+            Shown::Place { slots, index, ty } => {
+                for (&slot, leaf) in slots.iter().zip(ty.leaves()) {
+                    let cells = leaf.cells.unwrap_or(1) as i64;
+                    self.repeat(cells, |sight, offset| {
+                        let value = sight.program.read_cell(slot, (*index, cells, offset), &mut sight.offers);
+                        sight.cell(value);
+                    });
+                }
+            }
+        }
+    }
+
+    /// The bags of a secret list would tell its length, so they stay hidden with it.
+    fn sizes_of_bags(&mut self, slots: &[SlotId], index: Operand, ty: &Type) {
+        match ty {
+            Type::Bag(keys) => {
+                let (count, total) = (i64::from(keys.count()), self.program.add_slot(Kind::Whole, None, Range::ANY));
+                self.offers.push(Stmt::copy(total, Operand::ZERO));
+                self.repeat(count, |sight, offset| {
+                    let copies = sight.program.read_cell(slots[0], (index, count, offset), &mut sight.offers);
+                    sight.offers.push(Stmt::Set {
+                        to: total,
+                        op: Op::Add,
+                        a: total.into(),
+                        b: copies,
+                        complaint: None,
+                    });
+                });
+                self.audience(EVERYONE);
+                self.cell(total.into());
+            }
+            Type::Array(keys, item) if !item.is_scalar() => self.repeat(keys.count().into(), |sight, offset| {
+                let index = sight.program.scaled_index((index, keys.count().into(), offset), &mut sight.offers);
+                sight.sizes_of_bags(slots, index, item);
+            }),
+            Type::Record(record) => {
+                let mut rest = slots;
+                for (_, field) in &record.fields {
+                    self.sizes_of_bags(rest, index, field);
+                    rest = &rest[field.leaf_count()..];
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn repeat(&mut self, times: i64, write: impl FnOnce(&mut Self, Operand)) {
+        let (counter, outer) = (self.program.add_slot(Kind::Whole, None, Range::ANY), std::mem::take(&mut self.offers));
+        write(self, counter.into());
+        let body = std::mem::replace(&mut self.offers, outer);
+        self.offers.push(Stmt::For { counter, first: Operand::ZERO, last: (times - 1).into(), body, complaint: None });
+    }
+}
+
+/// A game made from [`Program::with_sights`], with the same pauses as the program without them.
+pub struct Sighted<'g> {
+    game: &'g dyn Game,
+    first_sight: Site,
+}
+
+impl<'g> Sighted<'g> {
+    pub fn new(game: &'g dyn Game, without_sights: &Program) -> Self {
+        Sighted { game, first_sight: Site(without_sights.sites.len() as u32) }
+    }
+
+    fn play_on(
+        &self,
+        at: &mut [u8],
+        branch: Option<Branch>,
+        gains: &mut [f64],
+        seen: &mut [Vec<i64>],
+    ) -> Result<Pause, Fault> {
+        let mut pause = match branch {
+            None => self.game.start(at, gains)?,
+            Some(branch) => self.game.step(at, branch, gains)?,
+        };
+        let mut listed = Branches::default();
+        for _ in 0..minmaxer_game::LONGEST_PLAY {
+            match pause {
+                Pause::Luck { site } if site >= self.first_sight => {
+                    if !seen.is_empty() {
+                        self.game.branches(at, &mut listed)?;
+                        hand_out(&listed, seen);
+                    }
+                    pause = self.game.step(at, Branch(0), gains)?;
+                }
+                Pause::Choice { player, .. } if !seen.is_empty() => {
+                    self.game.branches(at, &mut listed)?;
+                    let shown = if listed.is_listed() { listed.count() } else { listed.count().min(2) };
+                    let own = seen.get_mut(player.0 as usize).ok_or(Fault::Foreign)?;
+                    own.extend((0..shown).map(|index| listed.get(index).0).chain([listed.count() as i64]));
+                    return Ok(pause);
+                }
+                _ => return Ok(pause),
+            }
+        }
+        Err(Fault::Endless)
+    }
+}
+
+fn hand_out(listed: &Branches, seen: &mut [Vec<i64>]) {
+    let mut audience = 0..0;
+    for (branch, weight) in listed.iter().zip((0..).map(|index| listed.weight(index))) {
+        if weight == AUDIENCE {
+            audience =
+                if branch.0 < 0 { 0..seen.len() } else { (branch.0 as usize).saturating_sub(1)..branch.0 as usize };
+        } else {
+            let cell = if weight == 0.0 { branch.0 } else { as_on_paper(weight) };
+            seen.get_mut(audience.clone()).into_iter().flatten().for_each(|list| list.push(cell));
+        }
+    }
+}
+
+/// Drops the last bits of a real, in which the way that it was worked out could show.
+fn as_on_paper(real: f64) -> i64 {
+    const DROPPED: u32 = 12;
+    if real.abs() < minmaxer_game::LEAST_ALLOWANCE {
+        0
+    } else {
+        (real.to_bits() as i64 + (1 << (DROPPED - 1))) >> DROPPED
+    }
+}
+
+impl Game for Sighted<'_> {
+    fn shape(&self) -> &Shape {
+        self.game.shape()
+    }
+
+    fn start(&self, at: &mut [u8], gains: &mut [f64]) -> Result<Pause, Fault> {
+        self.play_on(at, None, gains, &mut [])
+    }
+
+    fn branches(&self, at: &[u8], out: &mut Branches) -> Result<(), Fault> {
+        self.game.branches(at, out)
+    }
+
+    fn step(&self, at: &mut [u8], branch: Branch, gains: &mut [f64]) -> Result<Pause, Fault> {
+        self.play_on(at, Some(branch), gains, &mut [])
+    }
+}
+
+impl Secrets for Sighted<'_> {
+    fn step_seen(
+        &self,
+        at: &mut [u8],
+        branch: Option<Branch>,
+        gains: &mut [f64],
+        seen: &mut [Vec<i64>],
+    ) -> Result<Pause, Fault> {
+        self.play_on(at, branch, gains, seen)
+    }
+}
