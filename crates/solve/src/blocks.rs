@@ -113,16 +113,15 @@ impl Pool {
         self.words * size_of::<Word>() + self.terms * size_of::<f64>() + size_of::<Origin>()
     }
 
-    /// Spare blocks count too.
-    pub fn bytes(&self) -> usize {
-        self.made * self.block_bytes()
+    /// The memory of all blocks, spare ones too, if each position needs `extra` bytes elsewhere.
+    pub fn bytes(&self, extra: usize) -> usize {
+        self.made * self.block_bytes(extra)
     }
 
     /// How many more blocks can be taken within so much memory, if each position needs `extra` bytes elsewhere.
     pub fn available(&self, memory: usize, extra: usize) -> usize {
-        let each = self.block_bytes() + extra * self.capacity();
         // Positions are numbered in 32 bits.
-        (memory / each).min(1 << (31 - self.shift)).saturating_sub(self.made - self.spare.len())
+        (memory / self.block_bytes(extra)).min(1 << (31 - self.shift)).saturating_sub(self.made - self.spare.len())
     }
 
     pub fn take(&mut self) -> Block {
@@ -164,9 +163,9 @@ impl Pool {
         Store { blocks: Vec::new(), shift: self.shift }
     }
 
-    fn block_bytes(&self) -> usize {
+    fn block_bytes(&self, extra: usize) -> usize {
         // The allocator keeps a header of up to two words for each of a block's three parts.
-        (self.position_bytes() << self.shift) + size_of::<Block>() + 6 * size_of::<usize>()
+        ((self.position_bytes() + extra) << self.shift) + size_of::<Block>() + 6 * size_of::<usize>()
     }
 }
 

@@ -126,7 +126,7 @@ impl Graph {
     /// Adds a block of steps, unless there is no room or no time for the table to grow.
     fn add(&mut self, rules: &Rules<'_>, steps: &Block) -> bool {
         // Paths are not being found while the table grows, so it can borrow their room.
-        let room = self.memory.saturating_sub(self.pool.bytes() + self.edges.bytes());
+        let room = self.memory.saturating_sub(self.pool.bytes(0) + self.edges.bytes());
         if !self.table.reserve(rules, self.positions.len() + steps.len, room) {
             return false;
         }

@@ -18,6 +18,8 @@ use merge::{MERGE_BYTES, Merger};
 
 /// Fewer blocks than this are not merged until their layer is complete.
 const LEAST_EARLY_MERGE: usize = 512;
+/// So many blocks fit in the last level of cache.
+const NEIGHBORS: usize = 96;
 /// A history of fewer bytes is not worth pruning, unless memory is short.
 const FIRST_PRUNE: usize = 32 << 20;
 
@@ -31,6 +33,8 @@ pub struct Layers {
     pub next: Store,
     /// How many blocks of `next` were left by its latest merge.
     merged_blocks: usize,
+    /// The first block of `next` that has not been merged with its neighbors, for as long as that pays.
+    raw_from: Option<usize>,
     /// The most options of any position in `current`, so far.
     most_options: u64,
     /// The size of history at which it is next pruned.
@@ -73,6 +77,7 @@ impl Layers {
             expansion,
             merger: Merger::default(),
             merged_blocks: 0,
+            raw_from: None,
             most_options: 0,
             prune_at: (memory / 16).min(FIRST_PRUNE),
             ending: None,
@@ -96,10 +101,12 @@ impl Layers {
     pub fn advance(&mut self, rules: &Rules<'_>, allowance: u64) -> Result<Stage, Trouble> {
         let mut blocks = self.available();
         let held = self.next.blocks.len();
-        let is_due = held >= LEAST_EARLY_MERGE.max(4 * self.current.blocks.len()).max(3 * self.merged_blocks);
-        if is_due || (blocks == 0 && held > self.merged_blocks + self.merged_blocks / 8) {
+        let is_due = held >= LEAST_EARLY_MERGE.max(8 * self.current.blocks.len()).max(4 * self.merged_blocks);
+        // Merging goes through all that is held, so it must stand to free a fair part of that.
+        if is_due || (blocks == 0 && held > self.merged_blocks + self.merged_blocks / 4) {
             self.merger.merge(rules, &mut self.next, &mut self.pool);
             self.merged_blocks = self.next.blocks.len();
+            self.raw_from = self.raw_from.map(|_| self.merged_blocks);
             blocks = self.available();
         }
         if blocks == 0 {
@@ -114,6 +121,7 @@ impl Layers {
                 return Ok(Stage::OutOfMemory);
             }
         }
+        self.merge_neighbors(rules);
         if !self.expansion.is_finished() {
             return Ok(Stage::Expanding);
         }
@@ -137,8 +145,9 @@ impl Layers {
         std::mem::swap(&mut self.current, &mut self.next);
         self.next.blocks.drain(..).for_each(|block| self.pool.give(block));
         self.merged_blocks = 0;
+        self.raw_from = (self.current.blocks.len() >= 2 * NEIGHBORS).then_some(0);
         self.expansion.begin(0..self.current.len());
-        if self.pool.bytes() + self.history.bytes() > self.memory {
+        if self.pool.bytes(MERGE_BYTES) + self.history.bytes() > self.memory {
             self.pool.trim();
         }
     }
@@ -157,6 +166,19 @@ impl Layers {
     pub fn trace_next(&self, number: usize) -> Vec<u32> {
         let origin = self.next.origin(number);
         self.history.trace(self.depth(), Spot { parent: origin.parent, option: Some(origin.option) })
+    }
+
+    /// Moves that commute lead to equal positions that lie near each other. Merging those while they are still in
+    /// cache is several times quicker than leaving them to the merge of a large layer.
+    fn merge_neighbors(&mut self, rules: &Rules<'_>) {
+        let Some(first) = self.raw_from.filter(|first| self.next.blocks.len() >= first + NEIGHBORS) else { return };
+        let mut neighbors = self.pool.empty_store();
+        neighbors.blocks = self.next.blocks.split_off(first);
+        let before: usize = neighbors.blocks.iter().map(|block| block.len).sum();
+        self.merger.merge(rules, &mut neighbors, &mut self.pool);
+        let has_paid = 8 * neighbors.len() <= 7 * before;
+        self.next.blocks.append(&mut neighbors.blocks);
+        self.raw_from = has_paid.then_some(self.next.blocks.len());
     }
 
     fn trace_ending(&mut self) {

@@ -13,7 +13,7 @@ use crate::rules::compare;
 pub const SHARD: usize = 16384;
 /// One position in about so many is a landmark.
 const LANDMARK_RARITY: u64 = 1024;
-/// So many pairs of positions are fetched together.
+/// So many blocks' entries, or pairs of positions, are fetched together.
 const BATCH: usize = 32;
 
 /// What becomes of a position.
@@ -96,8 +96,12 @@ impl Table {
         let (slots, rivals) = (&mut self.slots[..], &mut self.rivals[..]);
 
         let (mask, mut found) = (slots.len() - 1, 0);
-        for index in indexes {
-            for &entry in index.shard(shard) {
+        for batch in indexes.chunks(BATCH) {
+            let ends = |index: &Index| {
+                [index.shard(shard).first(), index.shard(shard).last()].map(|end| end.map_or(0, |end| *end))
+            };
+            black_box(batch.iter().map(ends).fold(0, |all, [first, last]| all ^ first ^ last));
+            for &entry in batch.iter().flat_map(|index| index.shard(shard)) {
                 let slot = probe(slots, (entry >> 32) as usize & mask, entry);
                 let is_new = slots[slot] == EMPTY;
                 slots[slot] = select_unpredictable(is_new, entry, slots[slot]);

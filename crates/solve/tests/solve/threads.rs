@@ -47,7 +47,8 @@ fn a_proof_is_the_same_and_matches_backward_induction() {
         (place, tied) = (after(place, best[0]).0, tied || best.len() > 1);
         codes.push(best[0]);
     }
-    for settings in [Settings::default(), exact_only(), Settings { memory: 7 << 20, ..exact_only() }] {
+    // The small memory forces merges before a layer is complete.
+    for settings in [Settings::default(), exact_only(), Settings { memory: 4_600_000, ..exact_only() }] {
         let finding = on_any_threads(&scramble(false), &settings).unwrap().finding;
         assert_eq!(proven(finding), (codes.clone(), vec![values[0][0] as f64], Some(tied)));
     }
