@@ -43,6 +43,8 @@ pub enum Op {
     Sin,
     Cos,
     Power,
+    /// Exact, with the sign of `a`.
+    RealRemainder,
 
     ToReal,
     /// Drops any fraction, and saturates.
@@ -72,7 +74,16 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            RealAdd | RealSubtract | RealMultiply | RealDivide | RealMin | RealMax | RealLess | RealAtMost | Power
+            RealAdd
+                | RealSubtract
+                | RealMultiply
+                | RealDivide
+                | RealMin
+                | RealMax
+                | RealLess
+                | RealAtMost
+                | Power
+                | RealRemainder
         )
     }
 
@@ -127,6 +138,7 @@ impl Op {
             Op::Sin => real(libm::sin(x)),
             Op::Cos => real(libm::cos(x)),
             Op::Power => real(libm::pow(x, y)),
+            Op::RealRemainder => real(libm::fmod(x, y)),
             Op::ToReal => real(a as f64),
             Op::ToWhole => (x as i64, x.abs() < Op::TOO_LARGE_FOR_WHOLE),
         }

@@ -178,7 +178,7 @@ impl Machine<'_> {
                 Value::Array((0..count).map(entry).collect())
             }
             Type::Bag(keys) => Value::Bag(copies(*keys)),
-            Type::Ranked { keys, descending } => {
+            Type::Ranked { keys, descending, .. } => {
                 let mut items: Vec<Value> = copies(*keys);
                 if *descending {
                     items.reverse();

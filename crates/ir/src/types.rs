@@ -30,6 +30,8 @@ pub enum Type {
     Ranked {
         keys: Keys,
         descending: bool,
+        /// The most items, if that is known.
+        most: Option<u32>,
     },
     /// A length, and then as many items as the capacity. Those past the length are all 0.
     List(Arc<Type>, u32),

@@ -45,6 +45,7 @@ impl Function<'_> {
             Op::Sin => self.call(sin as *const u8, &[x]),
             Op::Cos => self.call(cos as *const u8, &[x]),
             Op::Power => self.call(power as *const u8, &[x, y]),
+            Op::RealRemainder => self.call(remainder as *const u8, &[x, y]),
             Op::ToReal => self.builder.ins().fcvt_from_sint(types::F64, x),
             Op::ToWhole => {
                 fault.inspect(|&fault| self.fault_unless_below(x, Op::TOO_LARGE_FOR_WHOLE, fault));
@@ -161,4 +162,7 @@ extern "C" fn cos(x: f64) -> f64 {
 }
 extern "C" fn power(x: f64, y: f64) -> f64 {
     libm::pow(x, y)
+}
+extern "C" fn remainder(x: f64, y: f64) -> f64 {
+    libm::fmod(x, y)
 }

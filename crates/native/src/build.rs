@@ -17,6 +17,9 @@ use crate::memory::Rows;
 /// Past this many statements, Cranelift's optimizer takes longer than a short search does.
 const LARGEST_OPTIMIZED: usize = 50_000;
 
+/// Past this many, counting the reading and writing of each site's scalars, compiling takes many seconds.
+const LARGEST_COMPILED: usize = 250_000;
+
 pub(crate) struct Code {
     pub step: StepFn,
     pub branches: BranchesFn,
@@ -34,6 +37,11 @@ impl Code {
     pub fn new(form: &Stepping) -> Result<Code, Unavailable> {
         let mut size = 0;
         visit(&form.program().body, &mut |_| size += 1);
+        let fields: usize = form.layout().sites.iter().flatten().map(|site| site.scalars.len()).sum();
+        size += 3 * fields;
+        if size > LARGEST_COMPILED {
+            return Err(Unavailable("its choices and variables are too many for that".into()));
+        }
         let mut flags = settings::builder();
         for (name, value) in [
             ("opt_level", if size <= LARGEST_OPTIMIZED { "speed" } else { "none" }),

@@ -9,8 +9,8 @@ use minmaxer_game::Fault;
 use minmaxer_ir::{ComplaintId, Kind, Label, MOST_STEPS, Operand, SlotId, Stepping};
 
 use crate::abi;
-use crate::locals::locals;
-use crate::memory::Rows;
+use crate::locals::ScalarHome;
+use crate::memory::{Rows, flags};
 
 pub(crate) struct Function<'a> {
     pub builder: FunctionBuilder<'a>,
@@ -36,6 +36,8 @@ pub(crate) struct Function<'a> {
 enum Scalar {
     Local(Option<Value>),
     Shared(Option<Variable>),
+    /// At this offset in the scratch room.
+    Spilled(i32),
 }
 
 pub(crate) fn machine_type(kind: Kind) -> Type {
@@ -65,8 +67,12 @@ impl<'a> Function<'a> {
             builder.ins().stack_addr(types::I64, room, 0)
         };
         let (fuel, offered) = (builder.declare_var(types::I64), builder.declare_var(types::I64));
-        let scalar = |local| if local { Scalar::Local(None) } else { Scalar::Shared(None) };
-        let scalars = locals(form).into_iter().map(scalar).collect();
+        let scalar = |home: &ScalarHome| match *home {
+            ScalarHome::Local => Scalar::Local(None),
+            ScalarHome::Shared => Scalar::Shared(None),
+            ScalarHome::Spilled(offset) => Scalar::Spilled(offset as i32),
+        };
+        let scalars = rows.scalars.iter().map(scalar).collect();
         let (exits, resumes, faults) = Default::default();
         Function { builder, config, form, rows, parameters, scratch, fuel, offered, exits, resumes, scalars, faults }
     }
@@ -94,6 +100,10 @@ impl<'a> Function<'a> {
             Operand::Real(real) => self.builder.ins().f64const(real),
             Operand::Slot(slot) => match self.scalars[slot.0 as usize] {
                 Scalar::Local(Some(value)) => value,
+                Scalar::Spilled(offset) => {
+                    let ty = machine_type(self.kind(slot));
+                    self.builder.ins().load(ty, flags(), self.scratch, offset)
+                }
                 _ => {
                     let variable = self.variable(slot);
                     self.builder.use_var(variable)
@@ -105,6 +115,8 @@ impl<'a> Function<'a> {
     pub fn set(&mut self, slot: SlotId, value: Value) {
         if let Scalar::Local(last) = &mut self.scalars[slot.0 as usize] {
             *last = Some(value);
+        } else if let Scalar::Spilled(offset) = self.scalars[slot.0 as usize] {
+            self.builder.ins().store(flags(), value, self.scratch, offset);
         } else {
             let variable = self.variable(slot);
             self.builder.def_var(variable, value);
@@ -112,7 +124,7 @@ impl<'a> Function<'a> {
     }
 
     pub fn is_shared(&self, slot: SlotId) -> bool {
-        matches!(self.scalars[slot.0 as usize], Scalar::Shared(_))
+        !matches!(self.scalars[slot.0 as usize], Scalar::Local(_))
     }
 
     fn variable(&mut self, slot: SlotId) -> Variable {

@@ -4,8 +4,31 @@
 
 use minmaxer_ir::{Block, Stepping, Stmt};
 
+/// With more shared scalars than this, all of them are kept in memory. Few would get a register anyway, and finding
+/// that out took 21 s for a thousand variables.
+const MOST_SHARED: usize = 300;
+
+#[derive(Clone, Copy)]
+pub(crate) enum ScalarHome {
+    Local,
+    Shared,
+    Spilled(usize),
+}
+
+/// Takes any room that it needs from the end of the scratch.
+pub(crate) fn scalar_homes(form: &Stepping, scratch_bytes: &mut usize) -> Vec<ScalarHome> {
+    let local = locals(form);
+    let spills = local.iter().filter(|&&local| !local).count() > MOST_SHARED;
+    let home = |local: bool| match (local, spills) {
+        (true, _) => ScalarHome::Local,
+        (false, false) => ScalarHome::Shared,
+        (false, true) => ScalarHome::Spilled(std::mem::replace(scratch_bytes, *scratch_bytes + 8)),
+    };
+    local.into_iter().map(home).collect()
+}
+
 /// For each slot, whether the last write before a read, in the order of the text, is always the one that reaches it.
-pub(crate) fn locals(form: &Stepping) -> Vec<bool> {
+fn locals(form: &Stepping) -> Vec<bool> {
     let count = form.program().slots.len();
     let mut walk = Walk { local: vec![true; count], written_in: vec![None; count], open: Vec::new() };
     walk.block(&form.program().body);

@@ -6,6 +6,7 @@ use minmaxer_ir::{Field, Kind, Operand, SlotId, Stepping, Stmt, visit};
 
 use crate::abi;
 use crate::function::{Function, machine_type};
+use crate::locals::{ScalarHome, scalar_homes};
 
 /// Scratch rows lie on the stack up to this size, and beyond it in room that the caller brings.
 const MOST_ON_STACK: usize = 16 * 1024;
@@ -14,6 +15,7 @@ const LONGEST_INLINE_ZEROS: usize = 128;
 
 pub(crate) struct Rows {
     homes: Vec<Option<(Home, Field)>>,
+    pub scalars: Vec<ScalarHome>,
     pub scratch_bytes: usize,
 }
 
@@ -28,7 +30,8 @@ pub(crate) enum Home {
 
 impl Rows {
     pub fn new(form: &Stepping) -> Rows {
-        let mut rows = Rows { homes: vec![None; form.program().slots.len()], scratch_bytes: 0 };
+        let mut rows = Rows { homes: vec![None; form.program().slots.len()], scalars: Vec::new(), scratch_bytes: 0 };
+        rows.scalars = scalar_homes(form, &mut rows.scratch_bytes);
         for field in &form.layout().rows {
             rows.homes[field.slot.0 as usize] = Some((Home::Position, *field));
         }

@@ -38,7 +38,15 @@ impl Model<'_> {
     fn members_in(&mut self, column: &Column, table: usize, declared: usize) -> Typed {
         let is_named = |cell: &&Cell| !cell.text.eq_ignore_ascii_case("none");
         let named: Vec<&Cell> = column.filled().filter(is_named).collect();
-        let hits = |index: usize| named.iter().filter(|cell| self.types[index].named_by(&cell.text).is_some()).count();
+        let mut words: BTreeMap<&str, usize> = BTreeMap::new();
+        named.iter().for_each(|cell| *words.entry(&cell.text).or_default() += 1);
+        let hits = |index: usize| {
+            words
+                .iter()
+                .filter(|(word, _)| self.types[index].named_by(word).is_some())
+                .map(|(_, cells)| cells)
+                .sum::<usize>()
+        };
         let likeliest = (0..declared).rev().map(|index| (hits(index), index)).max_by_key(|&(hits, _)| hits);
         let index = match likeliest {
             Some((hits, index)) if 2 * hits > named.len() => index,

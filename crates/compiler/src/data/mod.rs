@@ -75,7 +75,7 @@ impl TypeInfo<'_> {
         let wanted = identifier(text);
         let loosely = || self.numbers.iter().find(|(name, _)| name.to_lowercase() == wanted).map(|(_, number)| number);
         let exactly = self.numbers.get(text).or_else(|| self.numbers.get(&wanted));
-        exactly.or_else(|| loosely().filter(|_| matches!(self.kind, TypeKind::Enum))).copied()
+        exactly.or_else(|| matches!(self.kind, TypeKind::Enum).then(loosely).flatten()).copied()
     }
 
     pub fn table(&self) -> Option<&Table> {

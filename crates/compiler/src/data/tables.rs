@@ -82,6 +82,11 @@ impl Table {
         exactly.or_else(|| self.columns.iter().position(|column| column.name.trim_matches('_') == name))
     }
 
+    pub fn is_blank(&self, name: &str) -> bool {
+        let column = self.column(name).map(|at| &self.columns[at]);
+        column.is_some_and(|column| column.filled().next().is_none() && column.values.iter().all(|&bits| bits == 0))
+    }
+
     pub fn column_names(&self) -> impl Iterator<Item = &str> {
         self.columns
             .iter()

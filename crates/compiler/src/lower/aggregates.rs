@@ -56,7 +56,7 @@ impl<'a> Lower<'a> {
 
     pub(super) fn count_true(&mut self, written: &'a Expr) -> Lowered<Value<'a>> {
         let total = self.variable(&Type::Whole, 0);
-        self.over(written, &Type::Unknown, &mut |lower, value, _| {
+        self.over(written, &Type::Truth, &mut |lower, value, _| {
             let truth = lower.item_truth(
                 &value,
                 written,
@@ -73,7 +73,7 @@ impl<'a> Lower<'a> {
         let result = self.variable(&Type::Truth, i64::from(all));
         let stops_early = matches!(written.kind, ExprKind::Generator(_));
         self.labelled(|lower, done| {
-            lower.over(written, &Type::Unknown, &mut |lower, value, _| {
+            lower.over(written, &Type::Truth, &mut |lower, value, _| {
                 let truth = lower.item_truth(&value, written, "compare each value, as in `any(x > 0 for x in xs)`")?;
                 if stops_early {
                     let settled = vec![Stmt::copy(result, Operand::Whole((!all).into())), Stmt::Break(done)];

@@ -1,6 +1,7 @@
 //! The arithmetic operators.
 
 use minmaxer_diagnostics::Span;
+use minmaxer_game::LEAST_ALLOWANCE;
 use minmaxer_ir::{ComplaintId, GAP, Op, Operand, Type};
 use minmaxer_syntax::tree::{Binary, Expr, ExprKind};
 
@@ -81,7 +82,10 @@ impl<'a> Lower<'a> {
             Binary::Power if y == Operand::Real(2.0) => {
                 return Ok(Value::real(self.checked(Op::RealMultiply, x, x, complaint)));
             }
-            Binary::Power => Op::Power,
+            Binary::Power => {
+                let base = self.lifted_to_zero(x);
+                return Ok(Value::real(self.checked(Op::Power, base, y, complaint)));
+            }
             // One whole number over another is never infinite.
             _ if ours != Type::Real && theirs != Type::Real => return Ok(Value::real(self.op(Op::RealDivide, x, y))),
             _ => Op::RealDivide,
@@ -89,33 +93,31 @@ impl<'a> Lower<'a> {
         let result = self.checked(op, x, y, complaint);
         Ok(match operator {
             Binary::FloorDivide => {
-                let floor = self.real_floor(result);
-                Value::whole(self.real_as_whole(floor, span))
+                let times = self.real_division(x, y, result).0;
+                Value::whole(self.real_as_whole(times, span))
             }
-            Binary::Modulo => Value::real(self.real_remainder(x, y, result)),
+            Binary::Modulo => Value::real(self.real_division(x, y, result).1),
             _ => Value::real(result),
         })
     }
 
-    /// What is left of `x` after whole steps of `y`; exactly 0 where `quotient` is whole on paper.
-    fn real_remainder(&mut self, x: Operand, y: Operand, quotient: Operand) -> Operand {
-        let times = self.real_floor(quotient);
-        let taken = self.op(Op::RealMultiply, times, y);
-        let (rest, even) = (self.op(Op::RealSubtract, x, taken), self.real_equal(quotient, times));
-        self.select(even, 0.0, rest)
-    }
-
-    /// Only an exact 0 is refused: dividing by a very small chance is everyday work.
+    /// A real that is 0 on paper is most likely what rounding left of a difference. A constant is taken as written.
     fn divisor(&mut self, y: Operand, ty: &Type, dividend: &Value<'a>, written: Span, span: Span) -> Operand {
         let nonzero = if *ty == Type::Real {
-            let size = self.unary(Op::RealAbs, y);
-            self.op(Op::RealLess, 0.0, size)
+            let (size, least) =
+                (self.unary(Op::RealAbs, y), if y.bits().is_some() { f64::MIN_POSITIVE } else { LEAST_ALLOWANCE });
+            self.op(Op::RealAtMost, least, size)
         } else {
             self.op(Op::NotEqual, y, 0)
         };
         self.ensure(y, nonzero, |lower| {
             let message = format!("this divides {GAP} by `{}`, which is 0 here", lower.quote(written));
-            lower.complaint(span, message, &[dividend], "test for 0 first, or divide by `max(..., 1)`")
+            let hint = if *ty == Type::Real {
+                "test for 0 first; any real nearer to 0 than 1e-12 counts as 0"
+            } else {
+                "test for 0 first, or divide by `max(..., 1)`"
+            };
+            lower.complaint(span, message, &[dividend], hint)
         })
     }
 

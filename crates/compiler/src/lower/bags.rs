@@ -134,8 +134,9 @@ impl<'a> Lower<'a> {
         )?;
         let wanted = self.whole(count)?;
         let wanted = self.op(Op::Max, wanted, 0);
+        let most = wanted.bits().filter(|&most| most <= MOST_COPIES).map(|most| most as u32);
         let (ranked, left) =
-            (self.blank(&Type::Ranked { keys, descending }, span)?, self.variable(&Type::Whole, wanted));
+            (self.blank(&Type::Ranked { keys, descending, most }, span)?, self.variable(&Type::Whole, wanted));
         self.each_offset(keys, descending, |lower, offset| {
             let copies = lower.get_item(&bag, offset);
             let taken = lower.op(Op::Min, copies, left);

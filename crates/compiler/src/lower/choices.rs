@@ -148,6 +148,12 @@ impl<'a> Lower<'a> {
                 "add an option that stands for nothing, such as 0",
             ));
         }
+        if let (Value::Series(Series::Interval { .. }), Some(filter), Some(_)) =
+            (source, &choice.filter, &choice.otherwise)
+        {
+            let message = "with `step any`, there is no telling whether this `where` leaves an option, so the `else` could not run";
+            return Err(self.mistake(filter.span, message, "put the limits in the range itself, or give it a step"));
+        }
         let (known, first) = self.decisions.entry(decision.to_string()).or_insert((ty.clone(), span)).clone();
         if join(&known, &ty).is_none() {
             let message =

@@ -87,7 +87,16 @@ impl<'a> Lower<'a> {
     ) -> Lowered<Value<'a>> {
         let mut values = Vec::new();
         for (_, default) in fields {
+            if self.records.contains(&default.span) {
+                return Err(self.mistake(
+                    default.span,
+                    format!("a `{name}` cannot hold another `{name}`"),
+                    "keep them in an array, and hold the other's key",
+                ));
+            }
+            self.records.push(default.span);
             let value = self.without_variables(default, &Type::Unknown);
+            self.records.pop();
             values.push(self.storable(value, default.span)?);
         }
         let types = fields.iter().zip(&values).map(|((field, _), value)| (field.text.clone(), value.ty()));

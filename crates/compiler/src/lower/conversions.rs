@@ -26,8 +26,14 @@ pub(super) fn join(a: &Type, b: &Type) -> Option<Type> {
         (Array(ours, a), Array(theirs, b)) if ours == theirs => Array(*ours, Arc::new(join(a, b)?)),
         (List(a, ours), List(b, theirs)) => List(Arc::new(join(a, b)?), *ours.max(theirs)),
         (Bag(a), Bag(b)) => Bag(join_keys(*a, *b)?),
-        (Ranked { keys: a, descending }, Ranked { keys: b, descending: same }) if descending == same => {
-            Ranked { keys: join_keys(*a, *b)?, descending: *descending }
+        (Ranked { keys: a, descending, most: ours }, Ranked { keys: b, descending: same, most: theirs })
+            if descending == same =>
+        {
+            Ranked { keys: join_keys(*a, *b)?, descending: *descending, most: ours.zip(*theirs).map(|(a, b)| a.max(b)) }
+        }
+        (Ranked { keys, most: Some(most), .. }, other @ (Ranked { .. } | List(..)))
+        | (other @ List(..), Ranked { keys, most: Some(most), .. }) => {
+            join(&List(Arc::new(keys.key_type()), *most), other)?
         }
         (Record(a), Record(b)) if a.name == b.name => {
             let fields = a.fields.iter().zip(&b.fields).map(|((name, a), (_, b))| Some((name.clone(), join(a, b)?)));
@@ -55,6 +61,9 @@ impl<'a> Lower<'a> {
 
     /// The type of `holder` once it also takes `new`.
     pub(super) fn join_into(&mut self, held: &Type, new: &Type, span: Span, holder: &str) -> Lowered<Type> {
+        if matches!((held, new), (Type::None, Type::Whole) | (Type::Whole, Type::None)) && self.program.players > 1 {
+            return self.family(PLAYER, span).map(Type::Member);
+        }
         join(held, new).ok_or_else(|| {
             let hint = match (held, new) {
                 (Type::None, ty) | (ty, Type::None) if ty.is_number() => {
@@ -62,6 +71,9 @@ impl<'a> Lower<'a> {
                 }
                 (Type::Member(_), ty) | (ty, Type::Member(_)) if ty.is_number() => {
                     "for no member, write `none`; `index(x)` gives a member's number"
+                }
+                (Type::Ranked { .. }, Type::Ranked { .. }) => {
+                    "give each a constant count, or take the `sum` of each before choosing between them"
                 }
                 _ => "",
             };
@@ -137,6 +149,9 @@ impl<'a> Lower<'a> {
         };
         match (&to.ty, &from.ty) {
             (_, Type::Array(keys, _)) => self.repeat(i64::from(keys.count()), items),
+            (Type::List(..), Type::Ranked { .. }) => {
+                self.each(&Value::Place(from.clone()), span, &mut |lower, item, _| lower.append_item(to, &item, span))
+            }
             (_, Type::List(..)) => {
                 let length = self.get(from.slots[0], from.index);
                 self.put(to.slots[0], to.index, length);

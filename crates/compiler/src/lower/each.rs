@@ -48,7 +48,7 @@ impl<'a> Lower<'a> {
     /// Goes through a bag's keys in its order, each with its number of copies.
     pub(super) fn each_kind<T>(&mut self, bag: &Place, body: impl FnOnce(&mut Self, Value<'a>, Operand) -> T) -> T {
         let (keys, descending) = match bag.ty {
-            Type::Ranked { keys, descending } => (keys, descending),
+            Type::Ranked { keys, descending, .. } => (keys, descending),
             Type::Bag(keys) => (keys, false),
             _ => unreachable!("callers have checked that this is a bag"),
         };
@@ -164,7 +164,9 @@ impl<'a> Lower<'a> {
                 _ => Some(self.most_items(&set.source)?.saturating_add(1)),
             },
             Value::Place(Place { ty: Type::Array(keys, _), .. }) => Some(keys.count().into()),
-            Value::Place(Place { ty: Type::List(_, capacity), .. }) => Some((*capacity).into()),
+            Value::Place(Place { ty: Type::List(_, capacity) | Type::Ranked { most: Some(capacity), .. }, .. }) => {
+                Some((*capacity).into())
+            }
             _ => None,
         }
     }

@@ -39,7 +39,7 @@ impl<'a> Lower<'a> {
             ExprKind::Text(text) => Err(self.text_as_value(text, span)),
             ExprKind::Dice { count, sides } => self.dice(*count, *sides, span),
             ExprKind::Name(name) => self.name(name, span, hint),
-            ExprKind::Field(base, name) => self.select_field(base, name),
+            ExprKind::Field(base, name) => self.select_field(base, name, hint),
             ExprKind::Index(base, key) => self.select_item(base, key, span),
             ExprKind::Call { .. } | ExprKind::Method { .. } => self.call(expr, hint, true)?.ok_or_else(|| {
                 let message = format!("`{}` gives no value", self.quote(span));

@@ -84,7 +84,7 @@ impl<'a> Lower<'a> {
     }
 
     /// For a list that is known to have room.
-    fn append_item(&mut self, list: &Place, value: &Value<'a>, span: Span) -> Lowered<()> {
+    pub(super) fn append_item(&mut self, list: &Place, value: &Value<'a>, span: Span) -> Lowered<()> {
         let length = self.get(list.slots[0], list.index);
         let (item, longer) = (self.item(list, length), self.op(Op::Add, length, 1));
         self.store(&item, value, span)?;

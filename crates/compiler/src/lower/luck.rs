@@ -254,12 +254,20 @@ impl<'a> Lower<'a> {
         let (source, weights) =
             (self.expr(written, &Type::List(hint.clone().into(), 0)), self.expr(weighing, &Type::Unknown));
         let offer = |lower: &mut Self| {
-            let (count, total) = (
-                lower.same_length((&source, written.span), (&weights, weighing.span))?,
-                lower.variable(&Type::Real, 0.0),
-            );
+            let by_member = lower.keys_of_weights((&source, written.span), &weights)?;
+            let count = match by_member {
+                Some(_) => lower.length(&source, written.span)?,
+                None => lower.same_length((&source, written.span), (&weights, weighing.span))?,
+            };
+            let total = lower.variable(&Type::Real, 0.0);
             lower.repeat(count, |lower, offset| {
-                let value = lower.nth(&weights, offset, weighing.span)?;
+                let beside = match by_member {
+                    Some(keys) => lower
+                        .nth(&source, offset, written.span)
+                        .and_then(|item| lower.offset_of(keys, &item, written.span, weighing.span))?,
+                    None => offset,
+                };
+                let value = lower.nth(&weights, beside, weighing.span)?;
                 let weight = lower.as_real(&value, weighing.span)?;
                 let (negative, counts) = (lower.real_less(weight, 0.0.into()), lower.real_less(0.0.into(), weight));
                 let allowed = lower.not(negative);
@@ -287,6 +295,21 @@ impl<'a> Lower<'a> {
             Ok(())
         };
         self.luck(self.as_written(span), offer, |lower, code| lower.nth(&source, code, written.span))
+    }
+
+    /// The weights' keys, if each value is to take the weight of its own member rather than the one beside it.
+    fn keys_of_weights(&mut self, (source, span): Written<'_, 'a>, weights: &Value<'a>) -> Lowered<Option<Keys>> {
+        match (source.ty(), weights.ty()) {
+            (Type::Array(ours, _), Type::Array(theirs, _)) if ours == theirs => Ok(None),
+            (_, Type::Array(keys @ Keys::Members(_), _)) if source.item_type() == keys.key_type() => Ok(Some(keys)),
+            (Type::Bag(ours), Type::Array(theirs, _)) if ours == theirs => Ok(Some(theirs)),
+            (Type::Bag(_), ty) if ty != Type::Unknown => Err(self.mistake(
+                span,
+                "a bag has no order in which to pair it with these weights",
+                "key the weights as the bag is keyed, as in `Card.weight`",
+            )),
+            _ => Ok(None),
+        }
     }
 
     pub(super) fn draw(&mut self, written: &'a Expr, count: Option<&'a Expr>, span: Span) -> Lowered<Value<'a>> {

@@ -54,8 +54,9 @@ pub const MOST_CELLS_IN_ALL: u64 = 16_000_000;
 pub const MOST_STATEMENTS: usize = 500_000;
 /// How deep expressions, blocks and calls may go together.
 const MOST_DEPTH: usize = 2_000;
-/// Each walk settles at least one more link of the longest chain of variables that feed each other.
-const MOST_WALKS: usize = 100;
+/// Each walk settles at least one more link of the longest chain of variables that feed each other. This bounds the
+/// size of all walks together.
+const MOST_WALKED: usize = 20 * MOST_STATEMENTS;
 
 /// There is nothing more to say: the mistake has been reported, or a type is not known until a later walk.
 #[derive(Clone, Copy)]
@@ -93,6 +94,8 @@ struct Lower<'a> {
     /// The functions being inlined, each with the place of its call.
     calls: Vec<(&'a str, Span)>,
     called: BTreeSet<&'a str>,
+    /// The first values of records' fields that are being lowered.
+    records: Vec<Span>,
     /// Each decision's type, and where it first stands.
     decisions: BTreeMap<String, (Type, Span)>,
     leaks: Leaks,
@@ -125,10 +128,12 @@ pub(crate) fn lower(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Program {
     let mut inference = Inference::default();
-    for _ in 0..MOST_WALKS {
+    let mut walked = 0;
+    while walked < MOST_WALKED {
         inference.stale = false;
         let mut lower = Lower::new(model, sources, request, &mut inference);
         lower.model();
+        walked += lower.size + lower.cells as usize / 100 + 1_000;
         if lower.exhausted || !lower.inference.stale {
             // After a slip in the grammar, what follows on its line is a guess.
             let line = |span: Option<Span>| span.map(|span| (span.file, sources.line(span)));
@@ -144,7 +149,7 @@ pub(crate) fn lower(
             return lower.program;
         }
     }
-    let message = format!("the types of the variables do not settle after {MOST_WALKS} readings");
+    let message = "too many variables take their types from each other for those types to be worked out";
     diagnostics.push(Diagnostic::unplaced(message).hint("start each variable that will hold fractions at `0.0`"));
     Program::default()
 }
@@ -165,6 +170,7 @@ impl<'a> Lower<'a> {
             globals: BTreeMap::new(),
             calls: Vec::new(),
             called: BTreeSet::new(),
+            records: Vec::new(),
             decisions: BTreeMap::new(),
             leaks: Leaks::default(),
             may_have_stopped: false,

@@ -51,6 +51,12 @@ impl<'a> Lower<'a> {
         {
             return None;
         }
+        let is_blank =
+            |name: &str| self.model.types.iter().filter_map(|info| info.table()).any(|table| table.is_blank(name));
+        if matches!(&expr.kind, ExprKind::Field(_, name) if *hint == Type::Unknown && is_blank(&name.text) && !self.scope.context.careful)
+        {
+            return None;
+        }
         Some(self.expr(expr, hint))
     }
 

@@ -94,13 +94,7 @@ impl<'a> Lower<'a> {
             };
             lower.complaint(span, format!("{name}({GAP}) {what}"), &[&Value::real(x)], hint)
         };
-        // What is 0 on paper has a square root.
-        let operand = if op == Op::Sqrt {
-            let (negative, at_least_zero) = (self.real_less(x, 0.0.into()), self.op(Op::RealMax, x, 0.0));
-            self.select(negative, x, at_least_zero)
-        } else {
-            x
-        };
+        let operand = if op == Op::Sqrt { self.lifted_to_zero(x) } else { x };
         Ok(Value::real(self.checked(op, operand, 0, complaint)))
     }
 

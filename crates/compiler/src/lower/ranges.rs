@@ -35,6 +35,16 @@ impl<'a> Lower<'a> {
                 Series::Wholes { first: self.as_whole(&from, first.span)?, last: self.as_whole(&to, last.span)? }
             }
             Step::By(written) => {
+                let stands_still = self.equal((&by, written.span), (&Value::whole(0), written.span))?;
+                let moves = self.not(stands_still);
+                self.insist(moves, |lower| {
+                    lower.complaint(
+                        written.span,
+                        "the step of this range is 0".into(),
+                        &[],
+                        "to count down, give a step below 0",
+                    )
+                });
                 let length = self.arithmetic(Binary::Subtract, (&to, last.span), (&from, first.span), span)?;
                 let steps = self.arithmetic(Binary::FloorDivide, (&length, span), (&by, written.span), span)?;
                 let count = self.arithmetic(Binary::Add, (&steps, span), (&Value::whole(1), span), span)?;

@@ -13,7 +13,7 @@ use crate::data::{Table, identifier};
 use crate::walk;
 
 impl<'a> Lower<'a> {
-    pub(super) fn select_field(&mut self, base: &'a Expr, name: &'a Name) -> Lowered<Value<'a>> {
+    pub(super) fn select_field(&mut self, base: &'a Expr, name: &'a Name, wanted: &Type) -> Lowered<Value<'a>> {
         // Of several members with one name, the row that has this column is meant.
         let model = self.model;
         let types =
@@ -40,7 +40,17 @@ impl<'a> Lower<'a> {
                     }
                     (Some(_), None) => Err(self.no_field(&value, base.span, name, "a cell has `x` and `y`")),
                     _ if self.table_of(*family).is_some() => {
-                        self.table_cell((*member, *family, base.span), &name.text, name.span)
+                        self.table_cell((*member, *family, base.span), &name.text, name.span).map(|cell| {
+                            match (cell, wanted) {
+                                // An empty cell is 0, false or `none`, and in an empty column only its use says which.
+                                (Value::Scalar(zero, _), Type::Truth | Type::None | Type::Member(_))
+                                    if self.table_of(*family).is_some_and(|table| table.is_blank(&name.text)) =>
+                                {
+                                    Value::Scalar(zero, wanted.clone())
+                                }
+                                (cell, _) => cell,
+                            }
+                        })
                     }
                     _ => Err(self.no_field(
                         &value,

@@ -60,6 +60,33 @@ impl Lower<'_> {
         self.select(near, below, above)
     }
 
+    /// How often `y` goes into `x`, rounded down, and what is left. `x` counts as a multiple of `y` only if it equals
+    /// one on paper and their quotient is whole on paper, so that neither a huge nor a tiny `y` hides a remainder.
+    pub(super) fn real_division(&mut self, x: Operand, y: Operand, quotient: Operand) -> (Operand, Operand) {
+        let toward_zero = self.op(Op::RealRemainder, x, y);
+        let (share, other_way) = (self.op(Op::RealDivide, toward_zero, y), self.op(Op::RealAdd, toward_zero, y));
+        let signs_differ = self.op(Op::RealLess, share, 0.0);
+        let rest = self.select(signs_differ, other_way, toward_zero);
+        let short = self.op(Op::RealSubtract, y, rest);
+        let [is_just_above, is_just_below] = [rest, short].map(|gap| {
+            let (size, share) = (self.unary(Op::RealAbs, gap), self.op(Op::RealDivide, gap, y));
+            let (near_multiple, near_whole) =
+                (self.is_within_allowance(size, x), self.is_within_allowance(share, quotient));
+            self.both(near_multiple, near_whole)
+        });
+        let taken = self.op(Op::RealSubtract, x, rest);
+        let nearly_whole = self.op(Op::RealDivide, taken, y);
+        let times = self.real_round(nearly_whole);
+        let (once_more, is_even) = (self.op(Op::RealAdd, times, 1.0), self.op(Op::Max, is_just_above, is_just_below));
+        (self.select(is_just_below, once_more, times), self.select(is_even, 0.0, rest))
+    }
+
+    /// What is 0 on paper has roots, even if rounding left it just below.
+    pub(super) fn lifted_to_zero(&mut self, x: Operand) -> Operand {
+        let (negative, at_least_zero) = (self.real_less(x, 0.0.into()), self.op(Op::RealMax, x, 0.0));
+        self.select(negative, x, at_least_zero)
+    }
+
     /// Halves go away from zero.
     pub(super) fn real_round(&mut self, x: Operand) -> Operand {
         let size = self.unary(Op::RealAbs, x);

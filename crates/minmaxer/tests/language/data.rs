@@ -94,3 +94,28 @@ fn used_files_and_csv_tables_join_the_model() {
         .with_file("lib/cards.csv", "name,value\nScrap,21\n");
     assert_eq!(rules.run(&Options::new()).unwrap().measure("m").unwrap().to_string(), "42");
 }
+
+#[test]
+fn an_empty_column_is_whatever_is_needed() {
+    after(
+        "table T:\n    name | extra\n    A |\n    B |",
+        &[
+            ("a.extra + 1", "1"),
+            ("a.extra == none", "true"),
+            ("count(t.extra for t in T)", "0"),
+            ("b != a.extra", "true"),
+        ],
+    );
+}
+
+#[test]
+fn a_seat_number_goes_where_none_stood() {
+    after("players 2\nvar winner = none\nwinner = 2", &[("winner", "Player 2")]);
+}
+
+#[test]
+fn a_long_chain_of_variables_widens() {
+    let chain: String = (0..150).map(|at| format!("v{at} = v{}\n", at + 1)).collect();
+    let declared: String = (0..=150).map(|at| format!("var v{at} = 0\n")).collect();
+    after(&format!("{declared}{chain}v150 = 0.5\nv0 += v150"), &[("v0", "0.5")]);
+}

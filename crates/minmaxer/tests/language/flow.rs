@@ -80,3 +80,16 @@ fn else_runs_when_there_is_no_option() {
     let rules = "var left = 10\nvar coins = 0\nwhile true:\n    choose coin in [4, 3] where coin <= left else: break\n    left -= coin\n    coins += 1\nminimize left, coins";
     assert_eq!(best(rules), ("0".into(), vec!["4".into(), "3".into(), "3".into()]));
 }
+
+#[test]
+fn hundreds_of_variables_are_searched_like_a_few() {
+    let each = |line: &dyn Fn(usize) -> String| (0..400).map(line).collect::<String>();
+    let declared = each(&|at| format!("var v{at} = 1\n"));
+    let doubled = each(&|at| format!("    if x == {}: v{at} *= 2\n", usize::from(at < 100)));
+    let all = each(&|at| format!("v{at}, "));
+    // Three hundred variables doubled three times, and a hundred left alone.
+    assert_eq!(
+        best(&format!("{declared}for turn in 1..3:\n    choose x in 0..1\n{doubled}maximize sum([{all}0])")).0,
+        "2500"
+    );
+}

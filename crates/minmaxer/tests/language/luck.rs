@@ -66,6 +66,10 @@ fn chances_and_picks() {
     has_chance("", "chance(0) or not chance(sum(0.1 for i in 1..10))", "false", 1.0);
     has_chance("", "pick([1, 1, 2])", "1", 2.0 / 3.0);
     has_chance("enum E: a, b, c", "pick(E, [1, 0, 3])", "c", 0.75);
+    let loot = "enum E: a, b, c\nvar weight = [10 * index(e) for e in E]\nvar chest = bag([2 * (e != a) for e in E])";
+    has_chance(loot, "pick([c, a], weight)", "c", 0.75);
+    has_chance(loot, "pick(chest, weight)", "b", 0.4);
+    has_chance("var b = roll(2, d6)", "(highest(b, 1) if d2 == 1 else lowest(b, 2))[1]", "6", (11.0 + 1.0) / 72.0);
     has_chance("", "pick(x * x for x in 1..9 if x mod 2 == 0)", "16", 0.25);
     has_chance("", "pick(bag([n for n in 1..3]))", "3", 0.5);
 }

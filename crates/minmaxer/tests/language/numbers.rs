@@ -56,6 +56,26 @@ fn reals_behave_as_on_paper_whether_or_not_they_are_constant() {
 }
 
 #[test]
+fn remainders_of_reals_are_exact_at_any_size() {
+    after(
+        "var n = 60\nvar nearly = 0.3 - 0.1 - 0.2",
+        &[
+            ("3 mod 5e12", "3"),
+            ("(5e12 - 3) // 5e12", "0"),
+            ("(1e13 + 1) mod 1e13", "1"),
+            ("2 ^ n mod 7", "1"),
+            ("-0.3 // 0.1", "-3"),
+            ("-1.5 mod 1", "0.5"),
+            ("1.5 mod -1", "-0.5"),
+            ("1.5 // -1", "-2"),
+            ("1.5e-13 // 1e-13", "1"),
+            ("nearly // 1", "0"),
+            ("nearly ^ 0.5", "0"),
+        ],
+    );
+}
+
+#[test]
 fn functions_of_numbers() {
     after(
         "var x = -3",
