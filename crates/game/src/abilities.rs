@@ -15,6 +15,9 @@ pub trait Secrets: Game {
     ) -> Result<Pause, Fault>;
 }
 
+/// An option, and the results to expect from it.
+pub type Worth = (Branch, Option<Vec<f64>>);
+
 /// A way of playing a game, for every seat. It is that game, narrowed: at a choice, `branches` lists only what the
 /// policy takes, weighted by how often. `step` still accepts every legal branch, so a policy can follow any play.
 /// Its positions may be longer than the game's.
@@ -22,7 +25,7 @@ pub trait Policy: Game {
     /// At a choice, each legal option with the first player's expected results from there on, the gains of that step
     /// included, if the policy is followed afterwards. `None` for an option after which no allowed play ends, or whose
     /// worth is not known. With secrets, the expectation is over all that the chooser cannot tell apart.
-    fn worth(&self, at: &[u8]) -> Result<Vec<(Branch, Option<Vec<f64>>)>, Fault>;
+    fn worth(&self, at: &[u8]) -> Result<Vec<Worth>, Fault>;
 
     /// Equal for two choices exactly if the policy treats them as one.
     fn situation(&self, at: &[u8]) -> Vec<u8> {

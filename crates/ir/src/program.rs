@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use minmaxer_game::{Fault, Site};
 
-use crate::{Complaint, Event, Family, Op, SiteInfo};
+use crate::{Complaint, Event, Family, Op, SiteInfo, SiteKind};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -22,6 +22,8 @@ pub struct Program {
 #[derive(Clone, Debug, Default)]
 pub struct Goal {
     pub minimize: bool,
+    /// Whether each player has terms of their own.
+    pub is_each: bool,
     /// The kind of each term. Where players have scores of their own, the first player's terms come first.
     pub terms: Vec<Kind>,
 }
@@ -352,6 +354,14 @@ pub(crate) fn rewrite(block: &mut Block, replace: &mut impl FnMut(Stmt, &mut Blo
 impl Program {
     pub fn slot(&self, id: SlotId) -> &Slot {
         &self.slots[id.0 as usize]
+    }
+
+    pub fn has_luck(&self) -> bool {
+        let mut has_luck = false;
+        visit(&self.body, &mut |stmt| {
+            has_luck |= matches!(stmt, Stmt::Pause(pause) if matches!(self.sites[pause.site.0 as usize].kind, SiteKind::Luck { .. }));
+        });
+        has_luck
     }
 
     pub fn add_slot(&mut self, kind: Kind, cells: Option<u32>, range: Range) -> SlotId {

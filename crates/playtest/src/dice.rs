@@ -14,9 +14,10 @@ impl Dice {
         Dice { luck: Random::new(seed, Purpose::Luck), bots: Random::new(seed, Purpose::Bots) }
     }
 
-    /// What a random bot takes. There must be an option.
+    /// What a random bot takes, or a policy that has weighted the options. There must be one.
     pub fn choose(&mut self, options: &Branches) -> Branch {
-        options.any_option(&mut self.bots)
+        let is_weighted = options.is_listed() && options.count() > 1 && (0..options.count()).any(|index| options.weight(index) != 1.0);
+        if is_weighted { options.any_outcome(&mut self.bots) } else { options.any_option(&mut self.bots) }
     }
 
     /// `for_bots` is for a roll inside a strategy.

@@ -71,6 +71,7 @@ impl<'a> Lower<'a> {
     /// Gives the measure `score`.
     fn goal(&mut self, goal: &'a Goal) -> Lowered<Value<'a>> {
         self.program.goal.minimize = goal.direction == Direction::Minimize;
+        self.program.goal.is_each = goal.each.is_some();
         let Some((name, written)) = &goal.each else { return self.terms(goal, true) };
         let seats = self.family(PLAYER, written.span)?;
         if walk::bare_name(written) != Some("Player") {

@@ -1,7 +1,7 @@
 //! Native code beside the interpreter, step by step: on the same stepping form they agree bit for bit, and both agree
 //! with the program as it was compiled.
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Purpose, Random};
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Purpose, Random, Site};
 use minmaxer_ir::{Event, Halt, Interpreted, Machine, Program, Shortcuts, Stepping, Widths};
 use minmaxer_native::Native;
 
@@ -14,6 +14,7 @@ struct Tally {
     dead_ends: u32,
     mistakes: u32,
     outgrown: u32,
+    carried: u32,
 }
 
 fn listed(branches: &Branches) -> Vec<(Branch, u64)> {
@@ -31,6 +32,33 @@ fn advance<'p>(machine: &mut Machine<'p>, score: &mut f64) -> Result<Halt<'p>, F
             }
             halt => return Ok(halt),
         }
+    }
+}
+
+/// With the bytes that a site says it only carries set to zero, a step does the same, and leaves them so.
+fn check_carried(game: &dyn Game, at: &[u8], site: Site, branch: Branch, tally: &mut Tally) -> Result<(), String> {
+    let site = &game.shape().sites[site.0 as usize];
+    let with_carried = |from: &[u8], carried: &[u8]| {
+        let mut at = from.to_vec();
+        site.carried.iter().for_each(|bytes| at[bytes.clone()].copy_from_slice(&carried[bytes.clone()]));
+        at
+    };
+    let [real, blank] = [at.to_vec(), with_carried(at, &vec![0; at.len()])].map(|mut at| {
+        let (mut branches, mut gains) = (Branches::default(), vec![0.0; game.shape().results]);
+        game.branches(&at, &mut branches).unwrap();
+        (listed(&branches), game.step(&mut at, branch, &mut gains), gains, at)
+    });
+    let goes_on = match real.1 {
+        Ok(Pause::Choice { site: next, .. } | Pause::Luck { site: next }) => {
+            site.next.contains(&next) && real.3 == with_carried(&blank.3, at)
+        }
+        _ => true,
+    };
+    tally.carried += u32::from(!site.carried.is_empty());
+    if goes_on && (&real.0, real.1, &real.2) == (&blank.0, blank.1, &blank.2) {
+        Ok(())
+    } else {
+        Err(format!("{site:?} gives {real:?} and {blank:?}"))
     }
 }
 
@@ -96,6 +124,7 @@ fn play(
             _ => branch = Some(branches[2].any_outcome(random)),
         }
         machine.take(pause, branch.unwrap());
+        check_carried(games[1], &at[1], pause.site, branch.unwrap(), tally)?;
     }
 }
 
@@ -115,5 +144,12 @@ fn native_code_matches_the_interpreter_bit_for_bit() {
             outcome.unwrap_or_else(|difference| panic!("seed {seed}, {shortcuts:?}: {difference}\n{text}"));
         }
     }
-    assert!(tally.ends > 1000 && tally.dead_ends > 100 && tally.mistakes > 100 && tally.outgrown > 0, "{tally:?}");
+    assert!(
+        tally.ends > 1000
+            && tally.dead_ends > 100
+            && tally.mistakes > 100
+            && tally.outgrown > 0
+            && tally.carried > 1000,
+        "{tally:?}"
+    );
 }
