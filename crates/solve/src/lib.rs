@@ -10,7 +10,7 @@ mod exact;
 mod expansion;
 mod graph;
 mod growth;
-mod hash;
+pub mod hash;
 mod layers;
 mod question;
 mod recurrence;
@@ -20,6 +20,7 @@ mod search;
 mod task;
 mod weighing;
 
+pub use growth::growth_among;
 pub use question::{Effort, Finding, Growth, Limit, Plan, Progress, Searched, Settings, Trouble, Watch};
 pub use search::best_play;
 pub use weighing::{Obstacle, Outcome, Weighed};
