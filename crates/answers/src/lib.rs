@@ -1,10 +1,12 @@
 //! Minmaxer's answers as plain data. Nothing here knows how they were found, or how they are drawn.
 
+mod odds;
 mod play;
 mod solution;
 mod value;
 
 pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources, Span};
+pub use odds::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use play::{Ending, Event, Named, Play, Setup};
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
 pub use value::{Member, Value};

@@ -12,6 +12,7 @@ use crate::{amounts, terminal};
 const EXAMPLES: &str = "\
 Examples:
   minmaxer run examples/colony.game      Play once, with random choices
+  minmaxer odds examples/dice.game       Work out the exact chances
   minmaxer solve examples/colony.game    Find the best plan
   minmaxer solve --help                  See the options of a command
 
@@ -28,6 +29,16 @@ Examples:
   minmaxer run examples/taxes.game --bots flat --set flat_level=2 --out turns.csv
   minmaxer run examples/colony.game --replay plan.json";
 
+const ODDS_EXAMPLES: &str = "\
+Examples:
+  minmaxer odds examples/dice.game
+  minmaxer odds examples/risk.game --set attacking=30 --set defending=30
+  minmaxer odds examples/pig.game --bots hold_at_20
+  minmaxer odds examples/loot.game --out chances.csv
+
+The answer says whether it is exact or estimated. A model that is too large for exact odds is played
+many times instead, and Ctrl-C gives an estimate at once.";
+
 const SOLVE_EXAMPLES: &str = "\
 Examples:
   minmaxer solve examples/colony.game --out plan.json
@@ -38,7 +49,7 @@ Examples:
 The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
 
 /// Commands that users may have heard of, which this version does not have.
-const LATER_COMMANDS: [&str; 7] = ["odds", "playtest", "sweep", "tune", "check", "tiles", "studio"];
+const LATER_COMMANDS: [&str; 6] = ["playtest", "sweep", "tune", "check", "tiles", "studio"];
 
 /// A workbench for game designers: write the rules once, then ask questions of them.
 #[derive(Parser)]
@@ -53,6 +64,9 @@ pub enum Command {
     /// What does one play look like? Shows its story, turn table and measures
     #[command(after_help = RUN_EXAMPLES)]
     Run(Run),
+    /// What are the chances? Gives the odds of every measure, with bots making any choices
+    #[command(after_help = ODDS_EXAMPLES)]
+    Odds(Odds),
     /// What is the best play? For one player, without luck
     #[command(after_help = SOLVE_EXAMPLES)]
     Solve(Solve),
@@ -73,7 +87,7 @@ pub struct Question {
     /// Print the answer as JSON, for scripts
     #[arg(long)]
     pub json: bool,
-    /// Also save the answer: FILE.json holds all of it and can be replayed; FILE.csv holds the turn table
+    /// Also save the answer: FILE.json holds all of it, and any play in it can be replayed; FILE.csv holds its table
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
 }
@@ -91,6 +105,30 @@ pub struct Run {
     /// One play takes one thread. This is here so that a script can pass the option to every command
     #[arg(long, hide = true, value_parser = amounts::threads)]
     threads: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Odds {
+    #[command(flatten)]
+    pub question: Question,
+    /// Who chooses: `random`, `best` or a strategy of the model. One name for all seats, or one each [default: random]
+    #[arg(long, value_name = "NAME[,NAME...]", value_delimiter = ',', value_parser = amounts::bot)]
+    bots: Vec<String>,
+    /// Try for exact odds this long, as in 30, 0.5, 10m or 2h. An estimate uses all that is left
+    #[arg(long, value_name = "SECONDS", value_parser = amounts::time, allow_negative_numbers = true)]
+    pub time: Option<Duration>,
+    /// The same, in counted steps, which gives the same answer on any machine
+    #[arg(long, value_name = "N", value_parser = amounts::work, allow_negative_numbers = true)]
+    pub work: Option<u64>,
+    /// Room for exact odds, as in 200MB or 1.5GB [default: 2GB, or half the machine's if that is less]
+    #[arg(long, value_name = "SIZE", value_parser = amounts::memory, allow_negative_numbers = true)]
+    memory: Option<u64>,
+    /// How many threads to work on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = amounts::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+    /// Work without making machine code: far slower, with the same answer
+    #[arg(long)]
+    interpret: bool,
 }
 
 #[derive(Args)]
@@ -131,7 +169,7 @@ pub fn parse() -> Result<Command, Failure> {
         match word.map(ToString::to_string) {
             Some(word) if LATER_COMMANDS.contains(&word.as_str()) => {
                 let why = Diagnostic::unplaced(format!("this version of Minmaxer has no command `{word}`"))
-                    .hint("it has `run`, which plays a model once, and `solve`, which finds the best play");
+                    .hint("`run` plays a model once, `odds` gives its chances, and `solve` finds the best play");
                 Failure::from(why).into_refusal()
             }
             Some(word) if word.ends_with(".game") => {
@@ -155,6 +193,16 @@ impl Question {
 impl Run {
     pub fn options(&self) -> Options {
         self.threads.into_iter().fold(self.question.options().bots(&self.bots), Options::threads)
+    }
+}
+
+impl Odds {
+    /// All but the time, which counts from the start of the process.
+    pub fn options(&self) -> Options {
+        let options = self.question.options().bots(&self.bots).interpret(self.interpret);
+        let options = self.threads.into_iter().fold(options, Options::threads);
+        let options = self.work.into_iter().fold(options, Options::work);
+        self.memory.into_iter().fold(options, Options::memory)
     }
 }
 

@@ -5,6 +5,7 @@ mod amounts;
 mod arguments;
 mod bench;
 mod mistakes;
+mod odds;
 mod out;
 mod progress;
 mod run;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
     let started = Instant::now();
     let outcome = match arguments::parse() {
         Ok(Command::Run(arguments)) => run::run(&arguments),
+        Ok(Command::Odds(arguments)) => odds::odds(&arguments, started),
         Ok(Command::Solve(arguments)) => solve::solve(&arguments, started),
         Ok(Command::Bench(arguments)) => bench::bench(&arguments),
         Err(failure) => Err(failure),

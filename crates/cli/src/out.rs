@@ -29,7 +29,7 @@ impl Out {
             "csv" => Form::Csv,
             _ => {
                 let refusal = unwritable(path, "this version of Minmaxer saves only `.json` and `.csv` files");
-                return Err(refusal.hint("`.json` holds the whole answer, and `.csv` the turn table").into());
+                return Err(refusal.hint("`.json` holds the whole answer, and `.csv` its table").into());
             }
         };
         let out = Out { path: path.into(), target: path.canonicalize().unwrap_or_else(|_| path.into()), form };
@@ -57,7 +57,15 @@ impl Out {
                 return Ok(());
             }
         };
-        self.replace(&text).map_err(|why| self.explain(&why))?;
+        self.write(&text)
+    }
+
+    pub fn save_either(&self, json: impl FnOnce() -> String, csv: impl FnOnce() -> String) -> Result<(), Failure> {
+        self.write(&if matches!(self.form, Form::Json) { json() } else { csv() })
+    }
+
+    fn write(&self, text: &str) -> Result<(), Failure> {
+        self.replace(text).map_err(|why| self.explain(&why))?;
         terminal::paragraph(&format!("Saved {}\n", self.shown()));
         Ok(())
     }

@@ -23,6 +23,11 @@ pub struct Limits {
 
 /// The line is gone again by the time that this returns.
 pub fn shown<T>(options: Options, limits: Limits, search: impl FnOnce(&Options) -> T) -> T {
+    shown_as("No play yet", options, limits, search)
+}
+
+/// `doing` is what the line says while there is no best so far.
+pub fn shown_as<T>(doing: &str, options: Options, limits: Limits, search: impl FnOnce(&Options) -> T) -> T {
     if !terminal::is_interactive() {
         return search(&options);
     }
@@ -31,12 +36,12 @@ pub fn shown<T>(options: Options, limits: Limits, search: impl FnOnce(&Options) 
     let options = options.on_progress(move |now| told.lock().unwrap_or_else(PoisonError::into_inner).clone_from(now));
     std::thread::scope(|scope| {
         let (_searching, done) = mpsc::channel();
-        scope.spawn(move || draw_until(&done, &latest, limits));
+        scope.spawn(move || draw_until(doing, &done, &latest, limits));
         search(&options)
     })
 }
 
-fn draw_until(done: &Receiver<()>, latest: &Mutex<Progress>, limits: Limits) {
+fn draw_until(doing: &str, done: &Receiver<()>, latest: &Mutex<Progress>, limits: Limits) {
     let goes_on = |wait| done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
     if !goes_on(DELAY) {
         return;
@@ -51,7 +56,7 @@ fn draw_until(done: &Receiver<()>, latest: &Mutex<Progress>, limits: Limits) {
         let elapsed = limits.started.elapsed();
         let of_time = limits.time.map_or(0.0, |time| elapsed.div_duration_f64(time));
         let of_work = limits.work.map_or(0.0, |work| progress.effort.steps as f64 / work as f64);
-        bar.set_message(words(&progress, elapsed));
+        bar.set_message(words(doing, &progress, elapsed));
         bar.set_position((of_time.max(of_work).min(1.0) * BAR_PARTS as f64) as u64);
         bar.tick();
         if !goes_on(REDRAW) {
@@ -60,7 +65,7 @@ fn draw_until(done: &Receiver<()>, latest: &Mutex<Progress>, limits: Limits) {
     }
 }
 
-fn words(progress: &Progress, elapsed: Duration) -> String {
-    let best = progress.best.as_ref().map_or("No play yet".to_string(), |score| format!("Best so far: {score}"));
+fn words(doing: &str, progress: &Progress, elapsed: Duration) -> String {
+    let best = progress.best.as_ref().map_or(doing.to_string(), |score| format!("Best so far: {score}"));
     format!("{best} ({} s, {} steps). Ctrl-C stops here.", elapsed.as_secs(), HumanCount(progress.effort.steps))
 }

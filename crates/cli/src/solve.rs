@@ -45,7 +45,7 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
 }
 
 /// The first Ctrl-C raises the flag, and the second quits at once.
-fn flag_for_ctrl_c() -> Arc<AtomicBool> {
+pub fn flag_for_ctrl_c() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
     let raised = Arc::clone(&flag);
     let mut first = None;

@@ -21,6 +21,7 @@ mod engine;
 mod files;
 mod limits;
 mod model;
+mod odds;
 mod options;
 mod play;
 mod rules;
@@ -31,6 +32,7 @@ pub use minmaxer_answers::{
     BestPlay, BotScore, Diagnostic, Effort, Ending, Event, Failure, FileId, Growth, Limit, Member, Named, Play, Setup,
     Severity, Shortfall, Solution, SourceFile, Sources, Span, Ties, Untaken, Value, Verdict,
 };
+pub use minmaxer_answers::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use minmaxer_report as report;
 pub use model::Model;
 #[doc(hidden)]

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use minmaxer_answers::{Diagnostic, Failure, Play, Solution};
+use minmaxer_answers::{Diagnostic, Failure, Odds, Play, Solution};
 
 use crate::files::Files;
 use crate::rules::Rules;
-use crate::{Answer, Options, Replay, play, solve};
+use crate::{Answer, Options, Replay, odds, play, solve};
 
 /// Compiling recurses as deep as a model nests. Only the pages that it touches take up memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -48,6 +48,11 @@ impl Model {
     /// Repeats a saved play. `options` win over those that it was saved with, and bots go on if its steps run out.
     pub fn replay(&self, replay: &Replay, options: &Options) -> Result<Answer<Play>, Failure> {
         with_deep_stack(|| play::replay(&self.files, replay, options))
+    }
+
+    /// The chances of every measure, with the bots making any choices: exact if the limits allow, and else estimated.
+    pub fn odds(&self, options: &Options) -> Result<Answer<Odds>, Failure> {
+        with_deep_stack(|| odds::odds(&self.files, options))
     }
 
     /// Finds the best play for one player without luck. If a bot is named, also says how far it falls short.

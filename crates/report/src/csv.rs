@@ -15,6 +15,10 @@ pub fn play_csv(play: &Play) -> String {
     } else {
         measures(play)
     };
+    written(rows)
+}
+
+pub(crate) fn written(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer.write_record(row).expect("rows of equal length can be written to memory");
@@ -62,7 +66,7 @@ fn measures(play: &Play) -> Vec<Vec<String>> {
     std::iter::once(header).chain(spread.map(|(name, value)| vec![text_cell(&name), cell(value)])).collect()
 }
 
-fn cell(value: &Value) -> String {
+pub(crate) fn cell(value: &Value) -> String {
     match value {
         Value::Whole(whole) | Value::Member(Member::Row(whole) | Member::Seat(whole)) => whole.to_string(),
         Value::Real(real) if *real == 0.0 || (1e-6..1e15).contains(&real.abs()) => (real + 0.0).to_string(),
@@ -73,7 +77,7 @@ fn cell(value: &Value) -> String {
 }
 
 /// A leading apostrophe stops a spreadsheet from running the text as a formula.
-fn text_cell(text: &str) -> String {
+pub(crate) fn text_cell(text: &str) -> String {
     let could_run = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{}", if could_run { "'" } else { "" }, printable_keeping(text, &['\t', '\r', '\n']))
 }

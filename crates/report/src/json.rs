@@ -82,7 +82,7 @@ pub fn value_json(value: &Value) -> Json {
     }
 }
 
-fn opening(command: &str, setup: &Setup, status: &str) -> Json {
+pub(crate) fn opening(command: &str, setup: &Setup, status: &str) -> Json {
     let set: Map<String, Json> = setup.set.iter().map(|(path, value)| (path.clone(), json!(value))).collect();
     json!({
         "format": FORMAT,
@@ -94,7 +94,7 @@ fn opening(command: &str, setup: &Setup, status: &str) -> Json {
     })
 }
 
-fn finished(answer: &Json) -> String {
+pub(crate) fn finished(answer: &Json) -> String {
     // JSON escapes only the controls below the space. The others can stand only inside strings, and are escaped here.
     let mut text = String::new();
     for letter in format!("{answer:#}\n").chars() {
@@ -145,11 +145,11 @@ fn spread_json(values: &[Named]) -> Json {
     values.iter().flat_map(|(name, value)| value.spread(name)).map(|(name, value)| (name, value_json(value))).collect()
 }
 
-fn growth_json(growth: &Growth) -> Json {
+pub(crate) fn growth_json(growth: &Growth) -> Json {
     json!({ "variable": growth.variable, "values": growth.values })
 }
 
-fn limit_name(limit: Limit) -> &'static str {
+pub(crate) fn limit_name(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "time",
         Limit::Work => "work",

@@ -6,10 +6,12 @@ mod csv;
 mod diagnostics;
 mod gap;
 mod json;
+mod odds;
 mod printable;
 mod text;
 
 pub use crate::csv::play_csv;
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
-pub use text::{play_text, recent_steps, solution_text};
+pub use odds::{odds_csv, odds_json};
+pub use text::{odds_text, play_text, recent_steps, solution_text};

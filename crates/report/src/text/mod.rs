@@ -3,6 +3,7 @@
 mod board;
 mod layout;
 mod measures;
+mod odds;
 mod plan;
 mod play;
 mod shortfall;
@@ -11,6 +12,7 @@ mod story;
 mod table;
 mod words;
 
+pub use odds::odds_text;
 pub use play::play_text;
 pub use solution::solution_text;
 pub use story::recent_steps;

@@ -1,0 +1,36 @@
+//! `minmaxer odds`: the chances of every measure.
+
+use std::time::Instant;
+
+use minmaxer::{Failure, Model, report};
+
+use crate::arguments::Odds;
+use crate::out::Out;
+use crate::solve::flag_for_ctrl_c;
+use crate::{Exit, mistakes, progress, terminal};
+
+pub fn odds(arguments: &Odds, started: Instant) -> Result<Exit, Failure> {
+    let question = &arguments.question;
+    let model = Model::load(&question.file)?;
+    let mut options = arguments.options();
+    let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
+    options = options.stop_on(flag_for_ctrl_c());
+    if let Some(time) = arguments.time {
+        options = options.time(time.saturating_sub(started.elapsed()));
+    }
+    let limits = progress::Limits { started, time: arguments.time, work: arguments.work };
+    let odds = match progress::shown_as("Working out the odds", options, limits, |options| model.odds(options)) {
+        Ok(odds) => odds,
+        Err(failure) => return Ok(mistakes::explain(failure)),
+    };
+
+    let json = || report::odds_json(&odds);
+    let shown = terminal::answer(&if question.json { json() } else { report::odds_text(&odds) });
+    terminal::warn(&odds);
+    out.map_or(Ok(()), |out| out.save_either(json, || report::odds_csv(&odds))).and(shown)?;
+    Ok(match odds.inexact {
+        _ if odds.fates.finished > 0.0 => Exit::Answered,
+        None => Exit::DeadEnd,
+        Some(_) => Exit::NoneFound,
+    })
+}
