@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use minmaxer_game::compare_reals;
-use minmaxer_solve::Limit;
 
 use crate::budget::{Budget, Halt};
 use crate::form::{Form, Order, part};
@@ -14,10 +13,8 @@ pub struct Decided {
     pub values: Vec<Vec<f64>>,
 }
 
+/// The stages must not loop.
 pub fn decide((form, order): (&Form, &Order), budget: &mut Budget<'_>) -> Result<Decided, Halt> {
-    if order.loops.contains(&true) {
-        return Err(Halt::Limit(Limit::Length));
-    }
     let terms = form.terms;
     let mut decided =
         Decided { weights: vec![0.0; form.options.len()], values: vec![vec![0.0; form.stages.len()]; terms] };

@@ -47,6 +47,13 @@ impl<'a> Budget<'a> {
         self.settings.work.map_or(u64::MAX, |work| work.saturating_sub(self.effort.steps))
     }
 
+    /// Runs another solver within what is left, the turn aside. Its steps are for the caller to count.
+    pub fn lend<T>(&self, memory: usize, solve: impl FnOnce(&Settings, Watch<'_>) -> T) -> T {
+        let work = self.settings.work.map(|_| self.left());
+        let settings = Settings { work, memory, anytime: false, starts: Vec::new(), ..*self.settings };
+        solve(&settings, Watch { report: &|_| {}, ..self.watch })
+    }
+
     pub fn begin_turn(&mut self, steps: u64) {
         self.turn_ends = self.effort.steps.saturating_add(steps);
     }

@@ -55,6 +55,7 @@ pub struct Scene {
     pub stage: u32,
     pub chooser: usize,
     pub situations: Range<u32>,
+    /// These, and the links, are in order of their sequences.
     pub paid: Range<u32>,
     pub links: Range<u32>,
 }

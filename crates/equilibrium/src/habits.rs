@@ -10,7 +10,7 @@
 use hashbrown::HashTable;
 use minmaxer_solve::hash::mix;
 
-use crate::regret::scale_to_one;
+use crate::matrix::scale_to_one;
 use crate::rules::hash_sights;
 
 /// A choice with more options is tried at a grid of them.

@@ -6,6 +6,7 @@
 //! policy for a game that is too large.
 
 mod alone;
+mod beliefs;
 mod budget;
 mod form;
 mod growth;
@@ -16,6 +17,7 @@ mod measuring;
 mod moves;
 mod opposed;
 mod parting;
+mod pivoting;
 mod policy;
 mod regret;
 mod restart;
@@ -23,6 +25,7 @@ mod rules;
 mod sampling;
 mod search;
 mod sketch;
+mod tracing;
 mod unfolding;
 mod worth;
 
@@ -30,15 +33,17 @@ use minmaxer_game::{Fault, Secrets};
 use minmaxer_solve::{Obstacle, Settings, Watch, Weighed};
 
 /// Each shortcut can be switched off, and proven values stay the same.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Shortcuts {
     /// Start afresh wherever the past has stopped mattering, and solve equal starts once.
     pub stages: bool,
+    /// Solve a stage that is one round of simultaneous picks as a linear program.
+    pub pivots: bool,
 }
 
 impl Default for Shortcuts {
     fn default() -> Self {
-        Shortcuts { stages: true }
+        Shortcuts { stages: true, pivots: true }
     }
 }
 

@@ -15,7 +15,7 @@ pub struct Matrix {
     pub situations: [Vec<Situation>; 2],
     pub sizes: [usize; 2],
     /// What the first player gets. Two entries may have the same place.
-    entries: Vec<([u32; 2], f64)>,
+    pub entries: Vec<([u32; 2], f64)>,
     /// How often the player last asked about takes all the options of each sequence.
     pub reach: Vec<f64>,
     /// What each sequence of the player last asked about is worth to the first player, weighted by luck and by the other.
@@ -108,5 +108,15 @@ impl Matrix {
             self.worth[situation.parent as usize] += mean.unwrap_or(f64::NEG_INFINITY);
         }
         self.worth[0]
+    }
+}
+
+/// Makes weights add to 1. If all are 0, they become equal.
+pub fn scale_to_one(weights: &mut [f64]) {
+    let total: f64 = weights.iter().sum();
+    if total > 0.0 {
+        weights.iter_mut().for_each(|weight| *weight /= total);
+    } else {
+        weights.fill(1.0 / weights.len() as f64);
     }
 }

@@ -25,6 +25,15 @@ const FIRST_ITERATIONS: u64 = 16;
 /// gap, once rounds are this long.
 const PATIENCE: (u32, u64) = (4, 1 << 12);
 
+#[derive(Clone, Copy)]
+pub struct Aim {
+    /// How far apart scores are known to be.
+    pub range: f64,
+    /// Whether to go on until the bounds meet or a limit comes, rather than until they are near enough.
+    pub goes_to_limit: bool,
+    pub pivots: bool,
+}
+
 /// A policy, and what was measured for it.
 pub struct Balanced {
     pub weights: Vec<f64>,
@@ -48,22 +57,19 @@ impl Balanced {
     }
 }
 
-/// Leaves the best policy so far in `best`, however it ends. `range` is how far apart scores can be.
+/// Leaves the best policy so far in `best`, however it ends.
 pub fn balance(
     (form, order): (&Form, &Order),
-    range: f64,
-    goes_to_limit: bool,
+    aim: Aim,
     best: &mut Option<Balanced>,
     budget: &mut Budget<'_>,
 ) -> Result<(), Halt> {
-    let mut even = vec![0.0; form.options.len()];
-    form.situations.iter().for_each(|situation| even[situation.options()].fill(1.0 / f64::from(situation.count)));
     let largest = (0..form.paid.len() as u32).map(|number| form.payoff(number)[0].abs()).fold(0.0, f64::max);
-    let range = if range > 0.0 { range } else { largest };
+    let range = if aim.range > 0.0 { aim.range } else { largest };
     let mut rounds = Rounds {
         form,
         order,
-        regrets: Regrets::new(even),
+        regrets: Regrets::new(form, aim.pivots),
         matrix: Matrix::default(),
         values: vec![0.0; form.stages.len()],
         target: STAGE_TARGET * range.min(1e3).max(largest * 1e-2),
@@ -73,13 +79,10 @@ pub fn balance(
     loop {
         (0..order.groups.count()).try_for_each(|group| rounds.improve(group, budget))?;
         let measured = rounds.measure(budget)?;
-        if crate::regret::tune("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "  {} its {} steps gap {:.2e}",
-                rounds.iterations,
-                budget.effort.steps - began,
-                measured.gap() / range
-            );
+        // Pivoting settles a tie on one option, which may be one that only ever puts off the end.
+        if measured.endless.is_some() && rounds.regrets.pivoting.is_some() {
+            rounds.regrets = Regrets::new(form, false);
+            continue;
         }
         let best = match best {
             Some(best) if best.gap() < measured.gap() => best,
@@ -88,7 +91,7 @@ pub fn balance(
         (idle, mark) = if best.gap() < mark / 2.0 { (0, best.gap()) } else { (idle + 1, mark) };
         let is_enough = best.gap() <= ENOUGH * range;
         let is_stuck = idle >= PATIENCE.0 && rounds.iterations >= PATIENCE.1;
-        let is_dear = budget.effort.steps - began > CHEAP_STEPS && !goes_to_limit;
+        let is_dear = budget.effort.steps - began > CHEAP_STEPS && !aim.goes_to_limit;
         if (best.has_met() && best.gap() <= PROOF * range / 10.0) || (is_enough && (is_stuck || is_dear)) {
             return Ok(());
         }
@@ -142,6 +145,11 @@ impl Rounds<'_> {
         // Rounding can leave bounds that have met the wrong way round.
         let (least, most) = (least.min(most), most.max(least));
         values[0] = values[0].max(least).min(most);
+        // A fair game should read as 0, and not as a trace of rounding.
+        if values[0].abs() < self.target {
+            values[0] = 0.0;
+        }
+        let (least, most) = (least.min(values[0]), most.max(values[0]));
         let endless = measuring.endless_stage(None, budget)?;
         Ok(Balanced { weights: weights.clone(), values, least, most, has_settled, endless })
     }

@@ -54,6 +54,7 @@ impl Parting {
         budget: &Budget<'_>,
     ) -> Result<(), Halt> {
         self.learned.clear();
+        let first_link = form.links.len();
         for player in 0..form.players {
             budget.poll()?;
             self.number_knowledge(player);
@@ -77,6 +78,7 @@ impl Parting {
                 self.go_on(&scene, from, form, frontier);
             }
         }
+        form.links[first_link..].sort_by_key(|link| link.sequences);
         for run in self.learned.chunk_by(|a, b| a[0] == b[0]) {
             let start = form.lessons.len() as u32;
             form.lessons.extend(run.iter().map(|&[_, sights, after]| (sights, after)));

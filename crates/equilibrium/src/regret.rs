@@ -5,8 +5,13 @@
 //! replies have shown that it is harder to exploit than the one before.
 
 use crate::budget::{Budget, Halt};
-use crate::matrix::{Matrix, Mix};
+use crate::form::Form;
+use crate::matrix::{Matrix, Mix, scale_to_one};
+use crate::pivoting::Pivoting;
 
+/// How much of the last regret is expected to come again. After the same work on Leduc hold'em, 1 left 28 times the gap
+/// that this did. With 0, Goofspiel with four cards had not been proven after nine times the work.
+const PREDICTION: f64 = 1.0 / 3.0;
 /// Options taken less often than each of these are dropped, if that makes the mix no easier to exploit.
 const TRACES: [f64; 2] = [1e-2, 1e-4];
 /// Iterations before the first measuring. Each later one comes after half as many again.
@@ -19,6 +24,8 @@ pub struct Regrets {
     regrets: Vec<f64>,
     latest: Vec<f64>,
     local: Local,
+    /// For stages that are one round of picks, unless that shortcut is off.
+    pub pivoting: Option<Pivoting>,
 }
 
 /// The same for one stage.
@@ -29,7 +36,6 @@ struct Local {
     latest: Mix,
     sums: Mix,
     trial: Mix,
-    predicted: Vec<f64>,
 }
 
 pub struct Improved {
@@ -39,8 +45,11 @@ pub struct Improved {
 }
 
 impl Regrets {
-    pub fn new(even: Vec<f64>) -> Self {
-        Regrets { regrets: vec![0.0; even.len()], latest: even.clone(), weights: even, local: Local::default() }
+    pub fn new(form: &Form, pivots: bool) -> Self {
+        let mut even = vec![0.0; form.options.len()];
+        form.situations.iter().for_each(|situation| scale_to_one(&mut even[situation.options()]));
+        let (regrets, pivoting) = (vec![0.0; even.len()], pivots.then(Pivoting::default));
+        Regrets { regrets, latest: even.clone(), weights: even, local: Local::default(), pivoting }
     }
 
     /// Runs at most so many iterations, and fewer if the stage's bounds come within `target` of each other.
@@ -63,6 +72,16 @@ impl Regrets {
         }
         // Each player's mix is judged by what the other's best reply leaves the first player.
         let mut bounds = [0, 1].map(|player| matrix.best_reply(1 - player, &local.best[player]));
+        if let Some(pivoting) = self.pivoting.as_mut().filter(|_| bounds[1] - bounds[0] > target)
+            && pivoting.solve(matrix, &mut local.trial, budget)?
+        {
+            let found = [0, 1].map(|player| matrix.best_reply(1 - player, &local.trial[player]));
+            if found[1] - found[0] < bounds[1] - bounds[0] {
+                bounds = found;
+                std::mem::swap(&mut local.best, &mut local.trial);
+                matrix.store(&local.best, &mut self.weights);
+            }
+        }
         let (mut iterations, mut check) = (0, FIRST_CHECK);
         if bounds[1] - bounds[0] > target {
             matrix.load(&self.regrets, &mut local.regrets);
@@ -101,43 +120,22 @@ fn choose_alone(matrix: &mut Matrix, player: usize, mix: &mut Mix) -> f64 {
     value
 }
 
-pub fn tune(name: &str, usual: f64) -> f64 {
-    #[allow(clippy::disallowed_methods)]
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
-}
-static TUNED: std::sync::LazyLock<[f64; 3]> =
-    std::sync::LazyLock::new(|| [tune("PREDICT", 1.0), tune("KEEP", 0.0), tune("POWER", 2.0)]);
-
 impl Local {
     fn update(&mut self, matrix: &mut Matrix, player: usize, iteration: f64) {
         matrix.face(player, &self.latest[1 - player]);
-        let [predict, keep, power] = *TUNED;
-        let weight = (0..power as u32).fold(1.0, |w, _| w * iteration);
-        let keep = if keep == 0.0 { 1.0 } else { 1.0 - keep / (iteration + 10.0) };
-        self.sums[1 - player].iter_mut().zip(&matrix.reach).for_each(|(sum, reach)| *sum += weight * reach);
-        if player == 1 {
-            matrix.worth.iter_mut().for_each(|worth| *worth = -*worth);
-        }
-        self.predicted.clone_from(&matrix.worth);
+        let (importance, sign) = (iteration * iteration, if player == 0 { 1.0 } else { -1.0 });
+        self.sums[1 - player].iter_mut().zip(&matrix.reach).for_each(|(sum, reach)| *sum += importance * reach);
         for situation in matrix.situations[player].iter().rev() {
-            let (worths, predicted) = (&matrix.worth[situation.sequences()], &self.predicted[situation.sequences()]);
+            let worths = &matrix.worth[situation.sequences()];
             let weights = &mut self.latest[player][situation.sequences()];
-            let (mean, predicted_mean) = (dot(worths, weights), dot(predicted, weights));
+            let mean: f64 = worths.iter().zip(&*weights).map(|(worth, weight)| worth * weight).sum();
             let regrets = &mut self.regrets[player][situation.sequences()];
-            for ((regret, weight), (worth, predicted)) in
-                regrets.iter_mut().zip(&mut *weights).zip(worths.iter().zip(predicted))
-            {
-                *regret = (*regret * keep + worth - mean).max(0.0);
-                *weight = (*regret + predict * (predicted - predicted_mean)).max(0.0);
-            }
-            if weights.iter().all(|&weight| weight == 0.0) {
-                // With no regrets, the options that do best are those that were being taken, or as good.
-                let best = predicted.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-                weights.iter_mut().zip(predicted).for_each(|(weight, &worth)| *weight = (worth == best).into());
+            for ((regret, weight), worth) in regrets.iter_mut().zip(&mut *weights).zip(worths) {
+                let missed = sign * (worth - mean);
+                *regret = (*regret + missed).max(0.0);
+                *weight = (*regret + PREDICTION * missed).max(0.0);
             }
             scale_to_one(weights);
-            let predicted_mean = dot(predicted, weights);
-            self.predicted[situation.parent as usize] += predicted_mean;
             matrix.worth[situation.parent as usize] += mean;
         }
     }
@@ -182,14 +180,4 @@ impl Local {
         }
         Ok(())
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// Makes weights add to 1. If all are 0, they become equal.
-pub fn scale_to_one(weights: &mut [f64]) {
-    let (total, count) = (weights.iter().sum::<f64>(), weights.len() as f64);
-    weights.iter_mut().for_each(|weight| *weight = if total > 0.0 { *weight / total } else { 1.0 / count });
 }

@@ -28,6 +28,8 @@ pub struct Play {
     /// The sum of the gains, if play began at the start.
     results: Vec<f64>,
     state: State,
+    /// The length of path at which it is given up.
+    horizon: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +41,8 @@ enum State {
 
 impl Play {
     pub fn from_choice(at: &[u8], chooser: Option<usize>, minds: [Mind; 2], path: Vec<Branch>) -> Self {
-        Play { at: at.to_vec(), chooser, minds, path, is_strict: false, results: Vec::new(), state: State::Going }
+        let (results, horizon) = (Vec::new(), path.len() + HORIZON);
+        Play { at: at.to_vec(), chooser, minds, path, is_strict: false, results, state: State::Going, horizon }
     }
 }
 
@@ -224,7 +227,7 @@ impl<'g> Sampler<'g> {
             match (self.legal.count(), play.chooser) {
                 (0, None) => return Err(Obstacle::Fault { fault: Fault::Foreign, path: play.path.clone() }),
                 (0, _) if play.is_strict => return Err(Obstacle::DeadEnd { path: play.path.clone() }),
-                (count, _) if count == 0 || play.path.len() > HORIZON => play.state = State::Abandoned,
+                (count, _) if count == 0 || play.path.len() > play.horizon => play.state = State::Abandoned,
                 _ => {}
             }
         }

@@ -1,20 +1,22 @@
 //! Gives turns to the exact method and to sampling, so that there is always a policy, and labels what comes of it.
 
-use minmaxer_game::{LONGEST_PLAY, Secrets};
+use minmaxer_game::{Branch, LONGEST_PLAY, Secrets};
 use minmaxer_solve::{Limit, Obstacle, Outcome};
 
 use crate::Shortcuts;
 use crate::alone::decide;
+use crate::beliefs::{Looped, decide_loops};
 use crate::budget::{Budget, Halt};
 use crate::form::Order;
 use crate::growth::growth;
 use crate::habits::Habits;
 use crate::measuring::Measuring;
-use crate::opposed::{Balanced, balance};
-use crate::policy::Informed;
+use crate::opposed::{Aim, Balanced, balance};
+use crate::policy::{Advice, Informed};
 use crate::rules::Rules;
 use crate::sampling::Sampler;
 use crate::sketch::{Sketch, sketch};
+use crate::tracing::trace;
 use crate::unfolding::Unfolding;
 use crate::worth::Worked;
 
@@ -26,8 +28,10 @@ const SAMPLING_SHARE: u64 = 16;
 const LAST_TURN: u64 = 4_000_000;
 /// With no limit given, the search ends once the policy leaves the form less often than this...
 const HARDLY_EVER: f64 = 1e-6;
-/// ...if it has taken so many steps, or gone so many choices deep, and still sees no end.
-const LONG_ENOUGH: (u64, usize) = (20_000_000, 2_000);
+/// ...if it has taken so many steps and still sees no end...
+const LONG_ENOUGH: u64 = 20_000_000;
+/// ...or has gone so many choices deep. A loop that counts its rounds goes deep in very few steps.
+const FIRST_DEPTH: usize = 2_000;
 
 pub struct Search<'g> {
     game: &'g dyn Secrets,
@@ -35,6 +39,7 @@ pub struct Search<'g> {
     sampler: Sampler<'g>,
     habits: Habits,
     sketch: Sketch,
+    pivots: bool,
 }
 
 impl<'g> Search<'g> {
@@ -42,7 +47,8 @@ impl<'g> Search<'g> {
         let rules = Rules::new(game);
         let (mut habits, sampler) = (Habits::default(), Sampler::new(rules.clone(), seed));
         habits.is_alone = rules.players == 1;
-        Search { game, unfolding: Unfolding::new(rules, shortcuts.stages), sampler, habits, sketch: Sketch::default() }
+        let unfolding = Unfolding::new(rules, shortcuts.stages);
+        Search { game, unfolding, sampler, habits, sketch: Sketch::default(), pivots: shortcuts.pivots }
     }
 
     pub fn run(mut self, budget: &mut Budget<'_>) -> Result<Outcome<'g>, Obstacle> {
@@ -65,23 +71,27 @@ impl<'g> Search<'g> {
 
     fn unfold(&mut self, budget: &mut Budget<'_>) -> Result<(), Halt> {
         let (memory, kept) = (budget.settings.memory / 8 * 7, budget.settings.work.unwrap_or(0) / 4);
-        let mut turn = FIRST_TURN;
+        let (mut turn, mut deepest) = (FIRST_TURN, FIRST_DEPTH);
         let limit = loop {
             let steps = turn.min(budget.left() - kept.min(budget.left()));
             budget.begin_turn(steps);
-            match self.unfolding.run(memory, budget) {
-                Err(Halt::Turn) if steps < turn => break Limit::Work,
+            match self.unfolding.run(memory, deepest, budget) {
+                Err(Halt::Turn) if steps < turn && budget.depth <= deepest => break Limit::Work,
                 Err(Halt::Turn) if budget.depth > LONGEST_PLAY => break Limit::Length,
                 Err(Halt::Turn) => {}
                 Err(Halt::Limit(limit @ (Limit::Memory | Limit::Work))) => break limit,
                 done => return done,
             }
-            self.sample(turn / SAMPLING_SHARE, budget)?;
-            let is_long = budget.effort.steps > LONG_ENOUGH.0 || budget.depth > LONG_ENOUGH.1;
+            let is_deep = budget.depth > deepest;
+            self.sample(
+                (turn / SAMPLING_SHARE).max(if is_deep { FIRST_TURN } else { 0 }).min(budget.left() / 24),
+                budget,
+            )?;
+            let is_long = is_deep || budget.effort.steps > LONG_ENOUGH;
             if is_long && !budget.has_limit() && self.sketch.leaving.is_some_and(|leaving| leaving < HARDLY_EVER) {
                 break Limit::Length;
             }
-            turn = turn.saturating_mul(3);
+            (turn, deepest) = (turn.saturating_mul(3), if is_deep { 3 * deepest } else { deepest });
         };
         let mut steps = LAST_TURN.min(budget.left() / 6);
         loop {
@@ -111,13 +121,34 @@ impl<'g> Search<'g> {
     fn solve(&mut self, budget: &mut Budget<'_>) -> Result<Solved, Halt> {
         let (form, moves) = (&self.unfolding.form, &self.unfolding.moves);
         let order = Order::new(form, budget)?;
-        if form.players == 1 || moves.way_to_dead_end().is_some() {
-            let decided = decide((form, &order), budget)?;
-            let worked = Worked { order, values: decided.values };
-            return Ok(Solved { weights: decided.weights, worked, near: None });
+        // With two players, a dead end is allowed only before anyone has chosen, so there is nothing to balance.
+        if form.players == 2 && moves.way_to_dead_end().is_none() {
+            return self.solve_opposed(order, budget);
         }
+        let looped = match order.loops.contains(&true) {
+            true => decide_loops((form, &order), self.unfolding.room(budget.settings.memory), budget)?,
+            false => Looped::Decided(decide((form, &order), budget)?),
+        };
+        match looped {
+            Looped::Decided(decided) => Ok(Solved::Policy {
+                weights: decided.weights,
+                worked: Worked { order, values: decided.values },
+                near: None,
+            }),
+            Looped::Unbounded { .. } if moves.left_out == Some(Limit::Length) => Err(Halt::Limit(Limit::Length)),
+            Looped::Unbounded { passages, lead } => {
+                let advice = Advice { form, sights: &moves.sights, weights: &[], habits: &self.habits };
+                let (lead, round) = trace(moves.rules.clone(), advice, (&passages, lead), budget)?;
+                Ok(Solved::Unbounded { lead, round })
+            }
+        }
+    }
+
+    fn solve_opposed(&mut self, order: Order, budget: &mut Budget<'_>) -> Result<Solved, Halt> {
+        let (form, moves) = (&self.unfolding.form, &self.unfolding.moves);
+        let aim = Aim { range: moves.range(), goes_to_limit: budget.has_limit(), pivots: self.pivots };
         let mut best = None;
-        let halt = balance((form, &order), moves.range(), budget.has_limit(), &mut best, budget).err();
+        let halt = balance((form, &order), aim, &mut best, budget).err();
         let (best, mut limit) = match (best, halt) {
             (Some(best), None) => (best, None),
             (Some(best), Some(Halt::Limit(limit))) => (best, Some(limit)),
@@ -140,11 +171,14 @@ impl<'g> Search<'g> {
         }
         limit = limit.filter(|_| !best.has_met());
         let near = (!is_proven).then_some((least, most, limit));
-        Ok(Solved { weights: best.weights, worked: Worked { order, values: vec![best.values] }, near })
+        Ok(Solved::Policy { weights: best.weights, worked: Worked { order, values: vec![best.values] }, near })
     }
 
     fn label(mut self, solved: Solved) -> Outcome<'g> {
-        let Solved { weights, worked, near } = solved;
+        let (weights, worked, near) = match solved {
+            Solved::Policy { weights, worked, near } => (weights, worked, near),
+            Solved::Unbounded { lead, round } => return Outcome::Unbounded { lead, round },
+        };
         if let Some(limit) = self.unfolding.moves.left_out {
             self.sketch.weights = weights;
             return self.unproven(limit);
@@ -172,9 +206,15 @@ impl<'g> Search<'g> {
 }
 
 /// The answer for a form that has no scene waiting.
-struct Solved {
-    weights: Vec<f64>,
-    worked: Worked,
-    /// Unless it is proven: its bounds, and what kept them from coming nearer.
-    near: Option<(f64, f64, Option<Limit>)>,
+enum Solved {
+    Policy {
+        weights: Vec<f64>,
+        worked: Worked,
+        /// Unless it is proven: its bounds, and what kept them from coming nearer.
+        near: Option<(f64, f64, Option<Limit>)>,
+    },
+    Unbounded {
+        lead: Vec<Branch>,
+        round: Vec<Branch>,
+    },
 }

@@ -3,12 +3,15 @@
 //! Each scene that is still waiting is valued by sampled plays, and the form is solved as if play ended there. Beyond it,
 //! the habits take over. Those values are noisy, so the result is kept only if it does no worse than the habits alone.
 
+use minmaxer_solve::Limit;
+
 use crate::alone::decide;
+use crate::beliefs::{Looped, decide_loops};
 use crate::budget::{Budget, Halt};
 use crate::form::{Order, Scene};
 use crate::habits::Habits;
 use crate::measuring::Measuring;
-use crate::opposed::balance;
+use crate::opposed::{Aim, balance};
 use crate::policy::{Advice, Mind};
 use crate::sampling::{Play, Sampler};
 use crate::unfolding::Unfolding;
@@ -108,11 +111,16 @@ fn guess(
 fn solve(unfolding: &Unfolding<'_>, first_guess: u32, budget: &mut Budget<'_>) -> Result<Sketch, Halt> {
     let form = &unfolding.form;
     let order = Order::new(form, budget)?;
-    let weights = if form.players == 1 {
-        decide((form, &order), budget).map_err(spare)?.weights
+    let weights = if form.players == 1 && order.loops.contains(&true) {
+        match decide_loops((form, &order), unfolding.room(budget.settings.memory), budget).map_err(spare)? {
+            Looped::Decided(decided) => decided.weights,
+            Looped::Unbounded { .. } => return Err(Halt::Turn),
+        }
+    } else if form.players == 1 {
+        decide((form, &order), budget)?.weights
     } else {
-        let mut best = None;
-        match (balance((form, &order), unfolding.moves.range(), false, &mut best, budget).map_err(spare), best) {
+        let (mut best, aim) = (None, Aim { range: unfolding.moves.range(), goes_to_limit: false, pivots: true });
+        match (balance((form, &order), aim, &mut best, budget).map_err(spare), best) {
             (Ok(()) | Err(Halt::Turn), Some(best)) => best.weights,
             (halt, _) => return Err(halt.err().unwrap_or(Halt::Turn)),
         }
@@ -124,9 +132,9 @@ fn solve(unfolding: &Unfolding<'_>, first_guess: u32, budget: &mut Budget<'_>) -
     Ok(Sketch { leaving: (has_settled && chances[0].is_finite()).then_some(chances[0]), weights })
 }
 
-/// A loop that does not settle among guesses is no reason to end the search.
+/// A loop among guesses that does not settle, or does not fit, is no reason to end the search.
 fn spare(halt: Halt) -> Halt {
-    if matches!(halt, Halt::Limit(minmaxer_solve::Limit::Length)) { Halt::Turn } else { halt }
+    if matches!(halt, Halt::Limit(Limit::Length | Limit::Memory)) { Halt::Turn } else { halt }
 }
 
 /// Plays both with the same luck: against each other from each seat, or side by side for one player.

@@ -66,11 +66,15 @@ impl<'g> Unfolding<'g> {
         Unfolding { moves, form, frontier, parting, nodes: Vec::new(), taken: Vec::new() }
     }
 
-    /// Goes on until the form is complete. After any halt but a stop or an obstacle, it holds only whole scenes.
-    pub fn run(&mut self, memory: usize, budget: &mut Budget<'_>) -> Result<(), Halt> {
+    /// Goes on until the form is complete. Its turn also ends `deepest` choices into the game. After any halt but a stop or
+    /// an obstacle, the form holds only whole scenes.
+    pub fn run(&mut self, memory: usize, deepest: usize, budget: &mut Budget<'_>) -> Result<(), Halt> {
         let memory = (memory as u64).min(MOST_MEMORY) as usize;
         while let Some(&waiting) = self.frontier.scenes.front() {
             budget.depth = waiting.depth.saturating_sub(1) as usize;
+            if budget.depth > deepest {
+                return Err(Halt::Turn);
+            }
             self.nodes.clear();
             self.nodes.extend(self.frontier.nodes.range(..waiting.nodes as usize));
             self.prepare(memory, budget)?;
@@ -82,12 +86,20 @@ impl<'g> Unfolding<'g> {
         Ok(())
     }
 
+    /// The bytes that are not yet taken.
+    pub fn room(&self, memory: usize) -> usize {
+        memory.saturating_sub(self.bytes_beside_moves() + self.moves.bytes())
+    }
+
+    fn bytes_beside_moves(&self) -> usize {
+        let nodes = self.frontier.nodes.capacity() + self.nodes.capacity() + self.taken.capacity();
+        let waiting = self.frontier.scenes.capacity() * size_of::<Waiting>();
+        self.form.bytes() + self.parting.bytes() + nodes * size_of::<Node>() + waiting
+    }
+
     /// Does all that can run into a limit.
     fn prepare(&mut self, memory: usize, budget: &mut Budget<'_>) -> Result<(), Halt> {
-        let waiting =
-            self.frontier.nodes.capacity() * size_of::<Node>() + self.frontier.scenes.capacity() * size_of::<Waiting>();
-        let scratch = size_of::<Node>() * (self.nodes.capacity() + self.taken.capacity());
-        let room = memory.saturating_sub(self.form.bytes() + self.parting.bytes() + waiting + scratch);
+        let room = memory.saturating_sub(self.bytes_beside_moves());
         let mut arrivals = 0;
         for node in &self.nodes {
             self.moves.room = room.saturating_sub(arrivals * BYTES_FOR_EACH_ARRIVAL);
