@@ -77,6 +77,8 @@ pub struct Fates {
 pub struct Inexact {
     /// `None` if a measure only has too many values to list.
     pub limit: Option<Limit>,
+    /// The bytes that exact odds would likely take at the least, if it was clear early on that they were too many.
+    pub memory: Option<f64>,
     pub growth: Vec<Growth>,
     /// How many games were played instead.
     pub games: u64,

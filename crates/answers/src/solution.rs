@@ -1,6 +1,6 @@
 //! What `solve` found, and how far to trust it.
 
-use crate::{Play, Setup, Value};
+use crate::{BestPolicy, Play, Setup, Trust, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
@@ -17,6 +17,8 @@ pub enum Verdict {
     Proven(BestPlay),
     /// The search was cut short; a better play may exist.
     BestFound { best: BestPlay, limit: Limit, growth: Vec<Growth> },
+    /// With luck, an opponent or secrets, best play is a way of choosing. It says itself how far to trust it.
+    Policy(Box<BestPolicy>),
     /// The search was cut short before it met any allowed play.
     NoneFound { limit: Limit, growth: Vec<Growth> },
     /// No allowed play ends. The example, if there is one, runs into a dead end.
@@ -96,6 +98,8 @@ pub struct Shortfall {
 pub enum BotScore {
     /// The bot leaves nothing to chance, so this is the score of its one play.
     Exact(Value),
+    /// The exact mean over all of its plays that finish, and the chance that one does not.
+    Expected { mean: f64, unfinished: f64 },
     /// The mean over those of `games` plays that finished. One play alone gives no standard error.
     Estimated { mean: f64, stderr: Option<f64>, games: u64, dead_ends: u64 },
     /// Every one of `games` plays ran into a dead end.
@@ -107,13 +111,26 @@ impl Verdict {
     pub fn status(&self) -> &'static str {
         match self {
             Verdict::Proven(_) => "proven",
-            Verdict::BestFound { .. } => "best_found",
+            Verdict::Policy(best) if best.trust == Trust::Proven => "proven",
+            Verdict::BestFound { .. } | Verdict::Policy(_) => "best_found",
             Verdict::NoneFound { .. } => "none_found",
             Verdict::Infeasible { .. } => "infeasible",
             Verdict::Unbounded { .. } => "unbounded",
         }
     }
 
+    pub fn policy(&self) -> Option<&BestPolicy> {
+        if let Verdict::Policy(best) = self { Some(best) } else { None }
+    }
+
+    /// The first player's score, or its mean.
+    pub fn score(&self) -> Option<Value> {
+        self.best()
+            .and_then(|best| best.terms.first().cloned())
+            .or_else(|| self.policy()?.terms.first().map(|&mean| Value::Real(mean)))
+    }
+
+    /// The plan, where best play is one.
     pub fn best(&self) -> Option<&BestPlay> {
         match self {
             Verdict::Proven(best) | Verdict::BestFound { best, .. } => Some(best),

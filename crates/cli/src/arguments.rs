@@ -44,6 +44,7 @@ Examples:
   minmaxer solve examples/colony.game --out plan.json
   minmaxer solve examples/colony.game --set Project.biospheres.cost=40
   minmaxer solve examples/colony.game --bots tozour
+  minmaxer solve examples/pig.game --out policy.csv
   minmaxer solve examples/zealots.game --time 10
 
 The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
@@ -67,7 +68,7 @@ pub enum Command {
     /// What are the chances? Gives the odds of every measure, with bots making any choices
     #[command(after_help = ODDS_EXAMPLES)]
     Odds(Odds),
-    /// What is the best play? For one player, without luck
+    /// What is the best play? For one player or two opposed ones, with luck and secrets too
     #[command(after_help = SOLVE_EXAMPLES)]
     Solve(Solve),
     /// How fast is this machine? Does fixed work on one thread

@@ -52,12 +52,18 @@ impl Out {
         let text = match (&self.form, play) {
             (Form::Json, _) => json(),
             (Form::Csv, Some(play)) => report::play_csv(play),
-            (Form::Csv, None) => {
-                terminal::paragraph(&format!("There is no plan, so {} was not saved.\n", self.shown()));
-                return Ok(());
-            }
+            (Form::Csv, None) => return self.skip("There is no plan"),
         };
         self.write(&text)
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.form, Form::Csv)
+    }
+
+    pub fn skip(&self, why: &str) -> Result<(), Failure> {
+        terminal::paragraph(&format!("{why}, so {} was not saved.\n", self.shown()));
+        Ok(())
     }
 
     pub fn save_either(&self, json: impl FnOnce() -> String, csv: impl FnOnce() -> String) -> Result<(), Failure> {

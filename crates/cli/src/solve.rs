@@ -15,11 +15,17 @@ const INTERRUPTED: i32 = 130;
 /// Programs such as `timeout` pass one signal on twice, sooner than a person could press again.
 const ECHO: Duration = Duration::from_millis(100);
 
+/// About as many rows as a spreadsheet holds.
+const MOST_SITUATIONS: usize = 1_000_000;
+
 pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     let question = &arguments.question;
     let model = Model::load(&question.file)?;
     let mut options = arguments.options();
     let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
+    if out.as_ref().is_some_and(Out::is_table) {
+        options = options.situations(MOST_SITUATIONS);
+    }
     options = options.stop_on(flag_for_ctrl_c());
     if let Some(time) = arguments.time {
         options = options.time(time.saturating_sub(started.elapsed()));
@@ -36,9 +42,25 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     if let Verdict::Infeasible { example: Some(play) } = &answer.verdict {
         terminal::show_dead_end(play, &answer.sources);
     }
-    out.map_or(Ok(()), |out| out.save(json, answer.verdict.best().map(|best| &best.play))).and(shown)?;
+    let save = |out: Out| match answer.verdict.policy() {
+        Some(best) => {
+            let note = match best.table.situations.len() {
+                _ if best.table.is_whole || !out.is_table() => None,
+                0 => return out.skip("A policy that was found by sampling has no table"),
+                rows => Some(format!(
+                    "The policy is too large to list in full, so the table holds its first {rows} situations.\n"
+                )),
+            };
+            note.iter().for_each(|note| terminal::paragraph(note));
+            out.save_either(json, || report::policy_csv(best))
+        }
+        None => out.save(json, answer.verdict.best().map(|best| &best.play)),
+    };
+    out.map_or(Ok(()), save).and(shown)?;
     Ok(match answer.verdict {
-        Verdict::Proven(_) | Verdict::BestFound { .. } | Verdict::Unbounded { .. } => Exit::Answered,
+        Verdict::Proven(_) | Verdict::Policy(_) | Verdict::BestFound { .. } | Verdict::Unbounded { .. } => {
+            Exit::Answered
+        }
         Verdict::Infeasible { .. } => Exit::DeadEnd,
         Verdict::NoneFound { .. } => Exit::NoneFound,
     })

@@ -21,7 +21,7 @@ pub type Worth = (Branch, Option<Vec<f64>>);
 /// A way of playing a game, for every seat. It is that game, narrowed: at a choice, `branches` lists only what the
 /// policy takes, weighted by how often. `step` still accepts every legal branch, so a policy can follow any play.
 /// Its positions may be longer than the game's.
-pub trait Policy: Game {
+pub trait Policy: Game + Send {
     /// At a choice, each legal option with the first player's expected results from there on, the gains of that step
     /// included, if the policy is followed afterwards. `None` for an option after which no allowed play ends, or whose
     /// worth is not known. With secrets, the expectation is over all that the chooser cannot tell apart.

@@ -8,6 +8,7 @@ use minmaxer_diagnostics::Span;
 use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Secrets, Shape, Site};
 
 use crate::program::rewrite;
+use crate::tallies::{Tallies, keep_changes, lone_slot};
 use crate::{
     Block, Event, InScope, Kind, Op, Operand, PauseStmt, Program, Range, SeenBy, Shown, SiteInfo, SiteKind, SlotId,
     Stmt, Type,
@@ -22,27 +23,29 @@ impl Program {
     #[must_use]
     pub fn with_sights(&self) -> Program {
         let mut program = self.clone();
-        let mut body = std::mem::take(&mut program.body);
+        let tallies = keep_changes(&mut program);
+        let (mut body, mut kinds) = (std::mem::take(&mut program.body), Vec::new());
         // Who sees the option that the next `Taken` event shows.
         let mut audience = None;
         rewrite(&mut body, &mut |stmt, out| {
-            let mut sight = Sight { program: &mut program, offers: Block::new() };
+            let mut sight = Sight { program: &mut program, offers: Block::new(), afterwards: Block::new() };
             match &stmt {
                 Stmt::Pause(pause) => {
                     let site = &self.sites[pause.site.0 as usize];
                     if let SiteKind::Choice { scope, is_secret, .. } = &site.kind {
                         audience = Some(if *is_secret { pause.player } else { EVERYONE });
-                        sight.choice(site.span, pause.player, scope);
+                        sight.choice(site.span, pause.player, scope, &tallies);
                     }
                 }
                 Stmt::Emit(event) => match &self.events[event.0 as usize] {
                     Event::Taken(option) => audience.take().into_iter().for_each(|seat| sight.value(seat, option)),
-                    Event::Reveal { value, to } => sight.value(to.unwrap_or(EVERYONE), value),
+                    Event::Reveal { value, to } => sight.reveal(to.unwrap_or(EVERYONE), value, &mut kinds),
                     _ => {}
                 },
                 _ => {}
             }
-            out.extend(sight.into_pause());
+            let afterwards = std::mem::take(&mut sight.afterwards);
+            out.extend(sight.into_pause().into_iter().chain(afterwards));
             out.push(stmt);
         });
         Program { body, ..program }
@@ -52,6 +55,7 @@ impl Program {
 struct Sight<'p> {
     program: &'p mut Program,
     offers: Block,
+    afterwards: Block,
 }
 
 impl Sight<'_> {
@@ -67,14 +71,21 @@ impl Sight<'_> {
         Some(Stmt::Pause(Box::new(PauseStmt { site, player: Operand::ONE, offers: self.offers, into })))
     }
 
-    fn choice(&mut self, span: Span, chooser: Operand, scope: &[InScope]) {
+    fn choice(&mut self, span: Span, chooser: Operand, scope: &[InScope], tallies: &Tallies) {
         self.audience(EVERYONE);
         // A choice in a function is one choice, wherever that is called from.
         self.cell((i64::from(span.file.0) << 32 | i64::from(span.start)).into());
         self.cell(chooser);
         for InScope { value, seen_by, .. } in scope {
             match (seen_by, value) {
-                (SeenBy::Everyone, _) => self.value(EVERYONE, value),
+                (SeenBy::Everyone, _) => match lone_slot(value, self.program).and_then(|slot| tallies.get(&slot)) {
+                    Some(&change) => {
+                        self.audience(EVERYONE);
+                        self.cell(change.into());
+                        self.afterwards.push(Stmt::copy(change, Operand::from_bits(0, self.program.slot(change).kind)));
+                    }
+                    None => self.value(EVERYONE, value),
+                },
                 (SeenBy::Seat(seat), _) => self.value(*seat, value),
                 (SeenBy::OwnEntry, Shown::Place { slots, index, ty: Type::Array(seats, entry) }) => {
                     for offset in 0..i64::from(seats.count()) {
@@ -94,6 +105,31 @@ impl Sight<'_> {
                 self.sizes_of_bags(slots, *index, ty);
             }
         }
+    }
+
+    /// Shows the value's kind first, as `true`, 1 and the first member of an enum all have the same cell.
+    fn reveal(&mut self, seat: Operand, shown: &Shown, kinds: &mut Vec<Type>) {
+        let (Shown::Scalar(_, ty) | Shown::Place { ty, .. }) = shown;
+        let kind = if *ty == Type::Real { &Type::Whole } else { ty };
+        if !kinds.contains(kind) {
+            kinds.push(kind.clone());
+        }
+        let mut number = Operand::Whole(kinds.iter().take_while(|known| *known != kind).count() as i64 + 1);
+        // `none` looks the same among any members.
+        if let Type::Member(_) | Type::None = ty {
+            let test = match shown {
+                Shown::Scalar(operand, _) => *operand,
+                Shown::Place { slots, index, .. } => {
+                    self.program.read_cell(slots[0], (*index, 1, Operand::ZERO), &mut self.offers)
+                }
+            };
+            let to = self.program.add_slot(Kind::Whole, None, Range::ANY);
+            self.offers.push(Stmt::Select { to, test, yes: number, no: Operand::ZERO });
+            number = to.into();
+        }
+        self.audience(seat);
+        self.cell(number);
+        self.value(seat, shown);
     }
 
     fn audience(&mut self, seat: Operand) {
@@ -224,11 +260,12 @@ fn hand_out(listed: &Branches, seen: &mut [Vec<i64>]) {
     }
 }
 
-/// Drops the last bits of a real, in which the way that it was worked out could show.
+/// Drops the last bits of a real, in which the way that it was worked out could show. A whole one looks like
+/// the whole number.
 fn as_on_paper(real: f64) -> i64 {
     const DROPPED: u32 = 12;
-    if real.abs() < minmaxer_game::LEAST_ALLOWANCE {
-        0
+    if real.abs() < 1e15 && minmaxer_game::compare_reals(real, real.round()).is_eq() {
+        real.round() as i64
     } else {
         (real.to_bits() as i64 + (1 << (DROPPED - 1))) >> DROPPED
     }

@@ -24,15 +24,17 @@ mod model;
 mod odds;
 mod options;
 mod play;
+mod policy;
 mod rules;
 mod solve;
 
 pub use answer::Answer;
-pub use minmaxer_answers::{
-    BestPlay, BotScore, Diagnostic, Effort, Ending, Event, Failure, FileId, Growth, Limit, Member, Named, Play, Setup,
-    Severity, Shortfall, Solution, SourceFile, Sources, Span, Ties, Untaken, Value, Verdict,
-};
 pub use minmaxer_answers::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
+pub use minmaxer_answers::{
+    BestPlay, BestPolicy, BotScore, Diagnostic, Effort, Ending, Event, Failure, FileId, Growth, Limit, MeanUnderPolicy,
+    Member, Named, Opening, Play, PolicyTable, Setup, Severity, Shortfall, Situation, Solution, SourceFile, Sources,
+    Span, Ties, Trust, Untaken, Value, Verdict, Weighing,
+};
 pub use minmaxer_report as report;
 pub use model::Model;
 #[doc(hidden)]

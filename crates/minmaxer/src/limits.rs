@@ -20,8 +20,8 @@ const STACK_BYTES: usize = 16 << 20;
 const TICK: Duration = Duration::from_millis(5);
 
 /// Tells a search to stop, when its time is up or the caller's flag is raised.
-#[derive(Default)]
 pub(crate) struct Alarm {
+    started: Instant,
     pub stop: AtomicBool,
     on_time: AtomicBool,
 }
@@ -31,8 +31,16 @@ impl Alarm {
         self.on_time.load(Ordering::SeqCst)
     }
 
-    fn rings(&self, options: &Options, started: Instant) -> bool {
-        let is_late = options.time.is_some_and(|time| started.elapsed() >= time);
+    pub fn has_rung(&self) -> bool {
+        self.stop.load(Ordering::SeqCst)
+    }
+
+    pub fn time_left(&self, options: &Options) -> Option<Duration> {
+        options.time.map(|time| time.saturating_sub(self.started.elapsed()))
+    }
+
+    fn rings(&self, options: &Options) -> bool {
+        let is_late = options.time.is_some_and(|time| self.started.elapsed() >= time);
         let rings = is_late || options.stop.as_ref().is_some_and(|flag| flag.load(Ordering::SeqCst));
         self.on_time.store(is_late, Ordering::SeqCst);
         self.stop.store(rings, Ordering::SeqCst);
@@ -41,16 +49,18 @@ impl Alarm {
 }
 
 pub(crate) fn with_alarm<T>(options: &Options, work: impl FnOnce(&Alarm) -> T) -> T {
-    let (alarm, started) = (&Alarm::default(), Instant::now());
-    if (options.time.is_none() && options.stop.is_none()) || alarm.rings(options, started) {
+    let alarm = &Alarm { started: Instant::now(), stop: AtomicBool::new(false), on_time: AtomicBool::new(false) };
+    if (options.time.is_none() && options.stop.is_none()) || alarm.rings(options) {
         return work(alarm);
     }
     std::thread::scope(|scope| {
         // Dropping the sender, even in a panic, ends the watch at once.
         let (_working, done) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) && !alarm.rings(options, started) {}
-        });
+        scope.spawn(
+            move || {
+                while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) && !alarm.rings(options) {}
+            },
+        );
         work(alarm)
     })
 }

@@ -55,7 +55,7 @@ impl Model {
         with_deep_stack(|| odds::odds(&self.files, options))
     }
 
-    /// Finds the best play for one player without luck. If a bot is named, also says how far it falls short.
+    /// Finds the best play for one player, or for two opposed ones. If a bot is named, also says how far it falls short.
     pub fn solve(&self, options: &Options) -> Result<Answer<Solution>, Failure> {
         with_deep_stack(|| solve::solve(&self.files, options))
     }

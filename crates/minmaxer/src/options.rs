@@ -20,6 +20,7 @@ pub struct Options {
     pub(crate) work: Option<u64>,
     pub(crate) time: Option<Duration>,
     pub(crate) memory: Option<u64>,
+    pub(crate) situations: Option<usize>,
     pub(crate) stop: Option<Arc<AtomicBool>>,
     pub(crate) listener: Option<Listener>,
     pub(crate) switches: Switches,
@@ -65,7 +66,7 @@ impl Options {
         self
     }
 
-    /// `random` or a strategy of the model: one for all seats, or one each.
+    /// `random`, `best` or a strategy of the model: one for all seats, or one each.
     pub fn bots(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.bots = names.into_iter().map(|name| name.as_ref().trim().to_string()).collect();
         self
@@ -98,6 +99,12 @@ impl Options {
     /// The room for a search's positions. The default is 2 GB, or half of the machine's memory if that is less.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
+        self
+    }
+
+    /// The most situations in the table of a policy. The default is 40.
+    pub fn situations(mut self, most: usize) -> Self {
+        self.situations = Some(most);
         self
     }
 

@@ -7,6 +7,7 @@ use minmaxer_compiler::{Request, compile};
 use minmaxer_ir::Program;
 
 use crate::files::{Files, Reader};
+use crate::policy::BEST_BOT;
 use crate::{Answer, Options};
 
 pub(crate) const RANDOM_BOT: &str = "random";
@@ -31,7 +32,13 @@ impl Rules {
         let setup = Setup { model: main.name.clone(), set, bots, seed: options.seed_or_default() };
         let mut sources = Sources::default();
         let main = sources.add(main.name, main.text);
-        let request = Request { set: setup.set.clone(), bots: setup.bots.clone(), scopes: options.scopes };
+        // The bot `best` chooses from outside, so the rules leave its options open.
+        let unsteered = |bot: &String| if bot == BEST_BOT { RANDOM_BOT.to_string() } else { bot.clone() };
+        let request = Request {
+            set: setup.set.clone(),
+            bots: setup.bots.iter().map(unsteered).collect(),
+            scopes: options.scopes,
+        };
         match compile(main, &mut sources, &mut reader, &request) {
             Ok(compiled) => Ok(Rules {
                 program: compiled.program,
@@ -47,6 +54,13 @@ impl Rules {
     /// With every option of every choice open.
     pub fn without_bots(files: &Files, options: &Options) -> Result<Rules, Failure> {
         Rules::compile(files, &Options { bots: Vec::new(), ..options.clone() })
+    }
+
+    /// Without bots, and with all that a policy needs.
+    pub fn for_solving(files: &Files, options: &Options) -> Result<Rules, Failure> {
+        let rules = Rules::without_bots(files, options)?;
+        let needs_scopes = rules.program.players == 2 || rules.program.has_luck();
+        if needs_scopes { Rules::without_bots(files, &Options { scopes: true, ..options.clone() }) } else { Ok(rules) }
     }
 
     /// What the model says at a place, if that is short enough for a label.
@@ -69,9 +83,9 @@ impl Rules {
 }
 
 fn refuse_search_bots(bots: &[String]) -> Result<(), Diagnostic> {
-    match bots.iter().find(|name| matches!(name.split(':').next(), Some("mcts" | "best"))) {
+    match bots.iter().find(|name| matches!(name.split(':').next(), Some("mcts"))) {
         Some(name) => Err(Diagnostic::unplaced(format!("this version of Minmaxer has no bot `{name}`"))
-            .hint("use `random`, or the name of a `strategy` in the model; `minmaxer solve` finds the best play")),
+            .hint("use `random`, `best`, or the name of a `strategy` in the model")),
         None => Ok(()),
     }
 }

@@ -16,7 +16,9 @@ impl Dice {
 
     /// What a random bot takes, or a policy that has weighted the options. There must be one.
     pub fn choose(&mut self, options: &Branches) -> Branch {
-        let is_weighted = options.is_listed() && options.count() > 1 && (0..options.count()).any(|index| options.weight(index) != 1.0);
+        let is_weighted = options.is_listed()
+            && options.count() > 1
+            && (0..options.count()).any(|index| options.weight(index) != 1.0);
         if is_weighted { options.any_outcome(&mut self.bots) } else { options.any_option(&mut self.bots) }
     }
 

@@ -1,9 +1,8 @@
 //! A play as a table for a spreadsheet.
 
-use std::collections::BTreeMap;
+use minmaxer_answers::{BestPolicy, Event, Member, Play, Value};
 
-use minmaxer_answers::{Event, Member, Play, Value};
-
+use crate::columns::aligned;
 use crate::printable::printable_keeping;
 
 /// The whole turn table; or the plan, where the model tracks nothing; or else the measures.
@@ -28,25 +27,35 @@ pub(crate) fn written(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     format!("{}{}", if bytes.is_ascii() { "" } else { "\u{feff}" }, String::from_utf8_lossy(&bytes))
 }
 
+/// A row for each option that the policy takes in each situation.
+pub fn policy_csv(best: &BestPolicy) -> String {
+    let situations = &best.table.situations;
+    let (names, known) = aligned(situations.iter().map(|situation| &situation.known[..]), cell, String::new());
+    let has_seats = best.typical.players > 1;
+    let has_past = situations.iter().any(|situation| !situation.seen.is_empty());
+    let is_mixed = situations.iter().any(|situation| situation.options.len() > 1);
+    let line = |[seat, decision, past, option, share]: [String; 5], known: &[String]| -> Vec<String> {
+        let start = has_seats.then_some(seat).into_iter().chain([decision]).chain(known.iter().cloned());
+        start.chain(has_past.then_some(past)).chain([option]).chain(is_mixed.then_some(share)).collect()
+    };
+    let names: Vec<String> = names.iter().map(|name| text_cell(name)).collect();
+    let mut rows = vec![line(["seat", "decision", "so far", "option", "share"].map(String::from), &names)];
+    for (situation, known) in situations.iter().zip(known) {
+        let (seat, decision, past) =
+            (situation.seat.to_string(), text_cell(&situation.decision), text_cell(&situation.seen.join("; ")));
+        rows.extend(situation.options.iter().map(|taken| {
+            line(
+                [seat.clone(), decision.clone(), past.clone(), cell(&taken.option), cell(&Value::Real(taken.share))],
+                &known,
+            )
+        }));
+    }
+    written(rows)
+}
+
 fn turn_table(play: &Play) -> Vec<Vec<String>> {
-    let mut columns: BTreeMap<String, usize> = BTreeMap::new();
-    let mut rows = vec![Vec::new()];
-    for tracked in play.rows() {
-        let mut row = vec![String::new(); columns.len()];
-        for (name, value) in tracked.iter().flat_map(|(name, value)| value.spread(name)) {
-            let column = *columns.entry(name).or_insert_with_key(|name| {
-                rows[0].push(text_cell(name));
-                row.push(String::new());
-                row.len() - 1
-            });
-            row[column] = cell(value);
-        }
-        rows.push(row);
-    }
-    for row in &mut rows {
-        row.resize(columns.len(), String::new());
-    }
-    rows
+    let (names, rows) = aligned(play.rows(), cell, String::new());
+    std::iter::once(names.iter().map(|name| text_cell(name)).collect()).chain(rows).collect()
 }
 
 fn plan(play: &Play) -> Vec<Vec<String>> {

@@ -1,8 +1,8 @@
 //! Answers as JSON. The `plan` of either kind is what a replay reads.
 
 use minmaxer_answers::{
-    BestPlay, BotScore, Ending, Event, Growth, Limit, Member, Named, Play, Setup, Shortfall, Solution, Ties, Value,
-    Verdict,
+    BestPolicy, BotScore, Ending, Event, Growth, Limit, Member, Named, Play, Setup, Shortfall, Solution, Ties, Trust,
+    Value, Verdict, Weighing,
 };
 use serde_json::{Map, Value as Json, json};
 
@@ -56,6 +56,7 @@ pub fn solution_json(solution: &Solution) -> String {
             answer["limit"] = json!(limit_name(*limit));
             answer["growth"] = growth.iter().map(growth_json).collect();
         }
+        Verdict::Policy(best) => add_policy(&mut answer, best),
         Verdict::Unbounded { repeated } => {
             answer["repeated"] = repeated.iter().map(|(decision, option)| choice_json(decision, option)).collect();
         }
@@ -63,7 +64,7 @@ pub fn solution_json(solution: &Solution) -> String {
         Verdict::Infeasible { example: None } | Verdict::Proven(_) => {}
     }
     if let Some(shortfall) = &solution.shortfall {
-        answer["bot"] = bot_json(shortfall, best);
+        answer["bot"] = bot_json(shortfall, &solution.verdict);
     }
     finished(&answer)
 }
@@ -110,6 +111,39 @@ fn add_play(answer: &mut Json, play: Option<&Play>) {
     answer["measures"] = spread_json(play.map_or(&[], |play| &play.measures));
     answer["plan"] = play.map_or(json!([]), plan_json);
     answer["rows"] = play.into_iter().flat_map(Play::rows).map(spread_json).collect();
+}
+
+fn add_policy(answer: &mut Json, best: &BestPolicy) {
+    add_play(answer, Some(&best.typical));
+    answer["score"] = json!(best.terms.first());
+    answer["terms"] = json!(best.terms);
+    if !best.is_certain {
+        answer["measures"] = best.means.iter().map(|mean| (mean.name.as_str(), json!(mean.mean + 0.0))).collect();
+    }
+    answer["stderrs"] = best
+        .means
+        .iter()
+        .filter(|mean| mean.games.is_some())
+        .map(|mean| (mean.name.as_str(), json!(mean.stderr)))
+        .collect();
+    let weighing =
+        |taken: &Weighing| json!({ "option": value_json(&taken.option), "share": taken.share, "score": taken.score });
+    answer["opening"] = best.opening.as_ref().map_or(Json::Null, |opening| {
+        json!({ "decision": opening.decision, "seat": opening.seat, "options": opening.options.iter().map(weighing).collect::<Json>() })
+    });
+    match &best.trust {
+        Trust::Proven => answer["bound"] = json!(best.terms.first()),
+        Trust::Equilibrium { least, most, limit } => {
+            answer["bound"] = json!(if best.minimizes { least } else { most });
+            answer["exploitability"] = json!(most - least);
+            answer["limit"] = json!(limit.map(limit_name));
+        }
+        Trust::Sampled { games, stderr, bound, limit, growth } => {
+            (answer["bound"], answer["games"], answer["stderr"]) = (json!(bound), json!(games), json!(stderr));
+            answer["limit"] = json!(limit_name(*limit));
+            answer["growth"] = growth.iter().map(growth_json).collect();
+        }
+    }
 }
 
 fn add_dead_end(answer: &mut Json, play: &Play) {
@@ -161,19 +195,20 @@ pub(crate) fn limit_name(limit: Limit) -> &'static str {
 }
 
 /// Has the same fields whatever its status.
-fn bot_json(shortfall: &Shortfall, best: Option<&BestPlay>) -> Json {
+fn bot_json(shortfall: &Shortfall, verdict: &Verdict) -> Json {
     let (status, score, stderr, games, dead_ends) = match shortfall.score {
         BotScore::Exact(ref score) => ("exact", value_json(score), Some(0.0), 1, 0),
         BotScore::Estimated { mean, stderr, games, dead_ends } => {
             ("estimated", json!(mean + 0.0), stderr, games, dead_ends)
         }
+        BotScore::Expected { mean, .. } => ("exact", json!(mean + 0.0), Some(0.0), 0, 0),
         BotScore::DeadEnd { games } => ("dead_end", Json::Null, None, games, games),
     };
     json!({
         "name": shortfall.bot,
         "status": status,
         "score": score,
-        "shortfall": best.and_then(|best| gap(best, &shortfall.score)).as_ref().map(value_json),
+        "shortfall": gap(verdict, &shortfall.score).as_ref().map(value_json),
         "stderr": stderr,
         "games": games,
         "dead_ends": dead_ends,

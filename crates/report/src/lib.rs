@@ -2,6 +2,7 @@
 //!
 //! Every function returns whole lines, each with its line end, or else nothing. The same answer gives the same bytes.
 
+mod columns;
 mod csv;
 mod diagnostics;
 mod gap;
@@ -10,7 +11,7 @@ mod odds;
 mod printable;
 mod text;
 
-pub use crate::csv::play_csv;
+pub use crate::csv::{play_csv, policy_csv};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use odds::{odds_csv, odds_json};

@@ -64,6 +64,7 @@ fn measure_json(measure: &MeasureOdds) -> Json {
     });
     let percentile =
         |percent: u8| (percent.to_string(), measure.percentile(f64::from(percent) / 100.0).map(value_json));
+    let is_truth = matches!(measure.distribution.first(), Some((Value::Truth(_), _)));
     let tail = match measure.tail {
         Tail::Above => "above",
         Tail::Below => "below",
@@ -75,7 +76,7 @@ fn measure_json(measure: &MeasureOdds) -> Json {
         "mean": mean.map(|mean| mean.value),
         "stderr": stderr,
         "spread": mean.map(|mean| mean.spread),
-        "percentiles": mean.map(|_| PERCENTILES.map(percentile).into_iter().collect::<Json>()),
+        "percentiles": mean.filter(|_| !is_truth).map(|_| PERCENTILES.map(percentile).into_iter().collect::<Json>()),
         "games": measure.games,
         "rest": measure.rest,
         "tail": (measure.rest > 0.0).then_some(tail),

@@ -208,7 +208,7 @@ impl Walk {
                 state.uses.remove(&pause.into);
                 let mut offered = State::ending();
                 self.block(&pause.offers, &mut offered);
-                state.need(offered.uses.into_keys());
+                state.need(offered.uses.into_keys().chain(pause.player.slot()));
                 self.at_site[pause.site.0 as usize].clone_from(&state.uses);
             }
             Stmt::Fail(_) | Stmt::DeadEnd(_) => *state = State::default(),

@@ -133,7 +133,8 @@ impl Walk {
                 live.remove(&pause.into);
                 let mut offered = Live::new();
                 self.block(&mut pause.offers, &mut offered);
-                live.extend(offered);
+                // Positions that differ only in who chooses must not merge.
+                live.extend(offered.into_iter().chain(pause.player.slot()));
                 if self.last {
                     self.at_site[pause.site.0 as usize] = Some(live.clone());
                 }

@@ -11,7 +11,7 @@ use minmaxer_solve::Obstacle;
 
 use super::Question;
 use crate::engine::{Setback, Source, until_it_fits};
-use crate::play::Playing;
+use crate::play::retrace;
 use crate::rules::warning;
 use crate::{Progress, Switches, limits};
 
@@ -129,14 +129,7 @@ impl<'a> Asking<'a> {
     }
 
     fn explain(&self, obstacle: Obstacle) -> Setback {
-        let repeat = |path: &[Branch]| {
-            let mut playing = Playing::new(self.question.rules, self.question.rules.setup.clone());
-            for &branch in path {
-                let ask = playing.advance()?.filter(|_| playing.branches.contains(branch));
-                playing.take(ask.ok_or(Setback::Differs("the interpreter does not offer a branch".into()))?, branch);
-            }
-            Ok(playing.advance().map(drop)?)
-        };
+        let repeat = |path: &[Branch]| retrace(self.question.rules, path, |_, _| {}).map(drop);
         match obstacle {
             Obstacle::Fault { fault, path } => Setback::of_fault(fault, || repeat(&path)),
             Obstacle::DeadEnd { path } => {

@@ -12,6 +12,7 @@ use minmaxer_game::Game;
 
 use self::asking::Asking;
 use crate::files::Files;
+use crate::policy::with_best_bot;
 use crate::rules::Rules;
 use crate::{Answer, Options};
 
@@ -45,9 +46,15 @@ pub(crate) fn odds(files: &Files, options: &Options) -> Result<Answer<Odds>, Fai
             );
         return Err(rules.failure(refusal).into_refusal());
     }
-    let question = Question { rules: &rules, options, started, steer: None, measures: &measures, means_only: false };
-    let mut warnings = Vec::new();
-    let odds = measure_odds(question, &mut warnings)?;
+    let (mut warnings, mut own) = (Vec::new(), Vec::new());
+    let odds = with_best_bot(files, options, &mut warnings, |steering| {
+        let steer = steering.map(|steering| steering as &dyn Steer);
+        measure_odds(
+            Question { rules: &rules, options, started, steer, measures: &measures, means_only: false },
+            &mut own,
+        )
+    })?;
+    warnings.append(&mut own);
     Ok(rules.answer(odds, warnings))
 }
 

@@ -76,7 +76,8 @@ fn inexact(asking: &Asking<'_>, exact: &[Result<solver::Exact, solver::TooLarge>
             growth.push(Growth { variable: grown.variable.clone(), values: grown.values });
         }
     }
-    Some(Inexact { limit, growth, games })
+    let memory = too_large().map(|too_large| too_large.needs.memory).reduce(f64::max);
+    Some(Inexact { limit, memory: memory.filter(|&memory| memory > asking.memory as f64), growth, games })
 }
 
 fn column_odds(

@@ -2,7 +2,7 @@
 
 use minmaxer_answers::{Diagnostic, Ending, Failure, Play, Setup, Value};
 use minmaxer_diagnostics::listing;
-use minmaxer_game::{Branch, Site};
+use minmaxer_game::{Branch, Branches};
 use minmaxer_ir::SiteKind;
 use minmaxer_playtest::Dice;
 use minmaxer_report::value_json;
@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use super::replay::Step;
 use super::{Ask, Playing, Replay, matching};
+use crate::policy::{Guided, Steering};
 use crate::rules::{RANDOM_BOT, Rules, warning};
 
 /// A step that does not fit is shown with this many of the options that would.
@@ -22,15 +23,37 @@ pub(crate) struct Followed {
     pub path: Vec<Branch>,
     /// Whether another seed could have given another play.
     pub used_seed: bool,
-    /// Where the rules first rolled.
-    pub first_luck: Option<Site>,
     pub warnings: Vec<Diagnostic>,
 }
 
-pub(crate) fn follow(rules: &Rules, replay: &Replay, seed: u64) -> Result<Followed, Failure> {
+pub(crate) fn follow(
+    rules: &Rules,
+    replay: &Replay,
+    seed: u64,
+    steering: Option<&Steering<'_>>,
+) -> Result<Followed, Failure> {
     let mut follower = Follower::new(rules, replay, seed);
+    let mut guided = steering.map(|steering| (steering, Guided::start(steering.guide)));
     while let Some(ask) = follower.playing.advance()? {
-        follower.settle(ask)?;
+        let mut taken = None;
+        if let (Some((steering, guided)), SiteKind::Choice { .. }) = (&guided, &ask.site.kind)
+            && steering.seats[ask.seat - 1]
+        {
+            taken = Some(guided.as_ref().map_err(|&fault| fault).and_then(Guided::takes).map_err(|fault| {
+                steering.blame(fault);
+                rules.failure(
+                    Diagnostic::mistake(ask.site.span, "the bot `best` cannot go on from a plan that is not its own")
+                        .hint("add `--bots random`"),
+                )
+            })?);
+        }
+        let is_aside = matches!(ask.site.kind, SiteKind::Luck { for_bots: true, .. });
+        let branch = follower.settle(ask, taken.as_ref())?;
+        if let (Some((_, Ok(own))), false) = (&mut guided, is_aside)
+            && let Err(fault) = own.step(branch)
+        {
+            guided.iter_mut().for_each(|guided| guided.1 = Err(fault));
+        }
     }
     Ok(follower.finish())
 }
@@ -42,7 +65,7 @@ pub(super) fn leaves_a_choice(rules: &Rules, replay: &Replay, seed: u64) -> bool
         if follower.used == replay.steps.len() && matches!(ask.site.kind, SiteKind::Choice { .. }) {
             return true;
         }
-        if follower.settle(ask).is_err() {
+        if follower.settle(ask, None).is_err() {
             break;
         }
     }
@@ -60,7 +83,6 @@ struct Follower<'r> {
     used: usize,
     path: Vec<Branch>,
     used_seed: bool,
-    first_luck: Option<Site>,
     /// Each is about the first time that it happened.
     went_beyond: Option<Diagnostic>,
     rolled_afresh: Option<Diagnostic>,
@@ -79,19 +101,18 @@ impl<'r> Follower<'r> {
             used: 0,
             path: Vec::new(),
             used_seed: false,
-            first_luck: None,
             went_beyond: None,
             rolled_afresh: None,
             roll_changed: None,
         }
     }
 
-    fn settle(&mut self, ask: Ask<'r>) -> Result<(), Failure> {
+    /// `narrowed` are the options that the bot `best` takes here.
+    fn settle(&mut self, ask: Ask<'r>, narrowed: Option<&Branches>) -> Result<Branch, Failure> {
         // The dice roll even under a saved step, so that a play which is cut short goes on as it first did.
         let (by_seed, is_saved) = match ask.site.kind {
-            SiteKind::Choice { .. } => (self.dice.choose(&self.playing.branches), true),
+            SiteKind::Choice { .. } => (self.dice.choose(narrowed.unwrap_or(&self.playing.branches)), true),
             SiteKind::Luck { for_bots, .. } => {
-                self.first_luck = self.first_luck.or((!for_bots).then_some(ask.pause.site));
                 (self.dice.roll(&self.playing.branches, for_bots), self.holds_luck && !for_bots)
             }
         };
@@ -107,7 +128,7 @@ impl<'r> Follower<'r> {
         };
         self.path.push(branch);
         self.playing.take(ask, branch);
-        Ok(())
+        Ok(branch)
     }
 
     fn leave_to_seed(&mut self, ask: &Ask<'r>) {
@@ -186,7 +207,7 @@ impl<'r> Follower<'r> {
             .then(|| warning(format!("play ended after step {} of the {all} in `{name}`", self.used)));
         let warnings =
             [self.roll_changed, self.rolled_afresh, self.went_beyond, unused].into_iter().flatten().collect();
-        Followed { play, terms, path: self.path, used_seed: self.used_seed, first_luck: self.first_luck, warnings }
+        Followed { play, terms, path: self.path, used_seed: self.used_seed, warnings }
     }
 }
 

@@ -4,6 +4,7 @@ mod following;
 mod matching;
 mod playing;
 mod replay;
+mod retracing;
 mod size;
 
 use minmaxer_answers::{Diagnostic, Failure, Play};
@@ -11,14 +12,15 @@ use minmaxer_answers::{Diagnostic, Failure, Play};
 pub(crate) use self::following::{Followed, follow};
 pub(crate) use self::playing::{Ask, Playing};
 pub use self::replay::Replay;
+pub(crate) use self::retracing::retrace;
 use crate::files::Files;
+use crate::policy::with_best_bot;
 use crate::rules::{RANDOM_BOT, Rules};
 use crate::{Answer, Options};
 
 pub(crate) fn run(files: &Files, options: &Options) -> Result<Answer<Play>, Failure> {
     let rules = Rules::compile(files, options)?;
-    let Followed { play, warnings, .. } = follow(&rules, &Replay::default(), rules.setup.seed)?;
-    Ok(rules.answer(play, warnings))
+    told(files, rules, &Replay::default(), options)
 }
 
 /// A strategy that is compiled in leaves its choices just one option, but a saved play may take any. So the steps
@@ -33,8 +35,15 @@ pub(crate) fn replay(files: &Files, replay: &Replay, options: &Options) -> Resul
     if options.bots.iter().any(|bot| bot != RANDOM_BOT) && following::leaves_a_choice(&rules, replay, seed) {
         rules = Rules::compile(files, &options).map_err(|failure| with_origin(failure, replay))?;
     }
-    let Followed { play, warnings, .. } = follow(&rules, replay, seed)?;
-    Ok(rules.answer(play, warnings))
+    told(files, rules, replay, &options)
+}
+
+fn told(files: &Files, rules: Rules, replay: &Replay, options: &Options) -> Result<Answer<Play>, Failure> {
+    let (options, mut warnings) = (Options { bots: rules.setup.bots.clone(), ..options.clone() }, Vec::new());
+    let followed =
+        with_best_bot(files, &options, &mut warnings, |steering| follow(&rules, replay, rules.setup.seed, steering))?;
+    warnings.extend(followed.warnings);
+    Ok(rules.answer(followed.play, warnings))
 }
 
 /// A complaint about a setting or a bot would puzzle a user who never typed it.

@@ -2,14 +2,16 @@
 
 use std::sync::atomic::AtomicBool;
 
-use minmaxer_answers::{BotScore, Ending, Failure, Play, Shortfall, Value};
+use minmaxer_answers::{Basis, BotScore, Diagnostic, Ending, Failure, Mean, Play, Shortfall, Value};
 use minmaxer_game::Branch;
 use minmaxer_playtest::{Batch, Summary, play_batch};
 
+use super::means;
 use super::scoring::Scoring;
 use crate::engine::{Setback, Source, until_it_fits};
 use crate::files::Files;
 use crate::play::{Followed, follow};
+use crate::policy::{BEST_BOT, Steering};
 use crate::rules::Rules;
 use crate::{Options, Replay};
 
@@ -18,24 +20,63 @@ const GAMES: u64 = 1_000;
 /// Fewer games are played where they are very long, since the search is waiting.
 const MOST_STEPS: u64 = 5_000_000;
 
-/// `open` is the model without bots. Gives the bot's best play too, in the branches of that.
-pub(super) fn shortfall(
-    files: &Files,
+/// The rules with the bots in them. A lone bot in a game of two meets best play.
+pub(super) fn compiled(files: &Files, open: &Rules, options: &Options) -> Result<Rules, Failure> {
+    let opponent = (open.program.players == 2 && options.bots.len() == 1).then(|| BEST_BOT.to_string());
+    Rules::compile(files, &Options { bots: options.bots.iter().cloned().chain(opponent).collect(), ..options.clone() })
+}
+
+/// For one player and no luck in the rules. `open` is the model without bots; gives the bot's best play in its branches.
+pub(super) fn without_luck(
+    rules: &Rules,
     open: &Rules,
     options: &Options,
     stop: &AtomicBool,
-) -> Result<(Shortfall, Option<Vec<Branch>>), Failure> {
-    let rules = Rules::compile(files, options)?;
-    let bot = options.bots.join(",");
-    let (score, best) = score(&rules, options, stop).map_err(|mut failure| {
-        if let (Some(_), Some(mistake)) = (&failure.play, failure.diagnostics.first_mut()) {
-            mistake.notes.push(format!("this happened while the bot `{bot}` was playing"));
-        }
-        failure
-    })?;
+) -> Result<Option<(Shortfall, Option<Vec<Branch>>)>, Failure> {
+    if open.program.players > 1 || open.program.has_luck() {
+        return Ok(None);
+    }
+    let (score, best) = score(rules, options, stop).map_err(|failure| blamed(failure, rules))?;
     // A strategy has its own codes for options, so the play is carried over by name.
-    let start = best.and_then(|play| follow(open, &Replay::from(&play), open.setup.seed).ok());
-    Ok((Shortfall { bot, score }, start.map(|followed| followed.path)))
+    let start = best.and_then(|play| follow(open, &Replay::from(&play), open.setup.seed, None).ok());
+    Ok(Some((Shortfall { bot: rules.setup.bots.join(","), score }, start.map(|followed| followed.path))))
+}
+
+/// The first player's mean score, exact where that is in reach.
+pub(super) fn with_luck(
+    rules: &Rules,
+    options: &Options,
+    steering: Option<&Steering<'_>>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Shortfall, Failure> {
+    let measures = Vec::from_iter(rules.program.measures().into_iter().filter(|&name| name == "score"));
+    let odds =
+        means::odds_of(rules, options, steering, &measures, warnings).map_err(|failure| blamed(failure, rules))?;
+    let score = match odds.measures.first().and_then(|score| score.mean) {
+        None if measures.is_empty() => BotScore::Exact(Value::None),
+        None => BotScore::DeadEnd { games: odds.fates.games.unwrap_or(1) },
+        Some(Mean { value, basis: Basis::Sampled { games, stderr }, .. }) => {
+            let all = odds.fates.games.unwrap_or(games);
+            BotScore::Estimated {
+                mean: value,
+                stderr,
+                games: all,
+                dead_ends: (odds.fates.dead_end * all as f64).round() as u64,
+            }
+        }
+        Some(Mean { value, .. }) => BotScore::Expected {
+            mean: value,
+            unfinished: odds.fates.dead_end + odds.fates.endless + odds.fates.unfollowed,
+        },
+    };
+    Ok(Shortfall { bot: rules.setup.bots.join(","), score })
+}
+
+fn blamed(mut failure: Failure, rules: &Rules) -> Failure {
+    if let (Some(_), Some(mistake)) = (&failure.play, failure.diagnostics.first_mut()) {
+        mistake.notes.push(format!("this happened while the bot `{}` was playing", rules.setup.bots.join(",")));
+    }
+    failure
 }
 
 fn score(rules: &Rules, options: &Options, stop: &AtomicBool) -> Result<(BotScore, Option<Play>), Failure> {
@@ -62,9 +103,5 @@ fn score(rules: &Rules, options: &Options, stop: &AtomicBool) -> Result<(BotScor
 }
 
 fn play_once(rules: &Rules, seed: u64) -> Result<Followed, Failure> {
-    let followed = follow(rules, &Replay::default(), seed)?;
-    match followed.first_luck {
-        Some(site) => Err(super::luck(rules, site)),
-        None => Ok(followed),
-    }
+    follow(rules, &Replay::default(), seed, None)
 }

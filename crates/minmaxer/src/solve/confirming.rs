@@ -1,21 +1,20 @@
 //! Replays what a search found in the interpreter, on the whole model. All that an answer shows comes from there.
 
 use minmaxer_answers::{BestPlay, Ending, Growth, Limit, Ties, Verdict};
-use minmaxer_game::Branch;
-use minmaxer_solve::{self as search, Finding, Plan, Trouble};
+use minmaxer_solve::{self as search, Finding, Plan};
 
 use super::scoring::Scoring;
 use super::untaken::Offers;
 use crate::engine::Setback;
-use crate::play::{Ask, Playing};
+use crate::limits::Alarm;
+use crate::play::{Playing, retrace};
 use crate::rules::Rules;
 
-/// `stopped` is what to blame if the search was told to stop.
 pub(super) fn verdict(
     rules: &Rules,
     scoring: Scoring<'_>,
     finding: Finding,
-    stopped: Limit,
+    alarm: &Alarm,
 ) -> Result<Verdict, Setback> {
     Ok(match finding {
         Finding::Proven { plan, tied } => {
@@ -23,15 +22,7 @@ pub(super) fn verdict(
             Verdict::Proven(best_play(rules, scoring, &plan, ties)?)
         }
         Finding::Unproven { best, limit, growth } => {
-            let limit = match limit {
-                search::Limit::Stopped => stopped,
-                search::Limit::Work => Limit::Work,
-                search::Limit::Memory => Limit::Memory,
-                search::Limit::Continuous => Limit::Continuous,
-                search::Limit::Length => Limit::Length,
-            };
-            let growth = growth.into_iter().map(|grown| Growth { variable: grown.variable, values: grown.values });
-            let growth = growth.collect();
+            let (limit, growth) = (self::limit(limit, alarm), self::growth(growth));
             match best {
                 Some(plan) => {
                     Verdict::BestFound { best: best_play(rules, scoring, &plan, Ties::Unknown)?, limit, growth }
@@ -49,17 +40,26 @@ pub(super) fn verdict(
         }
         Finding::Unbounded { lead, round } => {
             let (playing, _) = retrace(rules, &[&lead[..], &round[..]].concat(), |_, _| {})?;
-            let repeated = playing.play.plan().skip(lead.len());
+            let before = retrace(rules, &lead, |_, _| {})?.0.play.plan().count();
+            let repeated = playing.play.plan().skip(before);
             Verdict::Unbounded { repeated: repeated.map(|(name, option)| (name.to_string(), option.clone())).collect() }
         }
     })
 }
 
-pub(super) fn trouble(rules: &Rules, trouble: Trouble) -> Setback {
-    match trouble {
-        Trouble::Luck { site, .. } => super::luck(rules, site).into(),
-        Trouble::Fault { fault, path } => Setback::of_fault(fault, || retrace(rules, &path, |_, _| {}).map(|_| ())),
+pub(super) fn limit(limit: search::Limit, alarm: &Alarm) -> Limit {
+    match limit {
+        search::Limit::Stopped if alarm.rang_on_time() => Limit::Time,
+        search::Limit::Stopped => Limit::Interrupted,
+        search::Limit::Work => Limit::Work,
+        search::Limit::Memory => Limit::Memory,
+        search::Limit::Continuous => Limit::Continuous,
+        search::Limit::Length => Limit::Length,
     }
+}
+
+pub(super) fn growth(growth: Vec<search::Growth>) -> Vec<Growth> {
+    growth.into_iter().map(|grown| Growth { variable: grown.variable, values: grown.values }).collect()
 }
 
 fn best_play(rules: &Rules, scoring: Scoring<'_>, plan: &Plan, ties: Ties) -> Result<BestPlay, Setback> {
@@ -74,22 +74,4 @@ fn best_play(rules: &Rules, scoring: Scoring<'_>, plan: &Plan, ties: Ties) -> Re
         return Err(Setback::Differs(format!("the search scores its plan {found:?}, and the interpreter {terms:?}")));
     }
     Ok(BestPlay { terms, minimizes: rules.program.goal.minimize, untaken: offers.untaken(&play), play, ties })
-}
-
-/// Takes each branch, showing its choice to `see`, and plays on to the next pause. Also says whether play is over.
-fn retrace<'r>(
-    rules: &'r Rules,
-    path: &[Branch],
-    mut see: impl FnMut(&mut Playing<'r>, &Ask<'r>),
-) -> Result<(Playing<'r>, bool), Setback> {
-    let mut playing = Playing::new(rules, rules.setup.clone());
-    for &branch in path {
-        let Some(ask) = playing.advance()?.filter(|_| playing.branches.contains(branch)) else {
-            return Err(Setback::Differs("the search takes an option that the interpreter does not offer".into()));
-        };
-        see(&mut playing, &ask);
-        playing.take(ask, branch);
-    }
-    let is_over = playing.advance()?.is_none();
-    Ok((playing, is_over))
 }

@@ -18,6 +18,11 @@ impl<'r> Scoring<'r> {
         Scoring { goal: &rules.program.goal, in_halves: shortcuts.halves && !shortcuts.gains }
     }
 
+    /// Expected results as expected terms.
+    pub fn means(rules: &Rules, results: &[f64]) -> Vec<f64> {
+        results.iter().map(|result| if rules.program.goal.minimize { 0.0 - result } else { result + 0.0 }).collect()
+    }
+
     pub fn terms(self, results: &[f64]) -> Vec<Value> {
         let sign = if self.goal.minimize { -1.0 } else { 1.0 };
         let mut results = results.iter().map(|result| sign * result + 0.0);

@@ -3,7 +3,9 @@
 //! `MINMAXER_MODELS=100000` tries that many of each kind.
 
 mod brute_force;
+mod expectimax;
 mod lockstep;
+mod odds;
 mod writer;
 
 use minmaxer_compiler::{Loaded, Loader, Request, compile};

@@ -50,7 +50,7 @@ fn each_seat_may_have_its_own_bot() {
 
 #[test]
 fn search_bots_are_refused_as_not_in_this_version() {
-    for bot in ["mcts", "mcts:2000", "best"] {
+    for bot in ["mcts", "mcts:2000"] {
         assert_says(&model(GAMBLE).run(&Options::new().bots([bot])).unwrap_err(), &["this version", bot]);
     }
 }

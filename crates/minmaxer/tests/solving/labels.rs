@@ -134,12 +134,17 @@ fn a_mistake_in_the_search_or_along_the_plan_comes_with_its_play() {
 }
 
 #[test]
-fn several_players_and_luck_are_refused() {
-    assert_says(&example("pig").solve(&Options::new()).unwrap_err(), &["2 players", "`playtest`", "`minmaxer run`"]);
+fn four_players_are_refused() {
+    assert_says(
+        &example("black_hole").solve(&Options::new()).unwrap_err(),
+        &["4 players", "`playtest`", "`minmaxer odds`"],
+    );
+}
+
+#[test]
+fn luck_down_one_line_of_play_is_weighed() {
     let lucky = model("choose x in 1..3\nvar y = d6 if x == 2 else 0\nmaximize x + y\n");
-    for options in [Options::new(), Options::new().bots(["random"])] {
-        assert_says(&lucky.solve(&options).unwrap_err(), &["m.game:2", "refused: this is luck"]);
-    }
+    assert_eq!(lucky.solve(&Options::new()).unwrap().verdict.score().unwrap().to_string(), "5.5");
 }
 
 #[test]

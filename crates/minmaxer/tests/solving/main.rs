@@ -3,6 +3,7 @@
 mod bots;
 mod known;
 mod labels;
+mod policies;
 
 use minmaxer::{BestPlay, Failure, Model, Options, Solution, Verdict};
 

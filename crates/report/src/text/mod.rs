@@ -6,6 +6,7 @@ mod measures;
 mod odds;
 mod plan;
 mod play;
+mod policy;
 mod shortfall;
 mod solution;
 mod story;

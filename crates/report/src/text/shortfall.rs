@@ -1,20 +1,28 @@
 //! How a named bot compares with the best play.
 
-use minmaxer_answers::{BestPlay, BotScore, Shortfall, Value, Verdict};
+use minmaxer_answers::{BotScore, Shortfall, Value, Verdict};
 
 use super::layout::{Block, prose};
 use super::words::{counted, grouped, rounded, tidied};
-use crate::gap::gap;
+use crate::gap::{gap, minimizes};
 
 pub(super) fn shortfall(shortfall: &Shortfall, verdict: &Verdict) -> Block {
-    let best = verdict.best();
-    let is_unscored = best.is_some_and(|best| best.terms.is_empty());
-    let compared = best.and_then(|best| comparison(best, &shortfall.score, verdict)).unwrap_or_default();
+    let is_unscored = (verdict.best().is_some() || verdict.policy().is_some()) && verdict.score().is_none();
+    let compared = comparison(&shortfall.score, verdict).unwrap_or_default();
     let result = match shortfall.score {
         BotScore::DeadEnd { games: 1 } => "runs into a dead end.".to_string(),
         BotScore::DeadEnd { games } => format!("runs into a dead end in all {}.", counted(games, "game")),
         BotScore::Exact(ref score) if is_unscored || score.number().is_none() => "makes an allowed play.".to_string(),
         BotScore::Exact(ref score) => format!("scores {score}{compared}."),
+        BotScore::Expected { mean, unfinished } => {
+            let left_out = match unfinished {
+                0.0 => String::new(),
+                _ => {
+                    format!(" That leaves out the {}% of its plays that do not finish.", rounded(100.0 * unfinished, 3))
+                }
+            };
+            format!("averages {}{compared}.{left_out}", rounded(mean, 7))
+        }
         BotScore::Estimated { games, dead_ends, .. } if is_unscored => {
             format!(
                 "makes an allowed play in {} of {}.",
@@ -35,16 +43,19 @@ pub(super) fn shortfall(shortfall: &Shortfall, verdict: &Verdict) -> Block {
             format!("averages {mean}{compared}. That is an estimate from {games}, {trust}.{left_out}")
         }
     };
-    prose(&format!("The bot `{}` {result}", shortfall.bot))
+    match shortfall.bot.split_once(',') {
+        Some((first, second)) => prose(&format!("As Player 1 against `{second}`, the bot `{first}` {result}")),
+        None => prose(&format!("The bot `{}` {result}", shortfall.bot)),
+    }
 }
 
 /// Such as ", which is 5 (0.46%) short of the best".
-fn comparison(best: &BestPlay, bot: &BotScore, verdict: &Verdict) -> Option<String> {
-    let target = if matches!(verdict, Verdict::Proven(_)) { "the best" } else { "the best found" };
-    let gap = gap(best, bot)?;
-    let (amount, score) = (gap.number()?, best.terms.first()?.number()?);
+fn comparison(bot: &BotScore, verdict: &Verdict) -> Option<String> {
+    let target = if verdict.status() == "proven" { "the best" } else { "the best found" };
+    let gap = gap(verdict, bot)?;
+    let (amount, score) = (gap.number()?, verdict.score()?.number()?);
     if amount == 0.0 {
-        let caveat = if best.terms.len() > 1 { ", tie-breaks aside" } else { "" };
+        let caveat = if verdict.best().is_some_and(|best| best.terms.len() > 1) { ", tie-breaks aside" } else { "" };
         return Some(format!(", which equals {target}{caveat}"));
     }
     let size = match gap {
@@ -54,7 +65,7 @@ fn comparison(best: &BestPlay, bot: &BotScore, verdict: &Verdict) -> Option<Stri
     let percent = (100.0 * amount / score).abs();
     let digits = if percent < 1.0 { 2 } else { 3 };
     let share = if percent.is_finite() { format!(" ({}%)", rounded(percent, digits)) } else { String::new() };
-    let relation = match (amount > 0.0, best.minimizes) {
+    let relation = match (amount > 0.0, minimizes(verdict)) {
         (true, false) => "short of",
         (true, true) => "above",
         (false, _) => "better than",

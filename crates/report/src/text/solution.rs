@@ -1,10 +1,11 @@
 //! The answer of `solve`, for a reader: first how far to trust it, then the plan and what follows from it.
 
-use minmaxer_answers::{BestPlay, Effort, Ending, Growth, Limit, Play, Solution, Ties, Untaken, Value, Verdict};
+use minmaxer_answers::{BestPlay, Effort, Ending, Growth, Limit, Play, Solution, Ties, Trust, Untaken, Value, Verdict};
 
 use super::layout::{Block, JSON_HAS_ALL, abridged, entry, headed, page, prose};
 use super::measures::measures;
 use super::plan::{plan, runs};
+use super::policy;
 use super::shortfall::shortfall;
 use super::story::story;
 use super::table::turn_tables;
@@ -23,6 +24,13 @@ pub fn solution_text(solution: &Solution) -> String {
             let others = measures(play.measures.iter().filter(|(name, _)| name != "score" || best.terms.is_empty()));
             blocks.extend([plan(play), ties(best), untaken(&best.untaken), bot]);
             blocks.extend([story(play, false), turn_tables(play), others]);
+        }
+        Verdict::Policy(best) => {
+            blocks.push(bot);
+            blocks.extend(policy::body(best));
+            if let Trust::Sampled { growth, .. } = &best.trust {
+                blocks.push(what_grew(growth));
+            }
         }
         Verdict::Infeasible { example: Some(play) } => blocks.extend([dead_end(play), plan(play), bot]),
         Verdict::Unbounded { repeated } => blocks.extend([endless_round(repeated), bot]),
@@ -50,6 +58,7 @@ fn lead(verdict: &Verdict) -> Block {
             tie_breaks(best),
             format!("A better play may exist. {}", remedy(*limit)),
         ],
+        Verdict::Policy(best) => policy::lead(best),
         Verdict::NoneFound { limit, .. } => vec![
             format!("No allowed play found: {}.", cause(*limit)),
             format!("One may still exist. {}", remedy(*limit)),
@@ -75,7 +84,7 @@ fn tie_breaks(best: &BestPlay) -> String {
     }
 }
 
-fn cause(limit: Limit) -> &'static str {
+pub(super) fn cause(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "the time limit ended the search",
         Limit::Work => "the work limit ended the search",
@@ -86,7 +95,7 @@ fn cause(limit: Limit) -> &'static str {
     }
 }
 
-fn remedy(limit: Limit) -> &'static str {
+pub(super) fn remedy(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "Search for longer with a larger `--time`.",
         Limit::Work => "Search for longer with a larger `--work`.",

@@ -36,7 +36,8 @@ fn spread(row: &[Named]) -> impl Iterator<Item = (String, &Value)> {
     row.iter().flat_map(|(name, value)| value.spread(name))
 }
 
-fn table(rows: &[&[Named]]) -> Block {
+/// All rows have the same columns.
+pub(super) fn table(rows: &[&[Named]]) -> Block {
     let skipped = if rows.len() > MOST_LINES { rows.len() - 2 * KEPT_AT_EACH_END } else { 0 };
     let shown = rows.iter().take(KEPT_AT_EACH_END).chain(rows.iter().skip(KEPT_AT_EACH_END + skipped));
     let mut columns: Vec<Column> = spread(rows[0]).map(|(name, _)| Column::new(&name)).collect();

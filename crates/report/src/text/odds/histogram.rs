@@ -19,11 +19,16 @@ const MOST_RANKED: usize = 20;
 /// Where each measure gets only a line.
 const MOST_RANKED_IN_LINE: usize = 4;
 /// In characters.
-const LONGEST_VALUE: usize = 56;
+const LONGEST_VALUE: usize = 80;
 
 pub(super) fn of_numbers(numbers: &[&MeasureOdds]) -> Vec<Block> {
     let (mut groups, mut uncharted): (Vec<Vec<&MeasureOdds>>, usize) = (Vec::new(), 0);
-    for &measure in numbers.iter().filter(|measure| measure.distribution.len() > 1) {
+    // The mean of a number that is 0 or 1 says all.
+    let has_shape = |measure: &MeasureOdds| match measure.distribution[..] {
+        [] | [_] | [(Value::Whole(0), _), (Value::Whole(1), _)] => false,
+        [_, _, ..] => true,
+    };
+    for &measure in numbers.iter().filter(|measure| has_shape(measure)) {
         let fits = |group: &Vec<&MeasureOdds>| {
             group.len() < MOST_SIDE_BY_SIDE && group.iter().all(|other| are_comparable(measure, other))
         };
@@ -103,7 +108,7 @@ fn is_known(measure: &MeasureOdds, chance: f64) -> bool {
 fn bar(chance: f64, greatest: f64, width: usize, is_noted: bool) -> String {
     let eighths = (chance / greatest * (8 * width) as f64).round() as usize;
     let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-    let noted = one_in(chance).filter(|_| is_noted);
+    let noted = one_in(chance).filter(|_| is_noted && chance < 0.01);
     let noted = noted.map(|note| format!("{bar} {note}").trim_start().to_string());
     noted.filter(|noted| noted.width() <= width).unwrap_or(bar)
 }

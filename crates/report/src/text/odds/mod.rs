@@ -9,7 +9,7 @@ use minmaxer_answers::{Basis, Fates, Inexact, Limit, MeasureOdds, Odds, Tail, Va
 
 use self::chances::{in_full, one_in};
 use super::layout::{Block, entry, headed, page, prose};
-use super::words::{counted, grouped};
+use super::words::{counted, grouped, rounded};
 
 const MOST_VARIABLES: usize = 8;
 const MOST_NAMES: usize = 6;
@@ -43,7 +43,7 @@ fn lead(odds: &Odds) -> Block {
         0 => prose(&format!("Estimated odds of {of}")),
         games => prose(&format!("Estimated odds of {of}, from {}", counted(games, "game"))),
     };
-    lines.extend(prose(why(inexact)));
+    lines.extend(prose(&why(inexact)));
     let has_exact_mean = |measure: &MeasureOdds| measure.mean.is_some_and(|mean| mean.basis == Basis::Exact);
     if let Some(names) = names(odds, MeasureOdds::is_exact) {
         lines.extend(prose(&format!("Exact all the same: {names}.")));
@@ -64,8 +64,18 @@ fn names(odds: &Odds, is_named: impl Fn(&MeasureOdds) -> bool) -> Option<String>
     (!names.is_empty()).then(|| names.join(", "))
 }
 
-fn why(inexact: &Inexact) -> &'static str {
-    match inexact.limit {
+fn why(inexact: &Inexact) -> String {
+    match inexact.memory.filter(|_| inexact.limit == Some(Limit::Memory)) {
+        Some(bytes) => {
+            let (unit, size) = if bytes < 1e9 { ("MB", 1e6) } else { ("GB", 1e9) };
+            format!("Exact odds would need a `--memory` of about {}{unit}, or far more.", rounded(bytes / size, 1))
+        }
+        None => remedy(inexact.limit).into(),
+    }
+}
+
+fn remedy(limit: Option<Limit>) -> &'static str {
+    match limit {
         Some(Limit::Time) => "Exact odds would take more time. A larger `--time` may give them.",
         Some(Limit::Work) => "Exact odds would take more work. A large `--time` or `--work` may give them.",
         Some(Limit::Memory) => "Exact odds would take more memory. A larger `--memory` may give them.",
@@ -100,7 +110,7 @@ fn fates(fates: &Fates) -> Block {
                 "No game finished, so there are no odds to give. Some play still may.".into()
             }
             0.0 => "No play finishes, so there are no odds to give.".into(),
-            finished => format!("What follows is over the {} that finish.", share(finished)),
+            finished => format!("What follows is over only those that finish: {}.", share(finished)),
         });
     }
     sentences.iter().flat_map(|sentence| prose(sentence)).collect()

@@ -4,6 +4,7 @@ use minmaxer_answers::{Basis, Mean, MeasureOdds, Tail, Value};
 use unicode_width::UnicodeWidthStr;
 
 use super::chances::{in_full, one_in};
+use super::rows::number;
 use crate::printable::{printable, shortened};
 use crate::text::layout::{Block, FILES_HAVE_ALL, INDENT, WIDTH, abridged, entry, headed, prose};
 use crate::text::words::{counted, rounded, tidied};
@@ -87,8 +88,9 @@ pub(super) fn numbers(numbers: &[&MeasureOdds]) -> Block {
 }
 
 fn row(measure: &MeasureOdds, Mean { value, spread, basis }: Mean) -> Vec<(&'static str, String)> {
-    // A mean of 0 on paper comes out as a speck beside the spread.
-    let value = if value.abs() < 1e-13 * spread { 0.0 } else { value };
+    // A mean of 0 on paper comes out as a speck beside the values that cancel.
+    let size: f64 = measure.distribution.iter().map(|(value, chance)| chance * number(value).abs()).sum();
+    let value = if value.abs() < 1e-12 * size { 0.0 } else { value };
     let (mean, error) = match basis {
         Basis::Exact => (rounded(value, 6), "exact".to_string()),
         Basis::Sampled { stderr: Some(error), .. } => (to_error(value, error), rounded(error, 2).to_string()),
@@ -97,10 +99,19 @@ fn row(measure: &MeasureOdds, Mean { value, spread, basis }: Mean) -> Vec<(&'sta
     let name = printable(&shortened(&measure.name, LONGEST_NAME));
     let mut cells = vec![("measure", name), ("mean", mean.to_string()), ("error", error)];
     cells.push(("spread", rounded(spread, if measure.games.is_some() { 3 } else { 4 }).to_string()));
-    let shown = |value: Option<&Value>| value.map_or("?".to_string(), |value| tidied(value).to_string());
-    // An end is not known if the rest may lie beyond it.
+    let shown = |value: Option<&Value>| match value {
+        Some(&Value::Real(real)) if measure.games.is_some() => {
+            to_error(real, (spread / 10.0).min(real.abs())).to_string()
+        }
+        value => value.map_or("?".to_string(), |value| tidied(value).to_string()),
+    };
+    // An end is not known if the rest may lie beyond it. One that stands far above the rest is no fading tail.
     let end = |entry: Option<&(Value, f64)>, other_side: Tail| {
-        shown(entry.map(|entry| &entry.0).filter(|_| measure.rest == 0.0 || measure.tail == other_side))
+        let is_known = |chance: f64| match measure.tail {
+            Tail::Anywhere => measure.rest <= 1e-30 && chance > 1e-15,
+            tail => tail == other_side,
+        };
+        shown(entry.filter(|entry| measure.rest == 0.0 || is_known(entry.1)).map(|entry| &entry.0))
     };
     cells.push(("least", end(measure.distribution.first(), Tail::Above)));
     cells.extend(PERCENTILES.map(|(heading, share)| (heading, shown(measure.percentile(share)))));

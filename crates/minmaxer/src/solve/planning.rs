@@ -1,0 +1,75 @@
+//! Best play for one player without luck, which is a plan.
+
+use std::sync::{Mutex, PoisonError};
+
+use minmaxer_answers::{Diagnostic, Effort, Failure, Verdict};
+use minmaxer_game::Branch;
+use minmaxer_solve::{Finding, Settings, Trouble, Watch, best_play};
+
+use super::scoring::Scoring;
+use super::{confirming, effort, starts};
+use crate::engine::{Setback, Source, until_it_fits};
+use crate::limits::{self, Alarm};
+use crate::play::retrace;
+use crate::rules::Rules;
+use crate::{Options, Progress, policy};
+
+pub(crate) struct Planned {
+    pub verdict: Verdict,
+    pub effort: Effort,
+    /// Of the verdict's plan.
+    pub branches: Option<Vec<Branch>>,
+}
+
+/// `None` if there are several players, or the search comes to a roll.
+pub(crate) fn best_plan(
+    rules: &Rules,
+    options: &Options,
+    start: Option<Vec<Branch>>,
+    alarm: &Alarm,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<Planned>, Failure> {
+    if rules.program.players > 1 {
+        return Ok(None);
+    }
+    let (pool, mut own_warnings) = (limits::thread_pool(options)?, Vec::new());
+    let mut settings =
+        Settings { starts: start.into_iter().collect(), ..policy::settings(rules, options, &mut own_warnings) };
+    // A search that has to begin again, perhaps with its time nearly up, starts from the best that it had.
+    let best_so_far: Mutex<Option<minmaxer_solve::Plan>> = Mutex::default();
+    let best_so_far = || best_so_far.lock().unwrap_or_else(PoisonError::into_inner);
+    let source = Source { rules, program: &rules.program, switches: options.switches, halves: true };
+    let planned = until_it_fits(source, &mut own_warnings, |game, shortcuts| {
+        let scoring = Scoring::new(rules, shortcuts);
+        settings.starts.extend(best_so_far().take().map(|plan| plan.branches));
+        let report = |progress: &minmaxer_solve::Progress<'_>| {
+            let mut kept = best_so_far();
+            if progress.best.is_some_and(|best| kept.as_ref().is_none_or(|kept| kept.results != best.results)) {
+                *kept = progress.best.cloned();
+            }
+            if let Some(listener) = &options.listener {
+                let best = progress.best.and_then(|plan| scoring.terms(&plan.results).into_iter().next());
+                (listener.0)(&Progress { effort: effort(progress.effort), best });
+            }
+        };
+        let mut searched =
+            match pool.install(|| best_play(game, &settings, Watch { stop: &alarm.stop, report: &report })) {
+                Ok(searched) => searched,
+                Err(Trouble::Luck { .. }) => return Ok(None),
+                Err(Trouble::Fault { fault, path }) => {
+                    return Err(Setback::of_fault(fault, || retrace(rules, &path, |_, _| {}).map(drop)));
+                }
+            };
+        starts::make_good(&mut searched.finding, game, &settings.starts)?;
+        let branches = match &searched.finding {
+            Finding::Proven { plan, .. } | Finding::Unproven { best: Some(plan), .. } => Some(plan.branches.clone()),
+            // Stopped this early, the search may not have come to the luck yet.
+            Finding::Unproven { .. } if rules.program.has_luck() => return Ok(None),
+            _ => None,
+        };
+        let verdict = confirming::verdict(rules, scoring, searched.finding, alarm)?;
+        Ok(Some(Planned { verdict, effort: effort(searched.effort), branches }))
+    })?;
+    warnings.extend(own_warnings.into_iter().filter(|_| planned.is_some()));
+    Ok(planned)
+}
