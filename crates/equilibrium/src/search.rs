@@ -89,7 +89,7 @@ impl<'g> Search<'g> {
             )?;
             let is_long = is_deep || budget.effort.steps > LONG_ENOUGH;
             if is_long && !budget.has_limit() && self.sketch.leaving.is_some_and(|leaving| leaving < HARDLY_EVER) {
-                break Limit::Length;
+                return Err(Halt::Limit(Limit::Length));
             }
             (turn, deepest) = (turn.saturating_mul(3), if is_deep { 3 * deepest } else { deepest });
         };
