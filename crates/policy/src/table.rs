@@ -30,10 +30,11 @@ impl Table {
     }
 
     pub fn clear(&mut self) {
-        // Clearing must not cost much more than filling did, even if the table was once large.
-        self.slots.truncate((8 * self.len).next_power_of_two().max(FIRST_SLOTS));
+        // It will hold about as many again. While it fits the cache, few collisions matter more than room.
+        let slots = (8 * self.len).clamp(FIRST_SLOTS, 2048).max(2 * self.len).next_power_of_two();
+        self.slots.clear();
+        self.slots.resize(slots, 0);
         self.keys.clear();
-        self.slots.fill(0);
         self.len = 0;
     }
 
@@ -82,8 +83,7 @@ impl Table {
             if slot == 0 {
                 return Err(place);
             }
-            // Keys are short, and a call to compare them would cost more than the comparison.
-            if (slot ^ hashed) & TAG == 0 && self.key(slot as u32 - 1).iter().zip(key).all(|(a, b)| a == b) {
+            if (slot ^ hashed) & TAG == 0 && are_equal(self.key(slot as u32 - 1), key) {
                 return Ok(slot as u32 - 1);
             }
             place = (place + 1) & (self.slots.len() - 1);
@@ -106,4 +106,10 @@ impl Table {
         }
         self.len as u32 - 1
     }
+}
+
+/// Keys are short and nearly always equal, so a call or an early way out would cost more than it saves.
+#[inline]
+fn are_equal(a: &[Word], b: &[Word]) -> bool {
+    a.iter().zip(b).fold(0, |differing, (&a, &b)| differing | u64::from_le_bytes(a) ^ u64::from_le_bytes(b)) == 0
 }

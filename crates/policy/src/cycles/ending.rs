@@ -76,11 +76,11 @@ impl Play<'_> {
         self.web.nodes().filter(|&node| ways[node as usize] == NONE).collect()
     }
 
-    /// Changes picks to other usable options where play would not end otherwise. Returns whether that was enough.
-    pub(super) fn mend_picks(&mut self) -> bool {
+    /// Changes picks to options that will do instead, where play would not end otherwise. Returns whether that was enough.
+    pub(super) fn mend_picks(&mut self, will_do: impl Fn(&Self, u32) -> bool) -> bool {
         let by = |link| match self.is_passed_over(link) {
             false => Use::Yes,
-            true if self.usable[link as usize] => Use::IfNeeded,
+            true if will_do(self, link) => Use::IfNeeded,
             true => Use::No,
         };
         let ways = self.ways_out(|role| role == Role::Other, by);

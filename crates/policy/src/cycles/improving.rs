@@ -15,23 +15,44 @@ const NOISE: f64 = 4e-12;
 /// Both sides may first switch at once for so many rounds. That is quicker, but it can go in circles.
 const HASTY_ROUNDS: usize = 12;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Switch {
+    Other,
+    Both,
+    /// Only by the values as they were evaluated, so that any of the switches can be taken back without a loss.
+    Carefully,
+}
+
 impl Play<'_> {
     pub(super) fn improve(&mut self, term: &mut Term, number: usize, budget: &mut Budget<'_>) -> Result<(), Unsolved> {
         let has_other = self.roles.contains(&Role::Other);
+        let mut is_careful = false;
         // Far more than any real game takes. It only keeps rounding from making us go in circles.
         for round in 0..1000 + 16 * self.web.links.len() {
             self.evaluate(term, budget)?;
             let is_hasty = !self.may_stall && round < HASTY_ROUNDS;
-            if has_other && !is_hasty && self.switch(term, false) {
+            if has_other && !is_hasty && self.switch(term, Switch::Other) {
                 continue;
             }
             let before = self.picks.clone();
-            if !self.switch(term, true) {
+            if !self.switch(term, if is_careful { Switch::Carefully } else { Switch::Both }) {
                 return Ok(());
             }
-            if self.may_stall && !self.keep_ending(term, number, &before, budget)? {
+            // Switches that keep play from ending close a cycle that gains on average.
+            let trapped = if self.may_stall { self.trapped() } else { Vec::new() };
+            if trapped.is_empty() {
+                continue;
+            } else if !self.is_opposed {
+                self.go_round(term, number, &trapped, &before, budget)?;
+            } else if !std::mem::replace(&mut is_careful, true) {
+                self.stalls.extend(trapped);
                 self.picks = before;
-                return self.evaluate(term, budget);
+            } else if !self.mend_picks(|play, link| before[play.web.source(link) as usize] == link)
+                || self.picks == before
+            {
+                // The values stay at what is surely secured.
+                self.picks = before;
+                return Ok(());
             }
         }
         Err(Unsolved::Trapped)
@@ -55,11 +76,11 @@ impl Play<'_> {
 
     /// Returns whether any pick changed. From the first change on, values are brought up to date on the way, so that
     /// one pass carries news along a whole chain.
-    fn switch(&mut self, term: &mut Term, with_own: bool) -> bool {
+    fn switch(&mut self, term: &mut Term, who: Switch) -> bool {
         let mut changed = false;
         for &node in self.web.order.iter().filter(|&&node| !self.settled[node as usize]) {
             let better = match self.roles[node as usize] {
-                Role::Own if with_own => Some(Ordering::Greater),
+                Role::Own if who != Switch::Other => Some(Ordering::Greater),
                 Role::Other => Some(Ordering::Less),
                 _ => None,
             };
@@ -72,45 +93,31 @@ impl Play<'_> {
                     }
                 }
             }
-            if changed {
+            if changed && who != Switch::Carefully {
                 term.values[node as usize] = self.mean(term, node);
             }
         }
         changed
     }
 
-    /// Takes back switches that would keep play from ending, and returns whether it is worth going on.
-    ///
-    /// Such switches close a cycle that gains on average. One player can go round it as often as they like. Against
-    /// an opponent, the values are left as what is surely secured.
-    fn keep_ending(
+    /// One player can go round a cycle that gains as often as they like. They keep their earlier picks there, which end.
+    fn go_round(
         &mut self,
         term: &mut Term,
         number: usize,
+        trapped: &[u32],
         before: &[u32],
         budget: &mut Budget<'_>,
-    ) -> Result<bool, Unsolved> {
-        let trapped = self.trapped();
-        if trapped.is_empty() {
-            return Ok(true);
+    ) -> Result<(), Unsolved> {
+        let mut taken = vec![false; self.web.links.len()];
+        for &node in trapped {
+            self.web.links_of(node).for_each(|link| taken[link as usize] = !self.is_passed_over(link));
+            self.picks[node as usize] = before[node as usize];
         }
-        let links = trapped.iter().flat_map(|&node| self.web.links_of(node));
-        let taken: Vec<u32> = links.filter(|&link| !self.is_passed_over(link)).collect();
-        trapped.iter().for_each(|&node| self.picks[node as usize] = before[node as usize]);
-        if self.is_opposed {
-            self.stalls.extend(trapped);
-            self.stalls.sort_unstable();
-            self.stalls.dedup();
-            return Ok(
-                (0..self.web.len()).any(|node| self.roles[node] == Role::Own && self.picks[node] != before[node])
-            );
-        }
-        let mut lasting = vec![false; self.web.links.len()];
-        taken.iter().for_each(|&link| lasting[link as usize] = true);
-        let lasting = self.lasting(lasting, budget)?;
-        let round: Vec<u32> = taken.into_iter().filter(|&link| lasting[link as usize]).collect();
+        let lasting = self.lasting(taken, budget)?;
+        let round: Vec<u32> = self.web.all_links().filter(|&link| lasting[link as usize]).collect();
         self.note_round(term, number, &lasting, &round);
         self.lift_limit(term, round);
-        Ok(true)
+        Ok(())
     }
 }

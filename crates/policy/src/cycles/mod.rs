@@ -139,7 +139,7 @@ impl<'w> Play<'w> {
                 self.picks[node as usize] = first;
             }
         }
-        if self.may_stall && !self.mend_picks() {
+        if self.may_stall && !self.mend_picks(Self::is_open) {
             self.picks.clone_from(&found);
         }
         if self.web.has_luck && (terms.len() > 1 || self.picks != found) {

@@ -11,6 +11,11 @@ use crate::table::{Table, Word};
 
 /// Finding the exits of one entry cannot be stopped.
 const MOST_STEPS: usize = 1 << 19;
+/// In the exits of one entry.
+const MOST_WORDS: usize = 1 << 17;
+/// So many steps are taken before any is looked up. Reading a position just after the game has written single bytes of
+/// it stalls the processor.
+const BATCH: usize = 32;
 
 pub struct Exits {
     /// For each place of the frontier, how many options it has and then the exit that each takes.
@@ -19,23 +24,25 @@ pub struct Exits {
     found: Table,
     pauses: Vec<Pause>,
     from: Vec<Word>,
-    key: Vec<Word>,
-    gains: Vec<f64>,
     branches: Branches,
+    /// Steps that have yet to be looked up: their keys, their gains, and their pauses with where they go in the pattern.
+    keys: Vec<Word>,
+    gains: Vec<f64>,
+    taken: Vec<(Pause, usize)>,
 }
 
 impl Exits {
     pub fn new(rules: Rules<'_>) -> Self {
-        let key = vec![Word::default(); rules.words + rules.width() + 1];
-        let (pattern, pauses, branches) = Default::default();
+        let (pattern, pauses, branches, keys, gains, taken) = Default::default();
         Exits {
             pattern,
-            found: Table::new(key.len()),
+            found: Table::new(key_words(rules)),
             pauses,
             from: rules.position(),
-            key,
-            gains: rules.gains(),
             branches,
+            keys,
+            gains,
+            taken,
         }
     }
 
@@ -44,9 +51,13 @@ impl Exits {
         self.pattern.clear();
         self.found.clear();
         self.pauses.clear();
-        let found = (0..template.frontier).try_for_each(|place| self.leave(rules, template, place, entry));
+        self.taken.clear();
+        self.keys.resize(BATCH * key_words(rules), Word::default());
+        self.gains.clear();
+        self.gains.resize(BATCH * rules.width(), 0.0);
+        let left = (0..template.frontier).try_for_each(|place| self.leave(rules, template, place, entry));
         *steps += self.pattern.len().saturating_sub(template.frontier) as u64;
-        found.is_some()
+        left.and_then(|()| self.look_up(rules)).is_some()
     }
 
     pub fn count(&self) -> usize {
@@ -63,13 +74,11 @@ impl Exits {
     #[inline]
     fn leave(&mut self, rules: Rules<'_>, template: &Template, place: usize, entry: &[Word]) -> Option<()> {
         let pause = template.pauses[place];
-        if !matches!(pause, Pause::Choice { .. }) {
-            template.fill_in(place, entry, &mut self.key);
-            self.gains.fill(0.0);
-            self.pattern.push(1);
-            return self.add(rules, pause);
-        }
         template.fill_in(place, entry, &mut self.from);
+        if !matches!(pause, Pause::Choice { .. }) {
+            self.pattern.push(1);
+            return self.take(rules, |_, _| Some(pause));
+        }
         rules.branches(&self.from, &mut self.branches).ok()?;
         let count = u16::try_from(self.branches.count()).ok()?;
         if count == 0 || self.branches.interval().is_some() || self.pattern.len() > MOST_STEPS {
@@ -77,30 +86,49 @@ impl Exits {
         }
         self.pattern.push(count);
         (0..u64::from(count)).try_for_each(|index| {
-            let to = &mut self.key[..rules.words];
-            let pause = rules.step_from(&self.from, self.branches.get(index), to, &mut self.gains).ok()?;
-            self.add(rules, pause)
+            let option = self.branches.get(index);
+            self.take(rules, |at, gains| rules.step(at, option, gains).ok())
         })
     }
 
     #[inline]
-    fn add(&mut self, rules: Rules<'_>, pause: Pause) -> Option<()> {
-        let (position, rest) = self.key.split_at_mut(rules.words);
-        match pause {
-            Pause::DeadEnd => return None,
-            Pause::End => position.fill(Word::default()),
-            _ => {}
+    fn take(&mut self, rules: Rules<'_>, step: impl FnOnce(&mut [Word], &mut [f64]) -> Option<Pause>) -> Option<()> {
+        let at = &mut self.keys[self.taken.len() * key_words(rules)..][..rules.words];
+        at.copy_from_slice(&self.from);
+        let pause = step(at, &mut self.gains[self.taken.len() * rules.width()..][..rules.width()])?;
+        self.taken.push((pause, self.pattern.len()));
+        self.pattern.push(0);
+        if self.taken.len() == BATCH { self.look_up(rules) } else { Some(()) }
+    }
+
+    fn look_up(&mut self, rules: Rules<'_>) -> Option<()> {
+        let steps = self.keys.chunks_exact_mut(key_words(rules)).zip(self.gains.chunks_exact_mut(rules.width()));
+        for ((key, gains), &(pause, in_pattern)) in steps.zip(&self.taken) {
+            let (position, rest) = key.split_at_mut(rules.words);
+            match pause {
+                Pause::DeadEnd => return None,
+                Pause::End => position.fill(Word::default()),
+                _ => {}
+            }
+            let (has_ended, gain_words) = rest.split_last_mut()?;
+            *has_ended = u64::from(pause == Pause::End).to_le_bytes();
+            // A single gain is the common case, and is not worth a call to copy it.
+            gain_words[0] = gains[0].to_le_bytes();
+            gain_words.iter_mut().zip(gains).skip(1).for_each(|(word, gain)| *word = gain.to_le_bytes());
+            let (exit, new) = self.found.add(key);
+            if new {
+                (self.pauses.len() * key.len() < MOST_WORDS).then(|| self.pauses.push(pause))?;
+            }
+            self.pattern[in_pattern] = u16::try_from(exit).ok()?;
         }
-        rest.iter_mut().zip(&self.gains).for_each(|(word, gain)| *word = gain.to_le_bytes());
-        rest[self.gains.len()] = u64::from(pause == Pause::End).to_le_bytes();
-        let (exit, new) = self.found.add(&self.key);
-        if new {
-            // Wide positions must not make this table the largest thing in memory.
-            (self.pauses.len() * self.key.len() < 1 << 18).then(|| self.pauses.push(pause))?;
-        }
-        self.pattern.push(u16::try_from(exit).ok()?);
+        self.taken.clear();
+        self.gains.fill(0.0);
         Some(())
     }
+}
+
+fn key_words(rules: Rules<'_>) -> usize {
+    rules.words + rules.width() + 1
 }
 
 /// The exits of each place of the frontier.

@@ -47,7 +47,8 @@ struct Region {
     /// Has every bit of the carried bytes set.
     carried: Vec<Word>,
     sites: Vec<bool>,
-    /// Entries without their carried bytes, and the template of each, or `NONE`.
+    /// Entries without their carried bytes, and the template of each, or `NONE`. A last word says who is to move,
+    /// since the carried bytes may decide that.
     entries: Table,
     templates: Vec<u32>,
     /// The positions of all its templates, and for each the templates that have it and its place there.
@@ -68,7 +69,7 @@ impl Regions {
         let region = |bytes: Vec<u8>| Region {
             sites: carried.iter().map(|at_site| common(at_site, &bytes) == bytes).collect(),
             carried: bytes.as_chunks().0.to_vec(),
-            entries: Table::new(rules.words),
+            entries: Table::new(rules.words + 1),
             templates: Vec::new(),
             positions: Table::new(rules.words),
             places: Vec::new(),
@@ -105,14 +106,15 @@ impl Regions {
     pub fn enter(&mut self, rules: Rules<'_>, node: Node, at: &[Word], meter: &mut Meter<'_>) -> u32 {
         for &number in self.at_site.get(node.site as usize).into_iter().flatten() {
             let region = &mut self.regions[number];
-            let entry = without(at, &region.carried);
+            let mut entry = without(at, &region.carried);
+            entry.push([node.mover as u8; 8]);
             let is_open = self.building_steps + region.building_steps < MOST_BUILDING_STEPS
                 && self.bytes < meter.settings.memory / 2
                 && region.places_in_all <= MOST_OVERLAP * region.positions.len();
             let mut found = region.entries.find(&entry).map(|known| region.templates[known as usize]);
             if found.is_none() && is_open {
                 let before = meter.effort.steps;
-                let built = Template::build(rules, &region.carried, &region.sites, &entry, node, meter);
+                let built = Template::build(rules, &region.carried, &region.sites, &entry[..rules.words], node, meter);
                 // A look-up that fails costs something too.
                 let steps = meter.effort.steps - before + 16;
                 (self.building_steps, region.building_steps) =
