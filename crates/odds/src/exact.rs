@@ -7,13 +7,12 @@ use minmaxer_game::{Fault, Game};
 use minmaxer_solve::{Effort, Limit, Obstacle};
 
 use crate::chain::Budget;
+use crate::columns;
 use crate::explore::{Explorer, Halt};
 use crate::flow::Flow;
-use crate::graph::{END, Graph, OPENING, STEP_WORK};
-use crate::question::{
-    Column, Distribution, Exact, ExactColumn, Fates, Kind, Moments, Needs, Settings, TooLarge, Worked,
-};
-use crate::sums::{self, Shortfall};
+use crate::graph::{END, Graph, STEP_WORK};
+use crate::question::{Column, Distribution, Exact, ExactColumn, Fates, Kind, Needs, Settings, TooLarge, Worked};
+use crate::sums::LEAST_CHANCE;
 use crate::survey::{Survey, survey};
 
 /// Plays this unlikely cannot move the mean or the spread of a 64-bit number by 1e-9.
@@ -28,11 +27,6 @@ const TOLERANCE: f64 = 1e-9;
 const FIRST_LOOK: usize = 1 << 10;
 /// A game is surveyed once it has taken more than the work of a survey.
 const WORK_BEFORE_SURVEY: u64 = 500_000 * STEP_WORK;
-/// The most values that are listed for all columns together, and the room that each takes on its way to a reader.
-const MOST_VALUES: usize = 1_000_000;
-const VALUE_BYTES: usize = 200;
-/// Each column may list this many, whatever the others do.
-const LEAST_VALUES: usize = 2_000;
 const WORK_BETWEEN_REPORTS: u64 = 100_000 * STEP_WORK;
 
 /// At a choice, each option is as likely as its weight says: random bots, or a policy. The work is done on one thread.
@@ -51,11 +45,6 @@ pub fn exact_odds(game: &dyn Game, columns: &[Column], settings: &Settings<'_>) 
     };
     task.report();
     Ok(Worked { outcome, effort: Effort { steps: (work - task.budget.work) / STEP_WORK, positions: task.positions } })
-}
-
-/// The most values that a distribution lists, if a game has so many columns.
-pub fn most_values(columns: usize, memory: usize) -> usize {
-    (MOST_VALUES.min(memory / VALUE_BYTES) / columns.max(1)).max(LEAST_VALUES)
 }
 
 impl From<Limit> for Halt {
@@ -104,7 +93,7 @@ impl Task<'_> {
                     self.give_up_if_hopeless(explorer)?;
                 }
             }
-            if explorer.graph.nodes() == next_look {
+            if explorer.graph.nodes() >= next_look {
                 let enough = match next_look {
                     ..LARGE_GRAPH => NEGLIGIBLE,
                     _ if has_means => NEGLIGIBLE_TO_MEANS,
@@ -149,12 +138,12 @@ impl Task<'_> {
         }
         let (_, mut fates) = flow.forwards(&mut self.budget)?;
         if graph.nodes() as u64 <= self.positions {
-            fates.unfollowed = fates.unfollowed.max(sums::LEAST_CHANCE);
+            fates.unfollowed = fates.unfollowed.max(LEAST_CHANCE);
         }
         if !graph.targets.contains(&END) {
             let none = ExactColumn { moments: None, is_mean_sure: true, distribution: Ok(Distribution::default()) };
             return Ok(Exact { fates, columns: vec![none; self.columns.len()] });
-        } else if fates.finished < sums::LEAST_CHANCE / NEGLIGIBLE {
+        } else if fates.finished < LEAST_CHANCE / NEGLIGIBLE {
             return Err(Limit::Length.into());
         }
         let finishing = flow.backwards(|_, edge| f64::from(graph.targets[edge] == END), &mut self.budget)?;
@@ -168,60 +157,10 @@ impl Task<'_> {
     fn columns(&mut self, flow: &Flow<'_>, fates: Fates) -> Result<Exact, Halt> {
         self.budget.memory = self.budget.memory.saturating_sub(flow.bytes);
         let unfollowed = fates.unfollowed / (fates.finished + fates.unfollowed);
-        let mut columns = Vec::new();
-        for column in self.columns {
-            let (mut moments, mut is_mean_sure) = (None, true);
-            if column.kind != Kind::Other {
-                let gains = flow.graph.gains_of(column.results.start);
-                let found = moments.insert(self.moments(flow, &gains)?);
-                let largest = gains.iter().fold(0.0, |most, gain| gain.abs().max(most));
-                // Nothing limits a real, so its tail is taken not to leap far beyond all that was seen.
-                let ceiling = match column.kind {
-                    Kind::Truth => 1.0,
-                    Kind::Whole => u64::MAX as f64,
-                    _ => (u64::MAX as f64).max(1e12 * largest),
-                };
-                is_mean_sure = unfollowed == 0.0 || unfollowed * ceiling <= TOLERANCE * found.mean.abs().max(1.0);
-            }
-            columns.push(ExactColumn { moments, is_mean_sure, distribution: Ok(Distribution::default()) });
+        match columns::solve(flow, self.columns, unfollowed, self.settings, &mut self.budget)? {
+            Some(columns) => Ok(Exact { fates, columns }),
+            None => Err(Halt::Obstacle(Obstacle::Fault { fault: Fault::Inexact, path: Vec::new() })),
         }
-        for (done, (column, exact)) in self.columns.iter().zip(&mut columns).enumerate() {
-            if !self.settings.distributions {
-                break;
-            }
-            let left = self.columns.len() - done;
-            let share = self.budget.work / left as u64;
-            let mut budget = Budget { work: share, ..self.budget };
-            let values = most_values(self.columns.len(), self.settings.memory);
-            let limits = sums::Limits { values, lattice: self.settings.shortcuts };
-            exact.distribution = match sums::distribution(flow, column, limits, &mut budget) {
-                Ok(distribution) => Ok(sums::with_unfollowed(distribution, unfollowed)),
-                Err(Shortfall::Unlisted(why)) => Err(why),
-                Err(Shortfall::Inexact) => {
-                    return Err(Halt::Obstacle(Obstacle::Fault { fault: Fault::Inexact, path: Vec::new() }));
-                }
-            };
-            self.budget.work -= share - budget.work;
-            self.report();
-        }
-        Ok(Exact { fates, columns })
-    }
-
-    /// The variance is the sum of each step's own, which needs no difference of two large squares.
-    fn moments(&mut self, flow: &Flow<'_>, gains: &[f64]) -> Result<Moments, Limit> {
-        let graph = flow.graph;
-        let gain = |edge: usize| gains[graph.gains[edge] as usize];
-        let means = flow.backwards(|_, edge| gain(edge), &mut self.budget)?;
-        // Squares of very large reals would not fit. A power of two loses no digits.
-        let largest = means.iter().chain(gains).fold(0.0, |most, size| size.abs().max(most));
-        let unit = if largest > 1e100 { f64::from_bits(largest.to_bits() & 0x7FF << 52) } else { 1.0 };
-        let squared_surprise = |node: usize, edge: usize| {
-            let later = means.get(graph.targets[edge] as usize).copied().unwrap_or(0.0);
-            let surprise = (gain(edge) + later - means[node]) / unit;
-            surprise * surprise
-        };
-        let spread = flow.backwards(squared_surprise, &mut self.budget)?[OPENING].sqrt() * unit;
-        if spread.is_finite() { Ok(Moments { mean: means[OPENING], spread }) } else { Err(Limit::Length) }
     }
 
     fn report(&mut self) {

@@ -1,6 +1,6 @@
 //! Builds a game's graph, breadth first, merging equal positions.
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause};
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Shape};
 use minmaxer_solve::{Limit, Obstacle};
 
 use crate::chain::Budget;
@@ -8,8 +8,8 @@ use crate::graph::{DEAD_END, END, Graph, NO_GAINS, OPENING, STEP_WORK};
 use crate::playing::binds;
 use crate::table::Table;
 
-/// So many steps are taken before their positions are looked up together.
-const STEPS_AT_ONCE: usize = 16;
+/// So many steps, or up to twice as many, are taken before their positions are looked up together.
+const STEPS_AT_ONCE: usize = 32;
 /// Nodes and edges have 32-bit numbers.
 const MOST_EDGES: usize = 1 << 31;
 
@@ -25,7 +25,11 @@ pub struct Explorer<'g> {
     pub graph: Graph,
     pub positions: Table,
     pub arrivals: Vec<Arrival>,
+    shape: &'g Shape,
+    step_work: u64,
     branches: Branches,
+    /// Steps that have not been looked up yet, each with its place in `next_positions`.
+    taken: Vec<Taken>,
     /// Of the node that is being explored.
     edges: Vec<Edge>,
     next_positions: Vec<u8>,
@@ -45,6 +49,16 @@ pub struct Arrival {
 }
 
 #[derive(Clone, Copy)]
+struct Taken {
+    pause: Pause,
+    gains: u32,
+    tag: u32,
+    weight: f64,
+    /// Of its position's branches.
+    is_last: bool,
+}
+
+#[derive(Clone, Copy)]
 struct Edge {
     target: u32,
     gains: u32,
@@ -61,9 +75,13 @@ impl<'g> Explorer<'g> {
             graph: Graph::new(shape.results),
             positions,
             arrivals: vec![Arrival { from: 0, binds: false, is_bound: false, chance: 1.0 }],
+            shape,
+            // Long positions take longer to copy, hash and compare.
+            step_work: STEP_WORK + (shape.size as u64 + 4 * shape.results as u64) / 8,
             branches: Branches::default(),
+            taken: Vec::new(),
             edges: Vec::new(),
-            next_positions: vec![0; STEPS_AT_ONCE * shape.size],
+            next_positions: vec![0; 2 * STEPS_AT_ONCE * shape.size],
             gains: vec![0.0; shape.results],
         }
     }
@@ -81,84 +99,103 @@ impl<'g> Explorer<'g> {
         self.arrivals[self.graph.nodes()..].iter().map(|arrival| arrival.chance).sum()
     }
 
-    /// The work of one step. Long positions take longer to copy, hash and compare.
-    pub fn step_work(&self) -> u64 {
-        let shape = self.game.shape();
-        STEP_WORK + (shape.size as u64 + 4 * shape.results as u64) / 8
+    /// Explores a few more positions, unless that would leave less than `reserve` of the work.
+    pub fn advance(&mut self, reserve: u64, budget: &mut Budget<'_>) -> Result<(), Halt> {
+        let (mut node, mut steps) = (self.graph.nodes(), 0);
+        while node < self.positions.len() && steps < STEPS_AT_ONCE as u64 {
+            steps += self.take_branches(node, reserve, budget)?;
+            node += 1;
+        }
+        self.look_up();
+        Ok(())
     }
 
-    /// Explores the next position, unless that would leave less than `reserve` of the work.
-    pub fn advance(&mut self, reserve: u64, budget: &mut Budget<'_>) -> Result<(), Halt> {
-        let node = self.graph.nodes();
-        self.edges.clear();
+    /// Returns how many there were.
+    fn take_branches(&mut self, node: usize, reserve: u64, budget: &mut Budget<'_>) -> Result<u64, Halt> {
         if node == OPENING {
             self.branches.set_span(0, 1);
         } else if let Err(fault) = self.game.branches(self.positions.get(node), &mut self.branches) {
             return Err(Halt::Obstacle(Obstacle::Fault { fault, path: self.path_to(node) }));
         }
         let count = self.branches.count();
+        let work = count.saturating_mul(self.step_work);
         if self.branches.interval().is_some() {
             return Err(Halt::Limit(Limit::Continuous));
-        } else if count.saturating_mul(self.step_work()).saturating_add(reserve) > budget.work {
+        } else if work.saturating_add(reserve) > budget.work {
             return Err(Halt::Limit(Limit::Work));
         } else if count == 0 && self.arrivals[node].is_bound {
             return Err(Halt::Obstacle(Obstacle::DeadEnd { path: self.path_to(node) }));
-        } else if count == 0 {
-            self.arrivals[node].binds = false;
-            self.edges.push(Edge { target: DEAD_END, gains: NO_GAINS, weight: 1.0 });
         }
-        for first in (0..count).step_by(STEPS_AT_ONCE) {
-            let steps = (count - first).min(STEPS_AT_ONCE as u64);
-            budget.spend(steps * self.step_work()).map_err(|why| Halt::Limit(why.into()))?;
-            if self.bytes() > budget.memory || self.graph.targets.len() + self.edges.len() > MOST_EDGES {
-                return Err(Halt::Limit(Limit::Memory));
+        for index in 0..count.max(1) {
+            if self.taken.len() == 2 * STEPS_AT_ONCE {
+                self.look_up();
             }
-            self.take_branches(node, first, steps as usize).map_err(Halt::Obstacle)?;
+            if self.taken.is_empty() {
+                budget.spend(0).map_err(|why| Halt::Limit(why.into()))?;
+                if self.bytes() > budget.memory || self.graph.targets.len() + self.edges.len() > MOST_EDGES {
+                    return Err(Halt::Limit(Limit::Memory));
+                }
+            }
+            budget.work = budget.work.saturating_sub(self.step_work);
+            let is_last = index + 1 >= count;
+            if count == 0 {
+                self.arrivals[node].binds = false;
+                self.taken.push(Taken { pause: Pause::DeadEnd, gains: NO_GAINS, tag: 0, weight: 1.0, is_last });
+            } else {
+                self.take(node, index, is_last).map_err(Halt::Obstacle)?;
+            }
         }
-        self.add_node(node);
+        Ok(count.max(1))
+    }
+
+    #[inline]
+    fn take(&mut self, node: usize, index: u64, is_last: bool) -> Result<(), Obstacle> {
+        let (size, branch) = (self.shape.size, self.branches.get(index));
+        let at = &mut self.next_positions[self.taken.len() * size..][..size];
+        at.copy_from_slice(self.positions.get(node));
+        let pause = match step(self.game, node, at, branch, &mut self.gains) {
+            Err(fault) => return Err(Obstacle::Fault { fault, path: self.path_through(node, branch) }),
+            Ok(Pause::DeadEnd) if self.arrivals[node].is_bound || self.arrivals[node].binds => {
+                return Err(Obstacle::DeadEnd { path: self.path_through(node, branch) });
+            }
+            Ok(pause) => pause,
+        };
+        let mut gains = NO_GAINS;
+        if self.gains.iter().any(|&gain| gain != 0.0) {
+            gains = self.graph.rows.number(&self.gains);
+            self.gains.fill(0.0);
+        }
+        let tag = if matches!(pause, Pause::End | Pause::DeadEnd) { 0 } else { Table::tag(at) };
+        self.taken.push(Taken { pause, gains, tag, weight: self.branches.weight(index), is_last });
         Ok(())
     }
 
-    fn take_branches(&mut self, node: usize, first: u64, steps: usize) -> Result<(), Obstacle> {
-        let shape = self.game.shape();
-        let is_bound = self.arrivals[node].is_bound || self.arrivals[node].binds;
-        let mut taken = [(Pause::End, NO_GAINS, 0); STEPS_AT_ONCE];
-        for (place, taken) in taken.iter_mut().enumerate().take(steps) {
-            let branch = self.branches.get(first + place as u64);
-            let at = &mut self.next_positions[place * shape.size..][..shape.size];
-            at.copy_from_slice(self.positions.get(node));
-            let pause = match step(self.game, node, at, branch, &mut self.gains) {
-                Err(fault) => return Err(Obstacle::Fault { fault, path: self.path_through(node, branch) }),
-                Ok(Pause::DeadEnd) if is_bound => {
-                    return Err(Obstacle::DeadEnd { path: self.path_through(node, branch) });
-                }
-                Ok(pause) => pause,
-            };
-            let mut gains = NO_GAINS;
-            if self.gains.iter().any(|&gain| gain != 0.0) {
-                gains = self.graph.rows.number(&self.gains);
-                self.gains.fill(0.0);
-            }
-            *taken = (pause, gains, if matches!(pause, Pause::End | Pause::DeadEnd) { 0 } else { Table::tag(at) });
-        }
-        self.positions.prepare(taken[..steps].iter().map(|taken| taken.2));
-        for (place, &(pause, gains, tag)) in taken[..steps].iter().enumerate() {
+    /// Turns the steps that were taken into edges.
+    fn look_up(&mut self) {
+        let size = self.shape.size;
+        self.positions.prepare(self.taken.iter().map(|taken| taken.tag));
+        for place in 0..self.taken.len() {
+            let (Taken { pause, gains, tag, weight, is_last }, node) = (self.taken[place], self.graph.nodes());
             let target = match pause {
                 Pause::End => END,
                 Pause::DeadEnd => DEAD_END,
-                _ => self.positions.number(&self.next_positions[place * shape.size..][..shape.size], tag),
+                _ => self.positions.number(&self.next_positions[place * size..][..size], tag),
             };
             if target as usize == self.arrivals.len() {
-                self.arrivals.push(Arrival { from: node as u32, binds: binds(shape, pause), is_bound, chance: 0.0 });
+                let is_bound = self.arrivals[node].is_bound || self.arrivals[node].binds;
+                let binds = binds(self.shape, pause);
+                self.arrivals.push(Arrival { from: node as u32, binds, is_bound, chance: 0.0 });
             }
-            let weight = self.branches.weight(first + place as u64);
             match self.edges.last_mut() {
                 Some(last) if (last.target, last.gains) == (target, gains) => last.weight += weight,
                 _ if weight > 0.0 => self.edges.push(Edge { target, gains, weight }),
                 _ => {}
             }
+            if is_last {
+                self.add_node(node);
+            }
         }
-        Ok(())
+        self.taken.clear();
     }
 
     fn add_node(&mut self, node: usize) {
@@ -175,6 +212,7 @@ impl<'g> Explorer<'g> {
             }
         }
         self.graph.starts.push(self.graph.targets.len() as u32);
+        self.edges.clear();
     }
 }
 

@@ -82,6 +82,11 @@ impl<'g> Flow<'g> {
         self.kinds[component] != Kind::Passing
     }
 
+    /// The most chance that [`circulate`](Self::circulate) loses, over all components.
+    pub fn unfollowed(&self) -> f64 {
+        if self.solvers.values().any(Solver::iterates) { 1e-30 } else { 0.0 }
+    }
+
     pub fn has_trap(&self) -> bool {
         self.kinds.contains(&Kind::Trap)
     }

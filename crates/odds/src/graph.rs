@@ -55,7 +55,7 @@ impl Graph {
     }
 
     /// Leaves only the plays that finish, each as likely as before beside the others (Doob's h-transform). `finishing`
-    /// is each node's chance of that. A node that cannot finish is left with no way in, and one edge to the end.
+    /// is each node's chance of that. A node that cannot finish has no way in, and an edge of chance 0 to the end.
     pub fn keep_finishing(&mut self, finishing: &[f64]) {
         let of = |target: u32| finishing.get(target as usize).copied().unwrap_or(f64::from(target == END));
         let (mut kept, mut first) = (0, 0);
@@ -72,7 +72,7 @@ impl Graph {
             }
             self.chances[first_kept..kept].iter_mut().for_each(|chance| *chance /= total);
             if kept == first_kept {
-                (self.targets[kept], self.chances[kept], self.gains[kept]) = (END, 1.0, NO_GAINS);
+                (self.targets[kept], self.chances[kept], self.gains[kept]) = (END, 0.0, NO_GAINS);
                 kept += 1;
             }
             self.starts[node + 1] = kept as u32;

@@ -4,6 +4,7 @@
 //! estimates the same things from seeded plays. The solvers of best play share [`chain`] and [`components`].
 
 pub mod chain;
+mod columns;
 pub mod components;
 mod exact;
 mod explore;
@@ -17,7 +18,8 @@ mod sums;
 mod survey;
 mod table;
 
-pub use exact::{exact_odds, most_values};
+pub use columns::most_values;
+pub use exact::exact_odds;
 pub use question::{
     Column, Distribution, Exact, ExactColumn, Fates, Kind, Moments, Needs, Sampled, SampledColumn, Settings, Tail,
     TooLarge, Unlisted, Worked,

@@ -3,12 +3,11 @@
 //! Where plays seldom meet the same position twice, there are many. The count is Chao's lower bound ("Nonparametric
 //! Estimation of the Number of Classes in a Population", 1984), taken apart for each number of steps into play.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
 use minmaxer_game::{Game, Random, Site};
 use minmaxer_solve::hash::hash_bytes;
-use minmaxer_solve::{Growth, Obstacle};
+use minmaxer_solve::{Growth, Obstacle, growth_among};
 
 use crate::playing::Playing;
 use crate::question::Settings;
@@ -34,7 +33,7 @@ pub fn survey(game: &dyn Game, settings: &Settings<'_>, is_brief: bool) -> Resul
     // An odd stride does not fall in step with rounds of two or four pauses.
     let stride = (most.min(FIRST_STEPS) * shape.size.max(32) / VARIABLE_BYTES) | 1;
     let mut seen: Vec<(u64, u32)> = Vec::new();
-    let mut values: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+    let mut sample = Vec::new();
     let mut playing = Playing::new(game);
     let is_stopped = || !is_brief && settings.stop.load(Ordering::Relaxed);
     for play in 0.. {
@@ -43,22 +42,13 @@ pub fn survey(game: &dyn Game, settings: &Settings<'_>, is_brief: bool) -> Resul
         }
         playing.play(Random::seed_of_play(settings.seed, play), |steps, site: Site, at| {
             if seen.len() < FIRST_STEPS && seen.len().is_multiple_of(stride) {
-                for variable in &shape.sites[site.0 as usize].variables {
-                    let parts = variable.bytes.iter().filter_map(|range| at.get(range.clone()));
-                    values.entry(&variable.name).or_default().push(parts.fold(0, hash_bytes));
-                }
+                sample.push((site.0 as usize, at.to_vec()));
             }
             seen.push((hash_bytes(0, at), steps as u32));
             seen.len() < most && !is_stopped()
         })?;
     }
-    let count_values = |(variable, mut hashes): (&str, Vec<u64>)| {
-        hashes.sort_unstable();
-        hashes.dedup();
-        Growth { variable: variable.to_string(), values: hashes.len() }
-    };
-    let mut growth: Vec<Growth> = values.into_iter().map(count_values).filter(|growth| growth.values > 1).collect();
-    growth.sort_by_key(|growth| std::cmp::Reverse(growth.values));
+    let growth = growth_among(shape, sample.iter().map(|(site, at)| (*site, &at[..])));
     Ok(Survey { positions: positions(seen), growth, steps: playing.steps })
 }
 

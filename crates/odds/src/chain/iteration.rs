@@ -9,7 +9,7 @@ use super::{Budget, Chain, Unsolved};
 
 /// The bounds meet within this share of a total. It is well under 1e-9, since errors add up from chain to chain.
 const TOLERANCE: f64 = 1e-12;
-const UNFOLLOWED: f64 = 1e-18;
+const UNFOLLOWED: f64 = 1e-36;
 /// States between looks at the stop flag.
 const STRETCH: usize = 1 << 12;
 

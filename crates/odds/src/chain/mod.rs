@@ -130,7 +130,7 @@ impl Solver {
     }
 
     /// Solves `y = c + yP`. `chances` comes with the chance of coming in at each state, and goes with the mean number
-    /// of visits to it. Returns the chance that was not followed until it left: 0, or at most 1e-18 of what came in.
+    /// of visits to it. Returns the chance that was not followed until it left: 0, or at most 1e-36 of what came in.
     pub fn visits(&self, chances: &mut [f64], budget: &mut Budget<'_>) -> Result<f64, Unsolved> {
         match &self.0 {
             Method::Eliminated(factors) => {
@@ -140,6 +140,10 @@ impl Solver {
             }
             Method::Iterated(chain) => iteration::visits(chain, chances, budget),
         }
+    }
+
+    pub fn iterates(&self) -> bool {
+        matches!(self.0, Method::Iterated(_))
     }
 
     pub fn bytes(&self) -> usize {

@@ -61,7 +61,7 @@ pub(super) fn sums(
             ahead: BTreeMap::from([(0, vec![(OPENING as u32, 1.0)])]),
             held: 1,
             spare: Vec::new(),
-            lost: 0.0,
+            lost: flat.unfollowed(),
         };
         let mut sums = climb.all(is_endless, most_values, budget);
         if let (false, Some(Unlisted::Limit(limit))) = (is_endless, sums.cut) {

@@ -2,8 +2,7 @@
 //!
 //! | where the gains are | method |
 //! |---|---|
-//! | Only on last steps | Each node's visits say how likely each last step is |
-//! | On the way, with no cycles | [`tallies`]: each node's distribution of the sum so far is passed on |
+//! | In a graph with no cycles | [`tallies`]: each node's distribution of the sum so far is passed on |
 //! | In cycles that can only raise the sum, or only lower it | [`levels`]: one sum at a time, so all that is listed is complete |
 //! | In cycles that can do both | [`tallies`], round and round until next to nothing is left inside |
 
@@ -19,7 +18,7 @@ use minmaxer_solve::Limit;
 use self::lattice::Lattice;
 use crate::chain::{Budget, Unsolved};
 use crate::flow::Flow;
-use crate::graph::{END, OPENING};
+use crate::graph::OPENING;
 use crate::question::{Column, Distribution, Kind, Tail, Unlisted};
 
 /// Smaller chances go to the rest, since a real would soon lose their digits.
@@ -76,12 +75,7 @@ pub fn distribution(
     budget: &mut Budget<'_>,
 ) -> Result<Distribution, Shortfall> {
     let graph = flow.graph;
-    budget.spend((graph.targets.len() + graph.rows.len() * column.results.len()) as u64)?;
-    let pays = |row: usize| column.results.clone().any(|result| graph.rows.cell(row, result) != 0.0);
-    let pays: Vec<bool> = (0..graph.rows.len()).map(pays).collect();
-    if graph.targets.iter().zip(&graph.gains).all(|(&target, &row)| target == END || !pays[row as usize]) {
-        return of_last_steps(flow, column, limits, budget);
-    } else if column.results.len() > 1 {
+    if column.results.len() > 1 {
         return Err(Shortfall::Inexact);
     }
     let mut gains = graph.gains_of(column.results.start);
@@ -102,18 +96,6 @@ pub fn distribution(
     }
     let entries = sums.entries.into_iter().map(|(sum, chance)| (value(sum), chance));
     Ok(Distribution { rest: sums.rest, tail: sums.tail, ..of_numbers(entries.collect()) })
-}
-
-/// `unfollowed` is the share of the plays that the graph left out.
-pub fn with_unfollowed(mut distribution: Distribution, unfollowed: f64) -> Distribution {
-    if unfollowed > 0.0 {
-        distribution.chances.iter_mut().for_each(|chance| *chance *= 1.0 - unfollowed);
-        if distribution.rest < 1e-9 {
-            distribution.tail = Tail::Anywhere;
-        }
-        distribution.rest = distribution.rest * (1.0 - unfollowed) + unfollowed;
-    }
-    distribution
 }
 
 /// Sorts, and merges what is equal on paper.
@@ -141,37 +123,4 @@ fn merge(entries: &mut Vec<(f64, f64)>) {
         kept.1 += if is_same { next.1 } else { 0.0 };
         is_same
     });
-}
-
-fn of_last_steps(
-    flow: &Flow<'_>,
-    column: &Column,
-    limits: Limits,
-    budget: &mut Budget<'_>,
-) -> Result<Distribution, Shortfall> {
-    let (graph, width) = (flow.graph, column.results.len());
-    let (visits, _) = flow.forwards(budget)?;
-    let mut chances: Vec<Option<f64>> = vec![None; graph.rows.len()];
-    for (node, visits) in visits.iter().enumerate() {
-        for edge in graph.edges(node).filter(|&edge| graph.targets[edge] == END) {
-            *chances[graph.gains[edge] as usize].get_or_insert(0.0) += visits * graph.chances[edge];
-        }
-    }
-    let is_any_lost = chances.iter().flatten().any(|&chance| chance < LEAST_CHANCE);
-    let rows = || {
-        chances.iter().enumerate().filter_map(|(row, chance)| Some((row, chance.filter(|&own| own >= LEAST_CHANCE)?)))
-    };
-    if rows().count() * (16 * width + 48) > budget.memory {
-        return Err(Limit::Memory.into());
-    }
-    budget.spend((rows().count() * (width + 16)) as u64)?;
-    let cells = |row: usize| column.results.clone().map(move |result| graph.rows.cell(row, result));
-    let distribution = match width {
-        1 => of_numbers(rows().map(|(row, chance)| (graph.rows.cell(row, column.results.start), chance)).collect()),
-        _ => of_rows(rows().map(|(row, chance)| (cells(row).collect(), chance)).collect()),
-    };
-    if distribution.chances.len() > limits.values {
-        return Err(Shortfall::Unlisted(Unlisted::TooManyValues));
-    }
-    Ok(Distribution { rest: if is_any_lost { LEAST_CHANCE } else { 0.0 }, ..distribution })
 }
