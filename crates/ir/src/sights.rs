@@ -4,6 +4,8 @@
 //! the cells that are seen and who sees them. So whatever is seen stays in positions, and native code needs nothing new.
 //! [`Sighted`] reads those lists and plays on, and its callers never meet a sight.
 
+use std::cell::Cell;
+
 use minmaxer_diagnostics::Span;
 use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Secrets, Shape, Site};
 
@@ -219,22 +221,36 @@ impl<'g> Sighted<'g> {
         gains: &mut [f64],
         seen: &mut [Vec<i64>],
     ) -> Result<Pause, Fault> {
-        let mut pause = match branch {
+        thread_local!(static LISTED: Cell<Branches> = Cell::default());
+        let pause = match branch {
             None => self.game.start(at, gains)?,
             Some(branch) => self.game.step(at, branch, gains)?,
         };
-        let mut listed = Branches::default();
+        let mut listed = LISTED.take();
+        let pause = self.pass_sights(pause, at, gains, seen, &mut listed);
+        LISTED.set(listed);
+        pause
+    }
+
+    fn pass_sights(
+        &self,
+        mut pause: Pause,
+        at: &mut [u8],
+        gains: &mut [f64],
+        seen: &mut [Vec<i64>],
+        listed: &mut Branches,
+    ) -> Result<Pause, Fault> {
         for _ in 0..minmaxer_game::LONGEST_PLAY {
             match pause {
                 Pause::Luck { site } if site >= self.first_sight => {
                     if !seen.is_empty() {
-                        self.game.branches(at, &mut listed)?;
-                        hand_out(&listed, seen);
+                        self.game.branches(at, listed)?;
+                        hand_out(listed, seen);
                     }
                     pause = self.game.step(at, Branch(0), gains)?;
                 }
                 Pause::Choice { player, .. } if !seen.is_empty() => {
-                    self.game.branches(at, &mut listed)?;
+                    self.game.branches(at, listed)?;
                     let shown = if listed.is_listed() { listed.count() } else { listed.count().min(2) };
                     let own = seen.get_mut(player.0 as usize).ok_or(Fault::Foreign)?;
                     own.extend((0..shown).map(|index| listed.get(index).0).chain([listed.count() as i64]));
@@ -247,16 +263,17 @@ impl<'g> Sighted<'g> {
     }
 }
 
-fn hand_out(listed: &Branches, seen: &mut [Vec<i64>]) {
-    let mut audience = 0..0;
-    for (branch, weight) in listed.iter().zip((0..).map(|index| listed.weight(index))) {
-        if weight == AUDIENCE {
-            audience =
-                if branch.0 < 0 { 0..seen.len() } else { (branch.0 as usize).saturating_sub(1)..branch.0 as usize };
-        } else {
-            let cell = if weight == 0.0 { branch.0 } else { as_on_paper(weight) };
-            seen.get_mut(audience.clone()).into_iter().flatten().for_each(|list| list.push(cell));
-        }
+fn hand_out(listed: &mut Branches, seen: &mut [Vec<i64>]) {
+    let (count, mut start) = (listed.count() as usize, 0);
+    let (codes, weights) = listed.room(count);
+    while start < count {
+        let end = (start + 1..count).find(|&index| weights[index] == AUDIENCE).unwrap_or(count);
+        let seat = codes[start];
+        let audience = if seat < 0 { 0..seen.len() } else { (seat as usize).saturating_sub(1)..seat as usize };
+        let cells = codes[start + 1..end].iter().zip(&weights[start + 1..end]);
+        let cells = cells.map(|(&whole, &real)| if real == 0.0 { whole } else { as_on_paper(real) });
+        seen.get_mut(audience).into_iter().flatten().for_each(|list| list.extend(cells.clone()));
+        start = end;
     }
 }
 

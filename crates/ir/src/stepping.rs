@@ -116,7 +116,7 @@ fn sites(program: &Program, layout: &Layout) -> Vec<SiteShape> {
         };
         let variables = site.as_ref().map(|site| layout.variables(program, site)).unwrap_or_default();
         let is_carried =
-            |slot: SlotId| !onward.touched.contains(&slot) && onward.next.iter().all(|next| layout.holds(*next, slot));
+            |slot: SlotId| !onward.touched.contains(slot) && onward.next.iter().all(|next| layout.holds(*next, slot));
         let fields = site.iter().flat_map(|site| layout.fields(site)).filter(|field| is_carried(field.slot));
         let carried = fields.map(|field| field.offset..field.end()).collect();
         SiteShape { decision, for_bots, variables, next: onward.next.into_iter().collect(), carried }

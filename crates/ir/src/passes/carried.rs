@@ -4,21 +4,21 @@ use std::collections::BTreeSet;
 
 use minmaxer_game::Site;
 
+use super::slots::Slots;
 use crate::{Block, Label, Layout, Operand, Program, SlotId, Stmt};
 
 #[derive(Clone, Default)]
 pub(crate) struct Onward {
-    pub touched: BTreeSet<SlotId>,
+    pub touched: Slots,
     pub next: BTreeSet<Site>,
 }
 
 impl Onward {
     /// Returns whether that added anything.
     fn join(&mut self, other: &Onward) -> bool {
-        let before = self.touched.len() + self.next.len();
-        self.touched.extend(&other.touched);
+        let before = self.next.len();
         self.next.extend(&other.next);
-        self.touched.len() + self.next.len() > before
+        self.touched.join(&other.touched) || self.next.len() > before
     }
 }
 

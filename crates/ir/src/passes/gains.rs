@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::slots::Slots;
 use crate::program::rewrite;
 use crate::{Block, Kind, Label, Op, Operand, Program, Range, SlotId, Stmt};
 
@@ -24,13 +25,16 @@ pub(crate) fn pay_on_the_way(program: &mut Program) -> usize {
         loops: 0,
         exits: Vec::new(),
         changed: true,
-        at_site: vec![Uses::new(); program.sites.len()],
+        sums: Slots::default(),
+        at_site: vec![Factors::new(); program.sites.len()],
     };
     while std::mem::take(&mut walk.changed) {
         walk.loops = 0;
         walk.block(&program.body, &mut State::ending());
     }
 
+    // Sums that lack what has been paid already may lie outside the bounds that were found for them.
+    walk.sums.iter().for_each(|slot| program.slots[slot.0 as usize].range = Range::ANY);
     let sign = if program.goal.minimize { -1.0 } else { 1.0 };
     let gain = |term: usize, value: Operand, factor: f64| Stmt::Gain {
         result: term as u32,
@@ -43,8 +47,7 @@ pub(crate) fn pay_on_the_way(program: &mut Program) -> usize {
         Stmt::Score { term, value } => out.push(gain(term as usize, value, 1.0)),
         Stmt::Pause(ref pause) => {
             let mut resets = Vec::new();
-            for (&slot, used) in &walk.at_site[pause.site.0 as usize] {
-                let Use::Factors(factors) = used else { continue };
+            for (&slot, factors) in &walk.at_site[pause.site.0 as usize] {
                 let paid = factors.iter().enumerate().filter(|&(_, &factor)| factor != 0.0);
                 out.extend(paid.map(|(term, &factor)| gain(term, slot.into(), factor)));
                 resets.push(Stmt::copy(slot, Operand::from_bits(0, slots[slot.0 as usize].kind)));
@@ -79,52 +82,63 @@ pub(crate) fn pay_at_end(program: &mut Program, in_halves: bool) -> usize {
     terms.iter().map(halves).sum::<u32>() as usize
 }
 
-#[derive(Clone, PartialEq)]
-enum Use {
-    Factors(Rc<[f64]>),
-    Needed,
-}
+type Factors = BTreeMap<SlotId, Rc<[f64]>>;
 
-type Uses = BTreeMap<SlotId, Use>;
-
+/// No slot is both needed and has factors.
 #[derive(Clone, Default, PartialEq)]
 struct State {
-    uses: Uses,
-    /// If play from here can end, slots that are not in `uses` are dead. If not, any factor would do for them.
+    needed: Slots,
+    factors: Factors,
+    /// If play from here can end, all other slots are dead. If not, any factor would do for them.
     can_end: bool,
 }
 
 impl State {
     fn ending() -> State {
-        State { uses: Uses::new(), can_end: true }
+        State { can_end: true, ..State::default() }
     }
 
     fn join(&mut self, other: &State) {
-        for (slot, used) in &mut self.uses {
-            if other.uses.get(slot).map_or(other.can_end, |theirs| theirs != used) {
-                *used = Use::Needed;
+        self.needed.join(&other.needed);
+        for (slot, ours) in &self.factors {
+            if other.factors.get(slot).map_or(other.can_end, |theirs| theirs != ours) {
+                self.needed.insert(*slot);
             }
         }
-        for (slot, theirs) in &other.uses {
-            self.uses.entry(*slot).or_insert_with(|| if self.can_end { Use::Needed } else { theirs.clone() });
+        for (slot, theirs) in &other.factors {
+            if self.can_end && !self.factors.contains_key(slot) {
+                self.needed.insert(*slot);
+            }
+            self.factors.entry(*slot).or_insert_with(|| theirs.clone());
         }
+        self.factors.retain(|slot, _| !self.needed.contains(*slot));
         self.can_end |= other.can_end;
     }
 
     fn need(&mut self, slots: impl IntoIterator<Item = SlotId>) {
-        self.uses.extend(slots.into_iter().map(|slot| (slot, Use::Needed)));
+        for slot in slots {
+            self.factors.remove(&slot);
+            self.needed.insert(slot);
+        }
+    }
+
+    /// For a slot that is written here. Gives whether it was needed, and any factors that it had.
+    fn forget(&mut self, slot: SlotId) -> (bool, Option<Rc<[f64]>>) {
+        (self.needed.remove(slot), self.factors.remove(&slot))
     }
 
     /// Records that `operand` also enters the terms with these factors, scaled.
     fn add(&mut self, operand: Operand, factors: &[f64], scale: f64) {
-        let Some(slot) = operand.slot() else { return };
-        let sum: Rc<[f64]> = match self.uses.get(&slot) {
-            Some(Use::Needed) => return,
-            Some(Use::Factors(old)) => old.iter().zip(factors).map(|(old, new)| old + new * scale).collect(),
+        let Some(slot) = operand.slot().filter(|&slot| !self.needed.contains(slot)) else { return };
+        let sum: Rc<[f64]> = match self.factors.get(&slot) {
+            Some(old) => old.iter().zip(factors).map(|(old, new)| old + new * scale).collect(),
             None => factors.iter().map(|new| new * scale).collect(),
         };
-        let modest = sum.iter().all(|factor| factor.abs() <= LARGEST_FACTOR);
-        self.uses.insert(slot, if modest { Use::Factors(sum) } else { Use::Needed });
+        if sum.iter().all(|factor| factor.abs() <= LARGEST_FACTOR) {
+            self.factors.insert(slot, sum);
+        } else {
+            self.need([slot]);
+        }
     }
 }
 
@@ -135,7 +149,9 @@ struct Walk {
     loops: usize,
     exits: Vec<(Label, State)>,
     changed: bool,
-    at_site: Vec<Uses>,
+    /// The slots that are worked out from ones with factors.
+    sums: Slots,
+    at_site: Vec<Factors>,
 }
 
 /// The factors of `a` and `b` in the result, if the operation is linear.
@@ -164,16 +180,17 @@ impl Walk {
 
     fn stmt(&mut self, stmt: &Stmt, state: &mut State) {
         match stmt {
-            Stmt::Set { to, op, a, b, .. } => match (state.uses.remove(to), linear(*op, *a, *b)) {
-                (Some(Use::Factors(factors)), Some((of_a, of_b))) => {
+            Stmt::Set { to, op, a, b, .. } => match (state.forget(*to), linear(*op, *a, *b)) {
+                ((_, Some(factors)), Some((of_a, of_b))) => {
+                    self.sums.insert(*to);
                     state.add(*a, &factors, of_a);
                     return state.add(*b, &factors, of_b);
                 }
-                (None, Some(_)) if !state.can_end => return,
+                ((false, None), Some(_)) if !state.can_end => return,
                 _ => {}
             },
             Stmt::Select { to, .. } | Stmt::Within { to, .. } | Stmt::Load { to, .. } | Stmt::Clear { slot: to } => {
-                state.uses.remove(to);
+                state.forget(*to);
             }
             Stmt::Score { term, value } => {
                 let factors: Vec<f64> = (0..self.terms).map(|each| f64::from(each == *term as usize)).collect();
@@ -201,15 +218,15 @@ impl Walk {
                 let mut inside = state.clone();
                 let tested: Vec<SlotId> = last.slot().into_iter().chain([*counter]).collect();
                 self.repeated(body, &mut inside, &tested);
-                inside.uses.remove(counter);
+                inside.forget(*counter);
                 state.join(&inside);
             }
             Stmt::Pause(pause) => {
-                state.uses.remove(&pause.into);
+                state.forget(pause.into);
                 let mut offered = State::ending();
                 self.block(&pause.offers, &mut offered);
-                state.need(offered.uses.into_keys().chain(pause.player.slot()));
-                self.at_site[pause.site.0 as usize].clone_from(&state.uses);
+                state.need(offered.needed.iter().chain(offered.factors.into_keys()).chain(pause.player.slot()));
+                self.at_site[pause.site.0 as usize].clone_from(&state.factors);
             }
             Stmt::Fail(_) | Stmt::DeadEnd(_) => *state = State::default(),
             _ => {}

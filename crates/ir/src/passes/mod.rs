@@ -7,6 +7,7 @@ mod gains;
 mod intervals;
 mod narrow;
 mod prune;
+mod slots;
 mod split;
 
 pub(crate) use carried::onward;

@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 
+use super::slots::Slots;
 use crate::{Block, Label, Program, SlotId, Stmt};
 
-pub(crate) type Live = BTreeSet<SlotId>;
+type Live = Slots;
 
 /// What becomes of a check whose value nothing needs.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,9 +19,9 @@ pub(crate) enum Mistakes {
 
 pub(crate) struct Liveness {
     /// Read before being written.
-    pub at_start: Live,
+    pub at_start: BTreeSet<SlotId>,
     /// What a position must hold at each site; `None` for a site that is gone.
-    pub at_site: Vec<Option<Live>>,
+    pub at_site: Vec<Option<BTreeSet<SlotId>>>,
 }
 
 pub(crate) fn prune(program: &mut Program, mistakes: Mistakes) -> Liveness {
@@ -28,10 +29,10 @@ pub(crate) fn prune(program: &mut Program, mistakes: Mistakes) -> Liveness {
     let mut walk = Walk { mistakes, heads: Vec::new(), loops: 0, exits: Vec::new(), grew: true, last: false, at_site };
     loop {
         (walk.last, walk.grew, walk.loops) = (!walk.grew, false, 0);
-        let mut live = Live::new();
+        let mut live = Live::default();
         walk.block(&mut program.body, &mut live);
         if walk.last {
-            return Liveness { at_start: live, at_site: walk.at_site };
+            return Liveness { at_start: live.iter().collect(), at_site: walk.at_site };
         }
     }
 }
@@ -45,7 +46,7 @@ struct Walk {
     exits: Vec<(Label, Live)>,
     grew: bool,
     last: bool,
-    at_site: Vec<Option<Live>>,
+    at_site: Vec<Option<BTreeSet<SlotId>>>,
 }
 
 /// Why a statement has to stay.
@@ -89,14 +90,14 @@ impl Walk {
         let keeps = self.mistakes == Mistakes::Keep;
         let when = |acts: bool| Need { acts, leaves: None };
         let need = match stmt {
-            Stmt::Set { to, complaint, .. } => when(live.remove(to) || (keeps && complaint.is_some())),
-            Stmt::Within { to, .. } => when(live.remove(to) || keeps),
-            Stmt::Select { to, .. } | Stmt::Load { to, .. } | Stmt::Clear { slot: to } => when(live.remove(to)),
-            Stmt::Store { to, .. } => when(live.contains(to)),
+            Stmt::Set { to, complaint, .. } => when(live.remove(*to) || (keeps && complaint.is_some())),
+            Stmt::Within { to, .. } => when(live.remove(*to) || keeps),
+            Stmt::Select { to, .. } | Stmt::Load { to, .. } | Stmt::Clear { slot: to } => when(live.remove(*to)),
+            Stmt::Store { to, .. } => when(live.contains(*to)),
             Stmt::If { yes, no, .. } => {
                 let mut other = live.clone();
                 let need = self.block(yes, live).and(self.block(no, &mut other));
-                live.extend(other);
+                live.join(&other);
                 need
             }
             Stmt::Block { label, body } => {
@@ -124,19 +125,19 @@ impl Walk {
                 inside.extend(last.slot());
                 let need = self.repeated(body, &mut inside, Need::default());
                 if need.kept() {
-                    inside.remove(counter);
-                    live.extend(inside);
+                    inside.remove(*counter);
+                    live.join(&inside);
                 }
                 need
             }
             Stmt::Pause(pause) => {
-                live.remove(&pause.into);
-                let mut offered = Live::new();
+                live.remove(pause.into);
+                let mut offered = Live::default();
                 self.block(&mut pause.offers, &mut offered);
                 // Positions that differ only in who chooses must not merge.
-                live.extend(offered.into_iter().chain(pause.player.slot()));
+                live.extend(offered.iter().chain(pause.player.slot()));
                 if self.last {
-                    self.at_site[pause.site.0 as usize] = Some(live.clone());
+                    self.at_site[pause.site.0 as usize] = Some(live.iter().collect());
                 }
                 Need::ACTS
             }
@@ -162,15 +163,12 @@ impl Walk {
         let number = self.loops;
         self.loops += 1;
         if number == self.heads.len() {
-            self.heads.push(Live::new());
+            self.heads.push(Live::default());
         }
-        live.extend(&self.heads[number]);
+        live.join(&self.heads[number]);
         let need = least.and(self.block(body, live));
         // A loop that nothing needs must not come to need itself.
-        if need.kept() && !live.is_subset(&self.heads[number]) {
-            self.heads[number].extend(live.iter());
-            self.grew = true;
-        }
+        self.grew |= need.kept() && self.heads[number].join(live);
         need
     }
 }

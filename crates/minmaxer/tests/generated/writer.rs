@@ -70,7 +70,8 @@ impl Writer {
             writer.statement(0);
         }
         writer.is_pure = true;
-        let terms = ["gain + W", "gain", "bonus", "2 * gain - bonus + R", "gain, W", "T, -gain", "W, R"];
+        let terms =
+            ["gain + W", "7 - gain - b", "gain", "bonus", "2 * gain - bonus + R", "gain, W", "T, -gain", "W, R"];
         let (direction, terms) = (writer.one_of(&["maximize", "minimize"]), writer.one_of(&terms));
         let goal = writer.fill(terms, 1);
         format!("{}{direction} {goal}\n", writer.text)

@@ -83,3 +83,12 @@ fn counted_work_gives_one_answer_on_any_number_of_threads() {
     let on = |threads| solved(&example("zealots"), Options::new().work(300_000).threads(threads));
     assert_eq!(on(1), on(3));
 }
+
+/// Once `spent` has been paid out, `10 - spent` is no longer within the bounds that hold for it in the rules.
+#[test]
+fn a_score_that_is_paid_on_the_way_is_not_bounded_as_if_it_were_whole() {
+    let rules = "choose a in 2..3\nvar spent = a\nchoose b in 1..2\nspent += 2\nif b == 1:\n    choose c in 1..2\nmaximize 10 - spent - b";
+    let model = minmaxer::Model::from_text("m.game", rules);
+    assert_eq!(proven(&model, Options::new()).terms, [Whole(5)]);
+    assert_eq!(model.odds(&Options::new()).unwrap().measure("score").unwrap().mean.unwrap().value, 4.0);
+}
