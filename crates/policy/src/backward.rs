@@ -14,8 +14,9 @@ use crate::table::NONE;
 use crate::values::{Values, Worths};
 use crate::worth::{Worth, weigh};
 
-/// Entries of regions wait until so many can be weighed together, or until one of them is needed.
-const MOST_WAITING: usize = 1 << 12;
+/// Entries of regions wait to be weighed together, until one is needed or their templates have so many edges. That
+/// many take a few hundredths of a second, which cannot be stopped.
+const MOST_WAITING_EDGES: usize = 1 << 24;
 const NODES_BETWEEN_REPORTS: usize = 1 << 16;
 
 /// Fills in `values`. After a halt, those that it holds are right.
@@ -38,6 +39,7 @@ pub fn solve(graph: &Graph<'_>, values: &mut Values, meter: &Meter<'_>) -> Resul
         budget: meter.budget(0),
         other_bytes: graph.bytes_with(0, 0, 0) + parts.as_ref().map_or(0, |parts| parts.bytes() + 8 * nodes.len()),
         waiting: Vec::new(),
+        waiting_edges: 0,
         places: Vec::new(),
         floors: None,
         scratch: vec![Worth::default(); graph.rules.terms],
@@ -94,6 +96,7 @@ struct Pass<'a, 'g> {
     budget: Budget<'a>,
     other_bytes: usize,
     waiting: Vec<u32>,
+    waiting_edges: usize,
     /// Each node's number within the cycle that is being solved.
     places: Vec<u32>,
     /// Looked for once two players can keep play going for ever.
@@ -112,7 +115,7 @@ impl Pass<'_, '_> {
             self.meter.report();
         }
         let targets = || members.iter().flat_map(|&node| &graph.targets[graph.edges(node)]);
-        if self.waiting.len() >= MOST_WAITING
+        if self.waiting_edges >= MOST_WAITING_EDGES
             || !self.waiting.is_empty() && targets().any(|&target| !self.worths.is_known(target))
         {
             self.weigh_waiting();
@@ -120,6 +123,7 @@ impl Pass<'_, '_> {
         let doubt = match *members {
             [node] if graph.nodes[node as usize].template != NONE => {
                 self.waiting.push(node);
+                self.waiting_edges += graph.regions.sweep_edges(graph.nodes[node as usize]) * graph.rules.terms;
                 0.0
             }
             [node] if !graph.targets[graph.edges(node)].contains(&node) => {
@@ -140,6 +144,7 @@ impl Pass<'_, '_> {
     fn weigh_waiting(&mut self) {
         weigh_entries(self.graph, &mut self.waiting, &mut self.worths);
         self.waiting.clear();
+        self.waiting_edges = 0;
     }
 
     #[inline]

@@ -24,6 +24,7 @@ impl<'g> Rules<'g> {
     }
 
     /// The length of a step's gains.
+    #[inline]
     pub fn width(&self) -> usize {
         self.terms << u32::from(self.opposed)
     }

@@ -49,7 +49,7 @@ impl Table {
     }
 
     /// The key's number, and whether it is new.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, key: &[Word]) -> (u32, bool) {
         let hashed = hash(key);
         match self.probe(key, hashed) {
@@ -75,7 +75,7 @@ impl Table {
         (hashed >> (64 - self.slots.len().trailing_zeros())) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn probe(&self, key: &[Word], hashed: u64) -> Result<u32, usize> {
         let mut place = self.home(hashed);
         loop {
@@ -83,7 +83,9 @@ impl Table {
             if slot == 0 {
                 return Err(place);
             }
-            if (slot ^ hashed) & TAG == 0 && are_equal(self.key(slot as u32 - 1), key) {
+            if (slot ^ hashed) & TAG == 0
+                && are_equal(&self.keys[(slot as u32 - 1) as usize * key.len()..][..key.len()], key)
+            {
                 return Ok(slot as u32 - 1);
             }
             place = (place + 1) & (self.slots.len() - 1);

@@ -26,8 +26,10 @@ impl Play<'_> {
         budget: &mut Budget<'_>,
     ) -> Result<Vec<u32>, Unsolved> {
         let (mut worse, mut trials) = (Vec::new(), (TRIAL_WORK / self.web.work()).max(4));
+        let extremes = self.extremes(term);
         loop {
-            let is_doubtful = |link: &u32| self.is_doubtful(term, *link) && worse.binary_search(link).is_err();
+            let is_doubtful =
+                |link: &u32| self.is_doubtful(term, *link, extremes) && worse.binary_search(link).is_err();
             let doubtful: Vec<u32> = self.web.all_links().filter(is_doubtful).collect();
             if doubtful.is_empty() {
                 return Ok(worse);
@@ -42,7 +44,7 @@ impl Play<'_> {
                 } else if trials > 0 {
                     trials -= 1;
                     self.adopt(term, &boldest, &earned);
-                    if self.picks == before {
+                    if self.picks == before && (doubtful.len() as u64 <= trials || doubt > 10.0 * NEGLIGIBLE) {
                         self.try_each(term, &doubtful, &mut trials, &mut worse, budget)?;
                     }
                 }
@@ -65,13 +67,30 @@ impl Play<'_> {
         })
     }
 
-    /// Without luck, no option is taken twice. And one that does just what the pick does hides nothing.
-    fn is_doubtful(&self, term: &Term, link: u32) -> bool {
+    /// Where nothing is gained before leaving, the least and the most that leaving can be worth.
+    fn extremes(&self, term: &Term) -> (f64, f64) {
+        let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
+        for link in self.web.all_links().filter(|&link| self.is_open(link)) {
+            if self.leaves(link) {
+                (least, most) = (least.min(self.worth(term, link).mean), most.max(self.worth(term, link).mean));
+            } else if term.earned[link as usize].mean != 0.0 {
+                return (f64::NEG_INFINITY, f64::INFINITY);
+            }
+        }
+        (least, most)
+    }
+
+    /// Without luck, no option is taken twice. Nor is anything hidden by one that does just what the pick does, or where
+    /// the chooser already has all that can be had.
+    fn is_doubtful(&self, term: &Term, link: u32, (least, most): (f64, f64)) -> bool {
+        let node = self.web.source(link) as usize;
+        let extreme = if self.roles[node] == Role::Own { most } else { least };
         let effect = |link: u32| (self.web.target(link), term.earned[link as usize]);
         self.web.has_luck
             && self.is_option(link)
             && self.is_open(link)
-            && effect(link) != effect(self.picks[self.web.source(link) as usize])
+            && effect(link) != effect(self.picks[node])
+            && term.values[node].compare(Worth::exactly(extreme)).is_ne()
             && self.is_tied(term, link)
     }
 
@@ -95,7 +114,9 @@ impl Play<'_> {
         let mut hidden = Term { earned: nothing(self.web.links.len()), values: nothing(self.web.len()) };
         for &link in doubtful.iter().filter(|&&link| lasting.get(link as usize) != Some(&true)) {
             let (option, pick) = (self.worth(term, link), term.values[self.web.source(link) as usize]);
-            hidden.earned[link as usize] = Worth::exactly((option.mean - pick.mean).abs() + ROUNDING * option.size);
+            let is_own = self.roles[self.web.source(link) as usize] == Role::Own;
+            let advantage = if is_own { option.mean - pick.mean } else { pick.mean - option.mean };
+            hidden.earned[link as usize] = Worth::exactly(advantage.max(0.0) + ROUNDING * option.size);
         }
         boldest.improve(&mut hidden, 0, budget)?;
         let shares = hidden.values.iter().zip(&term.values).map(|(hidden, value)| hidden.mean / value.size.max(1.0));

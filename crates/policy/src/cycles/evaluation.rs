@@ -58,7 +58,7 @@ impl Play<'_> {
         }
     }
 
-    fn leaves(&self, link: u32) -> bool {
+    pub(super) fn leaves(&self, link: u32) -> bool {
         self.settled.get(self.web.target(link) as usize).is_none_or(|&settled| settled)
     }
 

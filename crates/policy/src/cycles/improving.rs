@@ -14,6 +14,8 @@ use crate::worth::Worth;
 const NOISE: f64 = 4e-12;
 /// Both sides may first switch at once for so many rounds. That is quicker, but it can go in circles.
 const HASTY_ROUNDS: usize = 12;
+/// Passes may take this many times the counted work of the last evaluation, whose steps are the slower.
+const PASSES_FOR_EACH_SOLVING: u64 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Switch {
@@ -29,13 +31,15 @@ impl Play<'_> {
         let mut is_careful = false;
         // Far more than any real game takes. It only keeps rounding from making us go in circles.
         for round in 0..1000 + 16 * self.web.links.len() {
+            let work_left = budget.work;
             self.evaluate(term, budget)?;
+            let passes = PASSES_FOR_EACH_SOLVING * ((work_left - budget.work) / self.web.work()).saturating_sub(2);
             let is_hasty = !self.may_stall && round < HASTY_ROUNDS;
-            if has_other && !is_hasty && self.switch(term, Switch::Other) {
+            if has_other && !is_hasty && self.switch(term, Switch::Other, passes, budget)? {
                 continue;
             }
             let before = self.picks.clone();
-            if !self.switch(term, if is_careful { Switch::Carefully } else { Switch::Both }) {
+            if !self.switch(term, if is_careful { Switch::Carefully } else { Switch::Both }, passes, budget)? {
                 return Ok(());
             }
             // Switches that keep play from ending close a cycle that gains on average.
@@ -74,9 +78,26 @@ impl Play<'_> {
         !self.is_option(link) && (outcome.mean - roll.mean).abs() > 100.0 * NOISE * outcome.size.max(roll.size)
     }
 
-    /// Returns whether any pick changed. From the first change on, values are brought up to date on the way, so that
-    /// one pass carries news along a whole chain.
-    fn switch(&mut self, term: &mut Term, who: Switch) -> bool {
+    /// Returns whether any pick changed. If so, and solving is dear, more passes follow for as long as they find
+    /// changes (Puterman and Shin, "Modified Policy Iteration Algorithms for Discounted Markov Decision Problems", 1978).
+    fn switch(&mut self, term: &mut Term, who: Switch, passes: u64, budget: &mut Budget<'_>) -> Result<bool, Unsolved> {
+        if !self.pass(term, who, false) {
+            return Ok(false);
+        }
+        let mut last_change = 0;
+        for pass in 0..if who == Switch::Carefully { 0 } else { passes } {
+            budget.spend(self.web.work())?;
+            if self.pass(term, who, true) {
+                last_change = pass;
+            } else if pass > 2 * last_change + 4 {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    /// From the first change on, values are brought up to date on the way, so that news travels along a whole chain.
+    fn pass(&mut self, term: &mut Term, who: Switch, is_stale: bool) -> bool {
         let mut changed = false;
         for &node in self.web.order.iter().filter(|&&node| !self.settled[node as usize]) {
             let better = match self.roles[node as usize] {
@@ -93,7 +114,7 @@ impl Play<'_> {
                     }
                 }
             }
-            if changed && who != Switch::Carefully {
+            if (changed || is_stale) && who != Switch::Carefully {
                 term.values[node as usize] = self.mean(term, node);
             }
         }

@@ -55,9 +55,18 @@ impl Exits {
         self.keys.resize(BATCH * key_words(rules), Word::default());
         self.gains.clear();
         self.gains.resize(BATCH * rules.width(), 0.0);
-        let left = (0..template.frontier).try_for_each(|place| self.leave(rules, template, place, entry));
+        // Nearly all time goes here. With sizes that are known, the compiler unrolls the copying and the comparing.
+        macro_rules! with_known_sizes {
+            ($($words:literal)*) => {
+                match (rules.words, rules.width()) {
+                    $(($words, 1) => self.leave_all(Rules { words: $words, terms: 1, opposed: false, ..rules }, template, entry),)*
+                    _ => self.leave_all(rules, template, entry),
+                }
+            };
+        }
+        let left = with_known_sizes!(1 2 3 4 5 6 7 8 9 10 11 12);
         *steps += self.pattern.len().saturating_sub(template.frontier) as u64;
-        left.and_then(|()| self.look_up(rules)).is_some()
+        left.is_some()
     }
 
     pub fn count(&self) -> usize {
@@ -71,36 +80,38 @@ impl Exits {
         self.pauses[exit]
     }
 
-    #[inline]
-    fn leave(&mut self, rules: Rules<'_>, template: &Template, place: usize, entry: &[Word]) -> Option<()> {
-        let pause = template.pauses[place];
-        template.fill_in(place, entry, &mut self.from);
-        if !matches!(pause, Pause::Choice { .. }) {
-            self.pattern.push(1);
-            return self.take(rules, |_, _| Some(pause));
+    #[inline(always)]
+    fn leave_all(&mut self, rules: Rules<'_>, template: &Template, entry: &[Word]) -> Option<()> {
+        for place in 0..template.frontier {
+            template.fill_in(place, entry, &mut self.from[..rules.words]);
+            let (is_choice, mut count) = (matches!(template.pauses[place], Pause::Choice { .. }), 1);
+            if is_choice {
+                rules.branches(&self.from, &mut self.branches).ok()?;
+                count = u16::try_from(self.branches.count()).ok().filter(|_| self.branches.interval().is_none())?;
+            }
+            if count == 0 || self.pattern.len() > MOST_STEPS {
+                return None;
+            }
+            self.pattern.push(count);
+            for index in 0..u64::from(count) {
+                let at = &mut self.keys[self.taken.len() * key_words(rules)..][..rules.words];
+                let gains = &mut self.gains[self.taken.len() * rules.width()..][..rules.width()];
+                at.copy_from_slice(&self.from[..rules.words]);
+                let pause = match is_choice {
+                    true => rules.step(at, self.branches.get(index), gains).ok()?,
+                    false => template.pauses[place],
+                };
+                self.taken.push((pause, self.pattern.len()));
+                self.pattern.push(0);
+                if self.taken.len() == BATCH {
+                    self.look_up(rules)?;
+                }
+            }
         }
-        rules.branches(&self.from, &mut self.branches).ok()?;
-        let count = u16::try_from(self.branches.count()).ok()?;
-        if count == 0 || self.branches.interval().is_some() || self.pattern.len() > MOST_STEPS {
-            return None;
-        }
-        self.pattern.push(count);
-        (0..u64::from(count)).try_for_each(|index| {
-            let option = self.branches.get(index);
-            self.take(rules, |at, gains| rules.step(at, option, gains).ok())
-        })
+        self.look_up(rules)
     }
 
-    #[inline]
-    fn take(&mut self, rules: Rules<'_>, step: impl FnOnce(&mut [Word], &mut [f64]) -> Option<Pause>) -> Option<()> {
-        let at = &mut self.keys[self.taken.len() * key_words(rules)..][..rules.words];
-        at.copy_from_slice(&self.from);
-        let pause = step(at, &mut self.gains[self.taken.len() * rules.width()..][..rules.width()])?;
-        self.taken.push((pause, self.pattern.len()));
-        self.pattern.push(0);
-        if self.taken.len() == BATCH { self.look_up(rules) } else { Some(()) }
-    }
-
+    #[inline(always)]
     fn look_up(&mut self, rules: Rules<'_>) -> Option<()> {
         let steps = self.keys.chunks_exact_mut(key_words(rules)).zip(self.gains.chunks_exact_mut(rules.width()));
         for ((key, gains), &(pause, in_pattern)) in steps.zip(&self.taken) {
@@ -112,9 +123,7 @@ impl Exits {
             }
             let (has_ended, gain_words) = rest.split_last_mut()?;
             *has_ended = u64::from(pause == Pause::End).to_le_bytes();
-            // A single gain is the common case, and is not worth a call to copy it.
-            gain_words[0] = gains[0].to_le_bytes();
-            gain_words.iter_mut().zip(gains).skip(1).for_each(|(word, gain)| *word = gain.to_le_bytes());
+            gain_words.iter_mut().zip(gains).for_each(|(word, gain)| *word = gain.to_le_bytes());
             let (exit, new) = self.found.add(key);
             if new {
                 (self.pauses.len() * key.len() < MOST_WORDS).then(|| self.pauses.push(pause))?;
@@ -127,6 +136,7 @@ impl Exits {
     }
 }
 
+#[inline]
 fn key_words(rules: Rules<'_>) -> usize {
     rules.words + rules.width() + 1
 }

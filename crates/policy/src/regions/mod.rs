@@ -97,6 +97,11 @@ impl Regions {
         &self.templates[number as usize]
     }
 
+    /// What a sweep from an entry goes over.
+    pub fn sweep_edges(&self, entry: Node) -> usize {
+        self.template(entry.template).targets.len() + self.patterns[entry.pattern as usize].len()
+    }
+
     pub fn largest_template(&self) -> usize {
         self.templates.iter().map(Template::len).max().unwrap_or(0)
     }

@@ -65,7 +65,7 @@ pub fn weigh_entries(graph: &Graph<'_>, entries: &mut [u32], worths: &mut Worths
         };
         group.iter().flat_map(of_entry).collect()
     };
-    let edges: usize = groups.iter().map(|group| parts(graph, group[0]).0.targets.len()).sum();
+    let edges: usize = groups.iter().map(|group| graph.regions.sweep_edges(graph.nodes[group[0] as usize])).sum();
     let weighed: Vec<Vec<Worth>> = match edges < LEAST_SHARED_EDGES {
         true => groups.iter().map(weigh_group).collect(),
         false => groups.par_iter().map(weigh_group).collect(),

@@ -115,9 +115,10 @@ impl Template {
     /// The real position at a place, with the carried bytes of another.
     #[inline]
     pub fn fill_in(&self, place: usize, other: &[Word], out: &mut [Word]) {
-        for (((out, &own), &other), &carried) in out.iter_mut().zip(self.position(place)).zip(other).zip(&self.carried)
-        {
-            *out = (u64::from_le_bytes(own) | u64::from_le_bytes(other) & u64::from_le_bytes(carried)).to_le_bytes();
+        let (words, number) = (out.len(), u64::from_le_bytes);
+        let (own, other, carried) = (&self.position(place)[..words], &other[..words], &self.carried[..words]);
+        for (word, out) in out.iter_mut().enumerate() {
+            *out = (number(own[word]) | number(other[word]) & number(carried[word])).to_le_bytes();
         }
     }
 
