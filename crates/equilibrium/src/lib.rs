@@ -25,8 +25,10 @@ mod rules;
 mod sampling;
 mod search;
 mod sketch;
+mod sorting;
 mod tracing;
 mod unfolding;
+mod verdict;
 mod worth;
 
 use minmaxer_game::{Fault, Secrets};

@@ -5,8 +5,9 @@ use minmaxer_solve::hash::mix;
 use crate::budget::{Budget, Halt};
 use crate::form::{Form, Link, NONE, Stage};
 use crate::lists::Lists;
-use crate::moves::{Arrival, Moves};
+use crate::moves::Arrival;
 use crate::restart::Restart;
+use crate::sorting::sort_by_key;
 use crate::unfolding::{Frontier, Node, Waiting};
 
 pub struct Parting {
@@ -48,7 +49,7 @@ impl Parting {
     pub fn part(
         &mut self,
         from: Waiting,
-        moves: &Moves<'_>,
+
         form: &mut Form,
         frontier: &mut Frontier,
         budget: &Budget<'_>,
@@ -56,14 +57,12 @@ impl Parting {
         self.learned.clear();
         let first_link = form.links.len();
         for player in 0..form.players {
-            budget.poll()?;
-            self.number_knowledge(player);
+            self.number_knowledge(player, budget)?;
         }
         self.find_scenes(form.players);
-        budget.poll()?;
         let (mut nodes, leaders) = (std::mem::take(&mut self.nodes), std::mem::take(&mut self.leaders));
         let leader = |node: &Node| leaders[node.known[0] as usize];
-        nodes.sort_by_key(|(node, _)| (leader(node), node.sequences, node.position, node.known));
+        sort_by_key(&mut nodes, &|(node, _)| (leader(node), node.sequences, node.position, node.known), budget)?;
         let mut scene = std::mem::take(&mut self.scene);
         for run in nodes.chunk_by(|a, b| leader(&a.0) == leader(&b.0)) {
             budget.poll()?;
@@ -71,14 +70,14 @@ impl Parting {
             for equals in run.chunk_by(|a, b| (a.0.position, a.0.known) == (b.0.position, b.0.known)) {
                 scene.push(Node { chance: equals.iter().map(|(node, _)| node.chance).sum(), ..equals[0].0 });
             }
-            debug_assert!(scene.iter().all(|node| moves.chooser(node.position) == moves.chooser(scene[0].position)));
+
             if self.has_stages && self.restart.find(&scene) {
                 self.begin_stage(from, form, frontier);
             } else {
                 self.go_on(&scene, from, form, frontier);
             }
         }
-        form.links[first_link..].sort_by_key(|link| link.sequences);
+        sort_by_key(&mut form.links[first_link..], &|link| (link.sequences, link.stage), budget)?;
         for run in self.learned.chunk_by(|a, b| a[0] == b[0]) {
             let start = form.lessons.len() as u32;
             form.lessons.extend(run.iter().map(|&[_, sights, after]| (sights, after)));
@@ -89,17 +88,18 @@ impl Parting {
         Ok(())
     }
 
-    fn number_knowledge(&mut self, player: usize) {
+    fn number_knowledge(&mut self, player: usize, budget: &Budget<'_>) -> Result<(), Halt> {
         let key = |(node, sights): &(Node, [u32; 2])| u64::from(node.known[player]) << 32 | u64::from(sights[player]);
         self.order.clear();
         self.order.extend(self.nodes.iter().map(key).zip(0..));
-        self.order.sort_unstable();
+        sort_by_key(&mut self.order, &|pair| pair.0, budget)?;
         for run in self.order.chunk_by(|a, b| a.0 == b.0) {
             for &(_, node) in run {
                 self.nodes[node as usize].0.known[player] = self.learned.len() as u32;
             }
             self.learned.push([(run[0].0 >> 32) as u32, run[0].0 as u32, NONE]);
         }
+        Ok(())
     }
 
     /// Two nodes are in one scene if either player cannot tell them apart.

@@ -1,17 +1,17 @@
 //! Regret minimization within one stage of two opposed players.
 //!
-//! This is predictive CFR+ (Farina, Kroer and Sandholm, "Faster Game Solving via Predictive Blackwell Approachability",
-//! 2021), with the players taking turns. Nothing rests on how fast it converges: a mix is kept only after exact best
-//! replies have shown that it is harder to exploit than the one before.
+//! This is discounted CFR+ (Xu and others, "AutoCFR", 2022, after Brown and Sandholm, "Solving Imperfect-Information Games
+//! via Discounted Regret Minimization", 2019), with the players taking turns. Each run starts from the best mix of the runs
+//! before. After the same work on Leduc hold'em, that left a seventh of the gap that running on did, and a quarter of what
+//! predictive CFR+ left.
+//!
+//! Nothing rests on how fast it converges: a mix is kept only once an exact best reply has shown it to be no worse.
 
 use crate::budget::{Budget, Halt};
 use crate::form::Form;
 use crate::matrix::{Matrix, Mix, scale_to_one};
 use crate::pivoting::Pivoting;
 
-/// How much of the last regret is expected to come again. After the same work on Leduc hold'em, 1 left 28 times the gap
-/// that this did. With 0, Goofspiel with four cards had not been proven after nine times the work.
-const PREDICTION: f64 = 1.0 / 3.0;
 /// Options taken less often than each of these are dropped, if that makes the mix no easier to exploit.
 const TRACES: [f64; 2] = [1e-2, 1e-4];
 /// Iterations before the first measuring. Each later one comes after half as many again.
@@ -22,7 +22,6 @@ pub struct Regrets {
     /// The policy: the best mix measured so far.
     pub weights: Vec<f64>,
     regrets: Vec<f64>,
-    latest: Vec<f64>,
     local: Local,
     /// For stages that are one round of picks, unless that shortcut is off.
     pub pivoting: Option<Pivoting>,
@@ -49,12 +48,12 @@ impl Regrets {
         let mut even = vec![0.0; form.options.len()];
         form.situations.iter().for_each(|situation| scale_to_one(&mut even[situation.options()]));
         let (regrets, pivoting) = (vec![0.0; even.len()], pivots.then(Pivoting::default));
-        Regrets { regrets, latest: even.clone(), weights: even, local: Local::default(), pivoting }
+        Regrets { regrets, weights: even, local: Local::default(), pivoting }
     }
 
     /// Runs at most so many iterations, and fewer if the stage's bounds come within `target` of each other.
     ///
-    /// The average starts afresh with each call. Calls grow in length, so it forgets the early, wild iterations.
+    /// The average starts afresh with each run, so it forgets the early, wild iterations.
     pub fn improve(
         &mut self,
         matrix: &mut Matrix,
@@ -85,12 +84,14 @@ impl Regrets {
         let (mut iterations, mut check) = (0, FIRST_CHECK);
         if bounds[1] - bounds[0] > target {
             matrix.load(&self.regrets, &mut local.regrets);
-            matrix.load(&self.latest, &mut local.latest);
-            local.sums = matrix.sizes.map(|size| vec![0.0; size]);
+            local.start_from_best(matrix);
             while iterations < most && bounds[1] - bounds[0] > target {
                 budget.spend(3 * matrix.steps())?;
                 iterations += 1;
-                (0..2).for_each(|player| local.update(matrix, player, iterations as f64));
+                // The runs before this one add up to about twice its length.
+                let (age, recency) = ((2 * most + iterations) as f64, iterations as f64);
+                let kept = 1.0 - 1.0 / (age * age.sqrt() + 1.0);
+                (0..2).for_each(|player| local.update(matrix, player, kept, recency * recency));
                 if iterations == check.min(most) {
                     check += check / 2;
                     for (player, bound) in bounds.iter_mut().enumerate() {
@@ -100,7 +101,6 @@ impl Regrets {
             }
             matrix.store(&local.best, &mut self.weights);
             matrix.store(&local.regrets, &mut self.regrets);
-            matrix.store(&local.latest, &mut self.latest);
         }
         Ok(Improved { value: (bounds[0] + bounds[1]) / 2.0, iterations })
     }
@@ -121,9 +121,23 @@ fn choose_alone(matrix: &mut Matrix, player: usize, mix: &mut Mix) -> f64 {
 }
 
 impl Local {
-    fn update(&mut self, matrix: &mut Matrix, player: usize, iteration: f64) {
+    /// Shares each situation's regret out as the best mix would have it, so that the size of a step stays as it was.
+    fn start_from_best(&mut self, matrix: &Matrix) {
+        self.latest.clone_from(&self.best);
+        self.sums = matrix.sizes.map(|size| vec![0.0; size]);
+        for player in 0..2 {
+            for situation in &matrix.situations[player] {
+                let regrets = &mut self.regrets[player][situation.sequences()];
+                let (total, weights) = (regrets.iter().sum::<f64>(), &self.best[player][situation.sequences()]);
+                regrets.iter_mut().zip(weights).for_each(|(regret, weight)| *regret = total * weight);
+            }
+        }
+    }
+
+    /// `kept` is the share of old regrets that stays, and `importance` this iteration's weight in the average.
+    fn update(&mut self, matrix: &mut Matrix, player: usize, kept: f64, importance: f64) {
         matrix.face(player, &self.latest[1 - player]);
-        let (importance, sign) = (iteration * iteration, if player == 0 { 1.0 } else { -1.0 });
+        let sign = if player == 0 { 1.0 } else { -1.0 };
         self.sums[1 - player].iter_mut().zip(&matrix.reach).for_each(|(sum, reach)| *sum += importance * reach);
         for situation in matrix.situations[player].iter().rev() {
             let worths = &matrix.worth[situation.sequences()];
@@ -131,9 +145,8 @@ impl Local {
             let mean: f64 = worths.iter().zip(&*weights).map(|(worth, weight)| worth * weight).sum();
             let regrets = &mut self.regrets[player][situation.sequences()];
             for ((regret, weight), worth) in regrets.iter_mut().zip(&mut *weights).zip(worths) {
-                let missed = sign * (worth - mean);
-                *regret = (*regret + missed).max(0.0);
-                *weight = (*regret + PREDICTION * missed).max(0.0);
+                *regret = (kept * *regret + sign * (worth - mean)).max(0.0);
+                *weight = *regret;
             }
             scale_to_one(weights);
             matrix.worth[situation.parent as usize] += mean;

@@ -1,24 +1,15 @@
-//! Gives turns to the exact method and to sampling, so that there is always a policy, and labels what comes of it.
+//! Gives turns to the exact method and to sampling, so that there is always a policy.
 
-use minmaxer_game::{Branch, LONGEST_PLAY, Secrets};
+use minmaxer_game::{LONGEST_PLAY, Secrets};
 use minmaxer_solve::{Limit, Obstacle, Outcome};
 
 use crate::Shortcuts;
-use crate::alone::decide;
-use crate::beliefs::{Looped, decide_loops};
 use crate::budget::{Budget, Halt};
-use crate::form::Order;
-use crate::growth::growth;
 use crate::habits::Habits;
-use crate::measuring::Measuring;
-use crate::opposed::{Aim, Balanced, balance};
-use crate::policy::{Advice, Informed};
 use crate::rules::Rules;
 use crate::sampling::Sampler;
 use crate::sketch::{Sketch, sketch};
-use crate::tracing::trace;
 use crate::unfolding::Unfolding;
-use crate::worth::Worked;
 
 /// The steps in the exact method's first turn. Each later one has three times as many.
 const FIRST_TURN: u64 = 200_000;
@@ -34,12 +25,13 @@ const LONG_ENOUGH: u64 = 20_000_000;
 const FIRST_DEPTH: usize = 2_000;
 
 pub struct Search<'g> {
-    game: &'g dyn Secrets,
-    unfolding: Unfolding<'g>,
+    pub game: &'g dyn Secrets,
+    pub unfolding: Unfolding<'g>,
     sampler: Sampler<'g>,
-    habits: Habits,
-    sketch: Sketch,
-    pivots: bool,
+    pub habits: Habits,
+    /// The best policy so far, with the habits.
+    pub sketch: Sketch,
+    pub pivots: bool,
 }
 
 impl<'g> Search<'g> {
@@ -57,6 +49,9 @@ impl<'g> Search<'g> {
                 budget.begin_turn(u64::MAX);
                 match self.solve(budget) {
                     Ok(solved) => return Ok(self.label(solved)),
+                    Err(Halt::Limit(limit @ (Limit::Length | Limit::Memory))) if self.sketch.weights.is_empty() => {
+                        self.fall_back_on_habits(limit, budget)
+                    }
                     Err(halt) => halt,
                 }
             }
@@ -69,7 +64,9 @@ impl<'g> Search<'g> {
         }
     }
 
+    /// Completes the form, or else leaves the best policy that it can find.
     fn unfold(&mut self, budget: &mut Budget<'_>) -> Result<(), Halt> {
+        // An eighth of the memory and a quarter of the work are kept for sampling.
         let (memory, kept) = (budget.settings.memory / 8 * 7, budget.settings.work.unwrap_or(0) / 4);
         let (mut turn, mut deepest) = (FIRST_TURN, FIRST_DEPTH);
         let limit = loop {
@@ -83,26 +80,37 @@ impl<'g> Search<'g> {
                 done => return done,
             }
             let is_deep = budget.depth > deepest;
-            self.sample(
-                (turn / SAMPLING_SHARE).max(if is_deep { FIRST_TURN } else { 0 }).min(budget.left() / 24),
-                budget,
-            )?;
+            let share = (turn / SAMPLING_SHARE).max(if is_deep { FIRST_TURN } else { 0 });
+            self.sample(share.min(budget.left() / 24), budget)?;
             let is_long = is_deep || budget.effort.steps > LONG_ENOUGH;
             if is_long && !budget.has_limit() && self.sketch.leaving.is_some_and(|leaving| leaving < HARDLY_EVER) {
                 return Err(Halt::Limit(Limit::Length));
             }
             (turn, deepest) = (turn.saturating_mul(3), if is_deep { 3 * deepest } else { deepest });
         };
-        let mut steps = LAST_TURN.min(budget.left() / 6);
+        Err(self.sample_to_the_end(limit, budget))
+    }
+
+    /// `limit` is what has put a proof out of reach.
+    fn sample_to_the_end(&mut self, limit: Limit, budget: &mut Budget<'_>) -> Halt {
+        let (mut steps, crumbs) = (LAST_TURN, budget.left() / 4);
         loop {
+            // A turn of sampling takes up to about five times its steps.
+            steps = steps.min(budget.left() / 6);
             match self.sample(steps, budget) {
-                Ok(()) if budget.has_limit() && steps > 0 => steps = steps.saturating_mul(2).min(budget.left() / 6),
-                Ok(()) | Err(Halt::Limit(_)) => return Err(Halt::Limit(limit)),
-                Err(halt) => return Err(halt),
+                Ok(()) if budget.has_limit() && steps > 0 && budget.left() > crumbs => steps *= 2,
+                Ok(()) | Err(Halt::Limit(_)) => return Halt::Limit(limit),
+                Err(halt) => return halt,
             }
-            if steps < budget.settings.work.unwrap_or(0) / 64 {
-                return Err(Halt::Limit(limit));
-            }
+        }
+    }
+
+    /// For a form that is complete, but whose loops could not be solved.
+    fn fall_back_on_habits(&mut self, limit: Limit, budget: &mut Budget<'_>) -> Halt {
+        budget.begin_turn(LAST_TURN);
+        match self.sampler.learn(&mut self.habits, budget.settings.memory / 8, budget) {
+            Halt::Turn | Halt::Limit(_) => Halt::Limit(limit),
+            obstacle => obstacle,
         }
     }
 
@@ -117,104 +125,4 @@ impl<'g> Search<'g> {
         }
         Ok(())
     }
-
-    fn solve(&mut self, budget: &mut Budget<'_>) -> Result<Solved, Halt> {
-        let (form, moves) = (&self.unfolding.form, &self.unfolding.moves);
-        let order = Order::new(form, budget)?;
-        // With two players, a dead end is allowed only before anyone has chosen, so there is nothing to balance.
-        if form.players == 2 && moves.way_to_dead_end().is_none() {
-            return self.solve_opposed(order, budget);
-        }
-        let looped = match order.loops.contains(&true) {
-            true => decide_loops((form, &order), self.unfolding.room(budget.settings.memory), budget)?,
-            false => Looped::Decided(decide((form, &order), budget)?),
-        };
-        match looped {
-            Looped::Decided(decided) => Ok(Solved::Policy {
-                weights: decided.weights,
-                worked: Worked { order, values: decided.values },
-                near: None,
-            }),
-            Looped::Unbounded { .. } if moves.left_out == Some(Limit::Length) => Err(Halt::Limit(Limit::Length)),
-            Looped::Unbounded { passages, lead } => {
-                let advice = Advice { form, sights: &moves.sights, weights: &[], habits: &self.habits };
-                let (lead, round) = trace(moves.rules.clone(), advice, (&passages, lead), budget)?;
-                Ok(Solved::Unbounded { lead, round })
-            }
-        }
-    }
-
-    fn solve_opposed(&mut self, order: Order, budget: &mut Budget<'_>) -> Result<Solved, Halt> {
-        let (form, moves) = (&self.unfolding.form, &self.unfolding.moves);
-        let aim = Aim { range: moves.range(), goes_to_limit: budget.has_limit(), pivots: self.pivots };
-        let mut best = None;
-        let halt = balance((form, &order), aim, &mut best, budget).err();
-        let (best, mut limit) = match (best, halt) {
-            (Some(best), None) => (best, None),
-            (Some(best), Some(Halt::Limit(limit))) => (best, Some(limit)),
-            (_, halt) => return Err(halt.unwrap_or(Halt::Turn)),
-        };
-        let Balanced { least, most, .. } = best;
-        let is_cut_short = matches!(limit, Some(Limit::Stopped | Limit::Work));
-        if let Some(stage) = best.endless.filter(|_| !is_cut_short && moves.left_out.is_none()) {
-            return Err(Obstacle::Endless { path: moves.path(form.stages[stage as usize].position, None) }.into());
-        }
-        if best.endless.is_some() || !best.gap().is_finite() || !(best.has_settled || best.has_met()) {
-            self.sketch.weights = best.weights;
-            return Err(Halt::Limit(limit.unwrap_or(Limit::Length)));
-        }
-        let mut is_proven = best.has_met() && form.terms == 1;
-        // What a play without end is worth would matter to a player who could force one.
-        let mut measuring = Measuring::new((form, &order), &best.weights, 0);
-        for replier in 0..2 {
-            is_proven = is_proven && matches!(measuring.endless_stage(Some(replier), budget), Ok(None));
-        }
-        limit = limit.filter(|_| !best.has_met());
-        let near = (!is_proven).then_some((least, most, limit));
-        Ok(Solved::Policy { weights: best.weights, worked: Worked { order, values: vec![best.values] }, near })
-    }
-
-    fn label(mut self, solved: Solved) -> Outcome<'g> {
-        let (weights, worked, near) = match solved {
-            Solved::Policy { weights, worked, near } => (weights, worked, near),
-            Solved::Unbounded { lead, round } => return Outcome::Unbounded { lead, round },
-        };
-        if let Some(limit) = self.unfolding.moves.left_out {
-            self.sketch.weights = weights;
-            return self.unproven(limit);
-        }
-        let mut value: Vec<f64> = worked.values.iter().map(|values| values[0]).collect();
-        if value[0] == f64::NEG_INFINITY {
-            return Outcome::Infeasible { example: self.unfolding.moves.way_to_dead_end() };
-        }
-        let Unfolding { form, moves, .. } = self.unfolding;
-        let policy =
-            Box::new(Informed::new(self.game, (form, moves.sights), (weights, Habits::default()), Some(worked)));
-        if let Some((least, most, limit)) = near {
-            return Outcome::Equilibrium { value: value[0], least, most, limit, policy };
-        }
-        value.truncate(self.game.shape().results);
-        Outcome::Proven { value, policy }
-    }
-
-    fn unproven(self, limit: Limit) -> Outcome<'g> {
-        let growth = growth(&self.unfolding);
-        let Unfolding { form, moves, .. } = self.unfolding;
-        let policy = Box::new(Informed::new(self.game, (form, moves.sights), (self.sketch.weights, self.habits), None));
-        Outcome::Unproven { policy, bounds: (f64::NEG_INFINITY, f64::INFINITY), limit, growth }
-    }
-}
-
-/// The answer for a form that has no scene waiting.
-enum Solved {
-    Policy {
-        weights: Vec<f64>,
-        worked: Worked,
-        /// Unless it is proven: its bounds, and what kept them from coming nearer.
-        near: Option<(f64, f64, Option<Limit>)>,
-    },
-    Unbounded {
-        lead: Vec<Branch>,
-        round: Vec<Branch>,
-    },
 }

@@ -12,6 +12,7 @@ use crate::form::{Approach, Form, Scene, Situation, Stage};
 use crate::moves::{BEFORE_START, Moves};
 use crate::parting::Parting;
 use crate::rules::Rules;
+use crate::sorting::sort_by_key;
 
 /// The plays of a stage that are in one position, and in which each player knows the same.
 #[derive(Clone, Copy)]
@@ -117,7 +118,7 @@ impl<'g> Unfolding<'g> {
         let firsts = [form.situations.len(), form.paid.len(), form.links.len()].map(|first| first as u32);
         let chooser = self.moves.chooser(self.nodes[0].position);
         let player = chooser.unwrap_or(0);
-        self.nodes.sort_by_key(|node| node.known[player]);
+        sort_by_key(&mut self.nodes, &|node| (node.known[player], node.sequences), budget)?;
         self.taken.clear();
         for alike in self.nodes.chunk_by(|a, b| a.known[player] == b.known[player]) {
             budget.poll()?;
@@ -137,6 +138,7 @@ impl<'g> Unfolding<'g> {
                 }
             }
             for node in alike {
+                budget.poll()?;
                 let moves = self.moves.from(node.position, budget)?;
                 let branch = |number| self.moves.get(number).branch;
                 if !moves.clone().map(branch).eq(model.clone().map(branch)) {
@@ -154,8 +156,8 @@ impl<'g> Unfolding<'g> {
                 }
             }
         }
-        self.pay();
-        self.parting.part(waiting, &self.moves, &mut self.form, &mut self.frontier, budget)?;
+        self.pay(budget)?;
+        self.parting.part(waiting, &mut self.form, &mut self.frontier, budget)?;
         let form = &mut self.form;
         form.scenes.push(Scene {
             stage: waiting.stage,
@@ -167,10 +169,10 @@ impl<'g> Unfolding<'g> {
         Ok(())
     }
 
-    fn pay(&mut self) {
+    fn pay(&mut self, budget: &Budget<'_>) -> Result<(), Halt> {
         let (form, moves) = (&mut self.form, &self.moves);
         self.taken.retain(|taken| !moves.get(taken.1).is_allowed || moves.payoff(taken.1).iter().any(|&x| x != 0.0));
-        self.taken.sort_by_key(|taken| taken.0);
+        sort_by_key(&mut self.taken, &|taken| taken.0, budget)?;
         for run in self.taken.chunk_by(|a, b| a.0 == b.0) {
             let start = form.payoffs.len();
             form.paid.push(run[0].0);
@@ -183,5 +185,6 @@ impl<'g> Unfolding<'g> {
                 }
             }
         }
+        Ok(())
     }
 }

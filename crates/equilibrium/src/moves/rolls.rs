@@ -88,7 +88,7 @@ impl Moves<'_> {
             if is_stuck || rest < UNREACHABLE || count >= LONGEST_PLAY {
                 self.left_out = Some(Limit::Length);
                 payoff[self.rules.terms] += rest;
-                is_allowed = rest < NEGLIGIBLE || self.rules.players > 1;
+                is_allowed = (!is_stuck && rest < 0.5) || self.rules.players > 1;
                 break;
             }
         }

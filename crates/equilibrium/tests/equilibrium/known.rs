@@ -27,7 +27,11 @@ fn leduc_holdem_has_its_published_value() {
     let model = Model::new(include_str!("models/leduc.game"));
     let game = model.game();
     let outcome = solve(&game);
-    let Outcome::Equilibrium { value, least, most, limit: None, .. } = outcome else { panic!() };
+    let (value, least, most) = match outcome {
+        Outcome::Proven { ref value, .. } => (value[0], value[0], value[0]),
+        Outcome::Equilibrium { value, least, most, limit: None, .. } => (value, least, most),
+        _ => panic!("not solved"),
+    };
     assert!((value + 0.0856).abs() < 1e-4 && most - least < 26e-5, "{least} {value} {most}");
     let tree = Tree::grow(&game, policy(&outcome), usize::MAX).unwrap();
     assert_near(tree.best_reply(0)[0], most);
