@@ -1,4 +1,5 @@
-//! Backward induction: each node, or each group of nodes that can reach each other, is solved after all that it leads to.
+//! Backward induction: each node, or each group of nodes that can reach each other, is solved after all that it leads
+//! to.
 
 use minmaxer_odds::chain::Budget;
 use minmaxer_odds::components::Components;

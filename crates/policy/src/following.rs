@@ -106,12 +106,13 @@ impl Policy for Following<'_> {
     fn worth(&self, whole: &[u8]) -> Result<Vec<(Branch, Option<Vec<f64>>)>, Fault> {
         let (rules, at, mut branches) = (self.rules, self.split(whole)?.0, Branches::default());
         rules.branches(at, &mut branches)?;
-        if branches.interval().is_some() || self.solved.is_none() && branches.count() > Branches::MOST_LISTED as u64 {
+        if branches.interval().is_some() || branches.count() > Branches::MOST_LISTED as u64 {
             let ends = [branches.get(0), branches.get(branches.count() - 1)];
             self.branches(whole, &mut branches)?;
-            let mut options = vec![(ends[0], None), (branches.get(0), None), (ends[1], None)];
+            let mut options = vec![ends[0], branches.get(0), ends[1]];
             options.dedup();
-            return Ok(options);
+            branches.clear();
+            options.into_iter().for_each(|option| branches.push(option, 1.0));
         }
         let Some(solved) = &self.solved else { return Ok(branches.iter().map(|option| (option, None)).collect()) };
         let (mut to, mut gains) = (rules.position(), rules.gains());

@@ -12,6 +12,7 @@ mod floors;
 mod following;
 mod graph;
 mod meter;
+mod nearby;
 mod regions;
 mod rollouts;
 mod rules;

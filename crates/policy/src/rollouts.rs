@@ -43,6 +43,20 @@ pub fn choose(rules: Rules<'_>, at: &[Word], chooser: Mover, branches: &Branches
     options[0].option
 }
 
+/// The mean gains of random plays, leaving out dead ends, and the steps that they took, which are about `steps`.
+pub fn estimate(rules: Rules<'_>, at: &[Word], pause: Pause, seed: u64, steps: u64) -> (Option<Vec<f64>>, u64) {
+    let (mut trials, mut sums, mut plays) = (Trials::new(rules, at, Mover::First), rules.gains(), 0.0);
+    while trials.steps <= steps {
+        trials.at.copy_from_slice(at);
+        trials.gains.fill(0.0);
+        if trials.play_on(pause, mix(seed, trials.steps)) != Pause::DeadEnd {
+            sums.iter_mut().zip(&trials.gains).for_each(|(sum, gain)| *sum += gain);
+            plays += 1.0;
+        }
+    }
+    ((plays > 0.0).then(|| sums.iter().map(|sum| sum / plays).collect()), trials.steps)
+}
+
 /// The best option and the position's worth, if all of play from here fits in the steps.
 fn search(rules: Rules<'_>, at: &[Word], mover: Mover, depth: usize, steps: &mut u64) -> Option<(usize, Vec<Worth>)> {
     let (mut branches, mut to, mut gains) = (Branches::default(), rules.position(), rules.gains());
@@ -135,11 +149,10 @@ impl<'a> Trials<'a> {
         tally
     }
 
-    fn play_out(&mut self, tally: &mut Tally, seed: u64) {
+    /// Plays on at random from `at`, for as long as a rollout may be.
+    fn play_on(&mut self, mut pause: Pause, seed: u64) -> Pause {
         let rules = self.rules;
         let (mut luck, mut choices) = (Random::new(seed, Purpose::Luck), Random::new(seed, Purpose::Bots));
-        let mut pause =
-            rules.step_from(self.from, tally.option, &mut self.at, &mut self.gains).unwrap_or(Pause::DeadEnd);
         let last = self.steps + LONGEST_ROLLOUT;
         self.steps += 1;
         while let Some((mover, _)) = Mover::at(pause).filter(|_| self.steps < last) {
@@ -154,6 +167,12 @@ impl<'a> Trials<'a> {
                 pause = rules.step(&mut self.at, branch, &mut self.gains).unwrap_or(Pause::DeadEnd);
             }
         }
+        pause
+    }
+
+    fn play_out(&mut self, tally: &mut Tally, seed: u64) {
+        let pause = self.rules.step_from(self.from, tally.option, &mut self.at, &mut self.gains);
+        let pause = self.play_on(pause.unwrap_or(Pause::DeadEnd), seed);
         let results = self.results(&self.gains);
         tally.plays += 1;
         tally.ended += i64::from(pause == Pause::End) - i64::from(pause == Pause::DeadEnd);

@@ -5,6 +5,7 @@ use minmaxer_solve::{Growth, Limit, Obstacle, Outcome, Settings, growth_among};
 use crate::checks::any_dead_end;
 use crate::following::{CACHE_BYTES, Following};
 use crate::graph::{END, Graph, Move};
+use crate::nearby::solve_nearby;
 use crate::values::Values;
 use crate::worth::PROVEN_WITHIN;
 
@@ -48,7 +49,10 @@ pub fn solved<'g>(graph: Graph<'g>, values: Values, settings: &Settings) -> Resu
 pub fn cut_short<'g>(graph: Graph<'g>, values: Values, limit: Limit, settings: &Settings) -> Outcome<'g> {
     let growth = if matches!(limit, Limit::Length | Limit::Continuous) { Vec::new() } else { growth(&graph) };
     let policy = match values.sides.is_empty() {
-        true => Following::unsolved(graph.rules, settings.seed),
+        true => match solve_nearby(&graph, settings) {
+            Some((nearby, values)) => following(nearby, values, settings),
+            None => Following::unsolved(graph.rules, settings.seed),
+        },
         false => following(graph, values, settings),
     };
     Outcome::Unproven { policy: Box::new(policy), bounds: (f64::NEG_INFINITY, f64::INFINITY), limit, growth }

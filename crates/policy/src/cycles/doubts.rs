@@ -80,8 +80,8 @@ impl Play<'_> {
         (least, most)
     }
 
-    /// Without luck, no option is taken twice. Nor is anything hidden by one that does just what the pick does, or where
-    /// the chooser already has all that can be had.
+    /// Without luck, no option is taken twice. Nor is anything hidden by one that does just what the pick does, or
+    /// where the chooser already has all that can be had.
     fn is_doubtful(&self, term: &Term, link: u32, (least, most): (f64, f64)) -> bool {
         let node = self.web.source(link) as usize;
         let extreme = if self.roles[node] == Role::Own { most } else { least };

@@ -76,7 +76,8 @@ impl Play<'_> {
         self.web.nodes().filter(|&node| ways[node as usize] == NONE).collect()
     }
 
-    /// Changes picks to options that will do instead, where play would not end otherwise. Returns whether that was enough.
+    /// Changes picks to options that will do instead, where play would not end otherwise. Returns whether that was
+    /// enough.
     pub(super) fn mend_picks(&mut self, will_do: impl Fn(&Self, u32) -> bool) -> bool {
         let by = |link| match self.is_passed_over(link) {
             false => Use::Yes,

@@ -79,7 +79,8 @@ impl Play<'_> {
     }
 
     /// Returns whether any pick changed. If so, and solving is dear, more passes follow for as long as they find
-    /// changes (Puterman and Shin, "Modified Policy Iteration Algorithms for Discounted Markov Decision Problems", 1978).
+    /// changes (Puterman and Shin, "Modified Policy Iteration Algorithms for Discounted Markov Decision Problems",
+    /// 1978).
     fn switch(&mut self, term: &mut Term, who: Switch, passes: u64, budget: &mut Budget<'_>) -> Result<bool, Unsolved> {
         if !self.pass(term, who, false) {
             return Ok(false);
@@ -121,7 +122,8 @@ impl Play<'_> {
         changed
     }
 
-    /// One player can go round a cycle that gains as often as they like. They keep their earlier picks there, which end.
+    /// One player can go round a cycle that gains as often as they like. They keep their earlier picks there, which
+    /// end.
     fn go_round(
         &mut self,
         term: &mut Term,

@@ -25,7 +25,8 @@ pub struct Exits {
     pauses: Vec<Pause>,
     from: Vec<Word>,
     branches: Branches,
-    /// Steps that have yet to be looked up: their keys, their gains, and their pauses with where they go in the pattern.
+    /// Steps that have yet to be looked up: their keys, their gains, and their pauses with where they go in the
+    /// pattern.
     keys: Vec<Word>,
     gains: Vec<f64>,
     taken: Vec<(Pause, usize)>,
@@ -59,7 +60,9 @@ impl Exits {
         macro_rules! with_known_sizes {
             ($($words:literal)*) => {
                 match (rules.words, rules.width()) {
-                    $(($words, 1) => self.leave_all(Rules { words: $words, terms: 1, opposed: false, ..rules }, template, entry),)*
+                    $(($words, 1) => {
+                        self.leave_all(Rules { words: $words, terms: 1, opposed: false, ..rules }, template, entry)
+                    })*
                     _ => self.leave_all(rules, template, entry),
                 }
             };

@@ -2,9 +2,9 @@
 //! score sheet.
 //!
 //! Play within such a region is the same whatever those bytes hold. So its graph is built once, as a template, for each
-//! position at which play enters with those bytes left out. A real entry is then one node of the game's graph. Its edges
-//! are the different ways out, a pattern says which option at the region's frontier is which edge, and its worth comes
-//! from one sweep over the template. No other position of the region is kept.
+//! position at which play enters with those bytes left out. A real entry is then one node of the game's graph. Its
+//! edges are the different ways out, a pattern says which option at the region's frontier is which edge, and its worth
+//! comes from one sweep over the template. No other position of the region is kept.
 //!
 //! Any entry may be a plain node instead, and is wherever a template would not pay or something is amiss.
 

@@ -113,7 +113,7 @@ impl Template {
     }
 
     /// The real position at a place, with the carried bytes of another.
-    #[inline]
+    #[inline(always)]
     pub fn fill_in(&self, place: usize, other: &[Word], out: &mut [Word]) {
         let (words, number) = (out.len(), u64::from_le_bytes);
         let (own, other, carried) = (&self.position(place)[..words], &other[..words], &self.carried[..words]);

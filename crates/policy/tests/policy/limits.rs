@@ -70,6 +70,30 @@ fn mistakes_beyond_the_limits_are_still_met_by_random_play() {
     }
 }
 
+/// One turn of Pig, in which it is best to roll below 20 and to hold above it.
+#[test]
+fn a_total_with_no_cap_is_still_played_well() {
+    let game = by_rule(1, 1, |number| match number % 2 {
+        0 => choice(0, [(To::Node(number + 1), &[]), (To::End, &[(number / 2) as f64])]),
+        _ => luck(
+            [1, 2, 3, 4, 5, 6]
+                .map(|face| (1.0, if face == 1 { To::End } else { To::Node(number - 1 + 2 * face) }, &[][..])),
+        ),
+    });
+    let weighed = weigh(&game, &Settings { work: Some(5000), ..Settings::default() }).unwrap();
+    let Outcome::Unproven { policy, .. } = weighed.outcome else { panic!() };
+    let (mut at, mut branches) = (vec![0; policy.shape().size], Branches::default());
+    policy.start(&mut at, &mut [0.0]).unwrap();
+    for total in (0..100).step_by(2) {
+        policy.branches(&at, &mut branches).unwrap();
+        assert_eq!(branches.get(0), Branch(if total <= 20 { 10 } else { 11 }), "{total}");
+        assert_eq!(policy.worth(&at).unwrap()[0].1, None);
+        for branch in [10, 11] {
+            policy.step(&mut at, Branch(branch), &mut [0.0]).unwrap();
+        }
+    }
+}
+
 /// One choice, whose option is the score.
 struct Wide(Shape, fn(&mut Branches));
 
