@@ -82,6 +82,8 @@ pub struct Inexact {
     pub growth: Vec<Growth>,
     /// How many games were played instead.
     pub games: u64,
+    /// Those of them that went past the limit on one play. Estimates leave them out.
+    pub unfinished: u64,
 }
 
 impl Odds {

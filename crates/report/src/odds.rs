@@ -29,6 +29,7 @@ pub fn odds_json(odds: &Odds) -> String {
     answer["positions"] = json!(odds.effort.positions);
     if let Some(inexact) = &odds.inexact {
         answer["games"] = json!(inexact.games);
+        answer["unfinished"] = json!(inexact.unfinished);
         answer["limit"] = json!(inexact.limit.map_or("values", limit_name));
         answer["growth"] = inexact.growth.iter().map(growth_json).collect();
     }
@@ -86,7 +87,8 @@ fn measure_json(measure: &MeasureOdds) -> Json {
 
 /// A row for each value of each measure, and one with no value for any rest.
 pub fn odds_csv(odds: &Odds) -> String {
-    let real = |real: f64| cell(&Value::Real(real));
+    // Beyond these digits there is only rounding, which would make 0.3 read as 0.30000000000000004.
+    let real = |real: f64| cell(&Value::Real(format!("{real:.13e}").parse().unwrap_or(real)));
     let rows = odds.measures.iter().flat_map(|measure| {
         let (name, status) = (text_cell(&measure.name), label(measure.games.is_none()));
         let rest_in = |tail: Tail| if measure.tail == tail { measure.rest } else { 0.0 };

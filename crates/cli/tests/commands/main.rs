@@ -2,6 +2,7 @@
 
 mod answers;
 mod files;
+mod odds;
 mod options;
 #[cfg(target_os = "linux")]
 mod signals;

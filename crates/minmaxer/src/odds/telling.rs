@@ -28,7 +28,12 @@ pub(super) fn odds(asking: &Asking<'_>, Found { exact, sampled, effort }: Found)
         }
         None => Fates { finished: 1.0, ..Fates::default() },
     };
-    let inexact = inexact(asking, &exact, games);
+    let unfinished = sample.as_ref().map_or(0, |sample| (sample.fates.unfollowed * games as f64).round() as u64);
+    if unfinished > 0 && asking.question.means_only {
+        asking
+            .warn(warning(format!("estimated means leave out {unfinished} of {games} plays, which went on too long")));
+    }
+    let inexact = inexact(asking, &exact).map(|inexact| Inexact { games, unfinished, ..inexact });
 
     let (mut measures, mut samples) = (Vec::new(), sample.into_iter().flat_map(|sample| sample.columns));
     for (number, (measure, exact)) in asking.measures.iter().zip(exact).enumerate() {
@@ -49,7 +54,7 @@ pub(super) fn odds(asking: &Asking<'_>, Found { exact, sampled, effort }: Found)
 }
 
 /// Blames the first limit that cost a measure its mean, or else its distribution.
-fn inexact(asking: &Asking<'_>, exact: &[Result<solver::Exact, solver::TooLarge>], games: u64) -> Option<Inexact> {
+fn inexact(asking: &Asking<'_>, exact: &[Result<solver::Exact, solver::TooLarge>]) -> Option<Inexact> {
     use minmaxer_solve::Limit as Own;
     let too_large = || exact.iter().filter_map(|exact| exact.as_ref().err());
     let columns = exact.iter().flatten().flat_map(|exact| &exact.columns);
@@ -77,7 +82,13 @@ fn inexact(asking: &Asking<'_>, exact: &[Result<solver::Exact, solver::TooLarge>
         }
     }
     let memory = too_large().map(|too_large| too_large.needs.memory).reduce(f64::max);
-    Some(Inexact { limit, memory: memory.filter(|&memory| memory > asking.memory as f64), growth, games })
+    Some(Inexact {
+        limit,
+        memory: memory.filter(|&memory| memory > asking.memory as f64),
+        growth,
+        games: 0,
+        unfinished: 0,
+    })
 }
 
 fn column_odds(

@@ -93,3 +93,11 @@ fn a_sampled_game_is_the_play_of_its_seed() {
     let played: Value = model.run(&options).unwrap().measures[0].1.clone();
     assert_eq!(model.odds(&options).unwrap().measures[0].distribution, [(played, 1.0)]);
 }
+
+#[test]
+fn games_that_go_on_too_long_are_reported_though_every_play_ends() {
+    let rules = "var n = 0\nwhile not chance(1e-6): n += 1\nmeasure n = n\nmeasure root = sqrt(n)";
+    let odds = odds_of(rules, Options::new().work(8_000_000).memory(1_000_000));
+    assert!(odds.fates.finished == 1.0 && odds.inexact.as_ref().unwrap().unfinished > 0);
+    assert!(report::odds_text(&odds).contains("Estimates leave them out"));
+}

@@ -15,7 +15,8 @@ pub(super) fn in_full(chance: f64) -> String {
 
 /// For a column, in which the points line up.
 pub(super) fn brief(chance: f64) -> String {
-    match format!("{:.2}%", 100.0 * chance) {
+    // A half on paper goes up, whichever way the sums before it were rounded.
+    match format!("{:.2}%", 100.0 * chance + 1e-10) {
         none if none == "0.00%" && chance > 0.0 => "<0.01%".into(),
         all if all == "100.00%" && chance < 1.0 => ">99.99%".into(),
         _ if chance >= 1.0 => "100%".into(),

@@ -46,6 +46,9 @@ pub(super) fn of_numbers(numbers: &[&MeasureOdds]) -> Vec<Block> {
 /// Long labels may leave room for fewer panels, and the rest then go below.
 fn side_by_side(group: &[&MeasureOdds]) -> Vec<Block> {
     let rows = rows(group);
+    if rows.is_empty() {
+        return Vec::new();
+    }
     let label_width = rows.iter().map(|row| row.label.width()).max().unwrap_or(0).max("value".len());
     let room = WIDTH - INDENT.len() - label_width;
     let chances: Vec<Vec<f64>> = group.iter().map(|measure| chances(measure, &rows)).collect();

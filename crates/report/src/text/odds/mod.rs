@@ -44,6 +44,11 @@ fn lead(odds: &Odds) -> Block {
         games => prose(&format!("Estimated odds of {of}, from {}", counted(games, "game"))),
     };
     lines.extend(prose(&why(inexact)));
+    if inexact.unfinished > 0 {
+        let count = grouped(inexact.unfinished);
+        let which = format!("Still going after 1,000,000 choices and rolls: {count} of those games.");
+        lines.extend(prose(&format!("{which} Estimates leave them out, so they may be far off.")));
+    }
     let has_exact_mean = |measure: &MeasureOdds| measure.mean.is_some_and(|mean| mean.basis == Basis::Exact);
     if let Some(names) = names(odds, MeasureOdds::is_exact) {
         lines.extend(prose(&format!("Exact all the same: {names}.")));
@@ -68,7 +73,10 @@ fn why(inexact: &Inexact) -> String {
     match inexact.memory.filter(|_| inexact.limit == Some(Limit::Memory)) {
         Some(bytes) => {
             let (unit, size) = if bytes < 1e9 { ("MB", 1e6) } else { ("GB", 1e9) };
-            format!("Exact odds would need a `--memory` of about {}{unit}, or far more.", rounded(bytes / size, 1))
+            format!(
+                "Exact odds would likely need over {} {unit} of memory, and perhaps far more.",
+                rounded(bytes / size, 1)
+            )
         }
         None => remedy(inexact.limit).into(),
     }
@@ -100,11 +108,7 @@ fn fates(fates: &Fates) -> Block {
     if fates.endless > 0.0 {
         sentences.push(format!("Never ending: {}. Check that each loop can end.", share(fates.endless)));
     }
-    if fates.unfollowed > 0.0 && fates.games.is_some() {
-        let which = share(fates.unfollowed);
-        sentences.push(format!("Still going after 1,000,000 choices and rolls: {which}. Estimates leave these out."));
-    }
-    if !sentences.is_empty() {
+    if !sentences.is_empty() || fates.finished == 0.0 {
         sentences.push(match fates.finished {
             0.0 if fates.games.is_some() => {
                 "No game finished, so there are no odds to give. Some play still may.".into()
