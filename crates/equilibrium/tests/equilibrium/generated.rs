@@ -1,5 +1,7 @@
 //! Random models, against a walk through all of their plays.
 
+use std::cell::Cell;
+
 use minmaxer_equilibrium::Shortcuts;
 use minmaxer_game::Secrets;
 use minmaxer_solve::{Outcome, Settings};
@@ -98,4 +100,38 @@ fn seeing_how_a_tally_changes_is_as_good_as_seeing_it() {
             assert!((value(game) - value(&Model::new(&plain).game())).abs() < 1e-4);
         });
     }
+}
+
+#[test]
+fn a_game_that_is_played_again_is_worth_what_one_round_is_if_playing_again_pays_that() {
+    let solved = Cell::new(0);
+    for (players, goal) in [(1, "score + hidden"), (2, "(score + hidden) * (1 if p == 1 else -1) for p in Player")] {
+        for_models(20, players, |text, _| {
+            let lines: Vec<&str> = text.lines().collect();
+            let round = lines[3..lines.len() - 1].join("\n    ");
+            let with = |again: &str| {
+                let top = lines[..3].join("\n");
+                // The forced choice shows the score, so that the last round's points do not mask this one's.
+                let ready = "1 chooses ready in 1..1";
+                let rules = format!("while true:\n    {ready}\n    {round}\n    if chance(60%): {again}\n    break");
+                Model::new(&format!("{top}\n{rules}\nmaximize {goal}"))
+            };
+            let settings = Settings { work: Some(100_000), ..Settings::default() };
+            let (least, most) = match weigh(&with("continue").game(), &settings, Shortcuts::default()).unwrap().outcome
+            {
+                Outcome::Proven { value, .. } => (value[0], value[0]),
+                Outcome::Equilibrium { least, most, .. } => (least, most),
+                _ => return,
+            };
+            // One round's value grows more slowly than what playing again pays, so the two meet just once.
+            for (bound, side) in [(least, 1.0), (most, -1.0)] {
+                let model = with(&format!("score += {bound:.15}"));
+                let game = model.game();
+                let Some((low, high)) = check_claims(&game, &solve(&game)) else { return };
+                assert!(side * (if side > 0.0 { high } else { low } - bound) > -1e-9, "{bound}: {low} to {high}");
+            }
+            solved.set(solved.get() + 1);
+        });
+    }
+    assert!(solved.get() >= 10, "{}", solved.get());
 }
