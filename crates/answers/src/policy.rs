@@ -52,6 +52,8 @@ pub struct Opening {
     pub seat: usize,
     /// The rolls that came before it.
     pub after: Vec<Event>,
+    /// False in a game with secrets, where the chooser may not have seen them all.
+    pub is_all_seen: bool,
     pub options: Vec<Weighing>,
 }
 

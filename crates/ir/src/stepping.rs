@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use minmaxer_game::{Shape, SiteShape};
 
-use crate::passes::{Mistakes, check_narrow_fields, fold, onward, pay_at_end, pay_on_the_way, prune, split_rows};
+use crate::passes::{
+    Mistakes, Sharing, check_narrow_fields, fold, onward, pay_at_end, pay_on_the_way, prune, split_rows,
+};
 use crate::verify::verify;
 use crate::{Layout, MOST_POSITION_BYTES, Program, SiteKind, SlotId, Widths};
 
@@ -59,10 +61,10 @@ impl Stepping {
         // Slicing comes first: it must judge which checks matter before folding hides who reads their values.
         prune(&mut program, if shortcuts.slice { Mistakes::Drop } else { Mistakes::Keep });
         if shortcuts.fold {
-            fold(&mut program);
+            fold(&mut program, Sharing::Off);
             prune(&mut program, Mistakes::Keep);
             split_rows(&mut program);
-            fold(&mut program);
+            fold(&mut program, Sharing::Off);
             prune(&mut program, Mistakes::Keep);
         }
         let results =
@@ -72,8 +74,8 @@ impl Stepping {
         check_narrow_fields(&mut program, &checked);
         if shortcuts.fold {
             // The first narrows the ranges of rows, and the second uses them.
-            fold(&mut program);
-            fold(&mut program);
+            fold(&mut program, Sharing::On);
+            fold(&mut program, Sharing::On);
         }
         let liveness = prune(&mut program, Mistakes::Keep);
 

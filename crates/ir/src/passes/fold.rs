@@ -16,10 +16,19 @@ const MOST_UNROLLED_SIZE: usize = 320;
 /// For all loops of a program together.
 const UNROLLING_BUDGET: usize = 12_000;
 
-pub(crate) fn fold(program: &mut Program) {
+/// Whether equal values are worked out once, and copies give way to their originals.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sharing {
+    /// Before the gains pass, which must see one total read under one name on every way.
+    Off,
+    On,
+}
+
+pub(crate) fn fold(program: &mut Program, sharing: Sharing) {
     let facts = Facts::new(&program.slots);
     let mut folder = Folder {
         slots: &program.slots,
+        sharing,
         facts,
         results: BTreeMap::new(),
         blocks: Vec::new(),
@@ -39,6 +48,7 @@ pub(crate) fn fold(program: &mut Program) {
 
 struct Folder<'a> {
     slots: &'a [Slot],
+    sharing: Sharing,
     facts: Facts<'a>,
     /// The number of each result so far. The operation is `None` for a load.
     results: BTreeMap<(Option<Op>, [Identity; 2], bool), Number>,
@@ -67,6 +77,7 @@ impl Folder<'_> {
         let [a, b, c] = stmt.operands().map(|operand| match stmt {
             // What these read is read again later, when the original of a copy may have changed.
             Stmt::For { .. } | Stmt::Pause(_) => self.facts.constant(operand),
+            _ if self.sharing == Sharing::Off => self.facts.constant(operand),
             _ => self.facts.operand(operand),
         });
         match *stmt {
@@ -171,7 +182,9 @@ impl Folder<'_> {
             operand.slot().map_or(Identity::Constant(operand.bits()), |slot| Identity::Held(self.facts.number(slot)))
         };
         let key = (op, operands.map(identity), is_checked);
-        if let Some(holder) = self.results.get(&key).and_then(|&number| self.facts.holder(number)) {
+        if let Some(holder) =
+            self.results.get(&key).filter(|_| self.sharing == Sharing::On).and_then(|&number| self.facts.holder(number))
+        {
             return self.copy(to, holder.into(), out);
         }
         self.facts.write(to, range);

@@ -11,7 +11,7 @@ mod slots;
 mod split;
 
 pub(crate) use carried::onward;
-pub(crate) use fold::fold;
+pub(crate) use fold::{Sharing, fold};
 pub(crate) use gains::{pay_at_end, pay_on_the_way};
 pub(crate) use narrow::check_narrow_fields;
 pub(crate) use prune::{Liveness, Mistakes, prune};

@@ -85,5 +85,5 @@ fn opening_of<'r>(
     };
     let options = worths.into_iter().filter_map(weighing).collect();
     let after = playing.play.events.iter().filter(|event| matches!(event, Event::Luck { .. })).cloned().collect();
-    Ok(Opening { decision: ask.name.clone(), seat: ask.seat, after, options })
+    Ok(Opening { decision: ask.name.clone(), seat: ask.seat, after, is_all_seen: !rules.program.has_secrets, options })
 }

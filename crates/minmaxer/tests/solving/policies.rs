@@ -155,3 +155,13 @@ fn positions_that_differ_only_in_who_chooses_are_kept_apart() {
     let rules = "players 2\nPlayer(d2) chooses x in [-1, 3]\nmaximize x if p == 1 else -x for p in Player";
     near(policy(&text(rules), Options::new()).terms[0], 1.0);
 }
+
+/// The total must leave the position although it is read just after it is added to, or the loop would never close.
+#[test]
+fn a_total_that_is_added_to_just_before_leaving_a_loop_is_a_gain() {
+    let rules =
+        "var won = 0\nwhile true:\n    choose stake in 1..2\n    won += stake\n    if d2 == 1: break\nmaximize won";
+    let best = policy(&text(rules), Options::new().work(10_000));
+    assert_eq!(best.trust, Trust::Proven);
+    near(best.terms[0], 4.0);
+}

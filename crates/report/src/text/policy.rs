@@ -146,6 +146,7 @@ fn opening(opening: &Opening, best: &BestPolicy) -> Block {
         |event: &Event| if let Event::Luck { outcome, .. } = event { Some(outcome.to_string()) } else { None };
     let when = match opening.after.iter().filter_map(outcome).collect::<Vec<_>>().join(", ") {
         luck if luck.is_empty() => luck,
+        _ if !opening.is_all_seen => ", knowing only what can be seen in the play below".to_string(),
         luck if luck.len() <= LONGEST_LUCK => format!(", if luck first gives {luck}"),
         _ => ", after the luck of the play below".to_string(),
     };
