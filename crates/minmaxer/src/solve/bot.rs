@@ -20,19 +20,22 @@ const GAMES: u64 = 1_000;
 /// Fewer games are played where they are very long, since the search is waiting.
 const MOST_STEPS: u64 = 5_000_000;
 
+/// How a bot did, and its best play in the branches of the model without bots.
+type Tried = (Shortfall, Option<Vec<Branch>>);
+
 /// The rules with the bots in them. A lone bot in a game of two meets best play.
 pub(super) fn compiled(files: &Files, open: &Rules, options: &Options) -> Result<Rules, Failure> {
     let opponent = (open.program.players == 2 && options.bots.len() == 1).then(|| BEST_BOT.to_string());
     Rules::compile(files, &Options { bots: options.bots.iter().cloned().chain(opponent).collect(), ..options.clone() })
 }
 
-/// For one player and no luck in the rules. `open` is the model without bots; gives the bot's best play in its branches.
+/// For one player and no luck in the rules. `open` is the model without bots.
 pub(super) fn without_luck(
     rules: &Rules,
     open: &Rules,
     options: &Options,
     stop: &AtomicBool,
-) -> Result<Option<(Shortfall, Option<Vec<Branch>>)>, Failure> {
+) -> Result<Option<Tried>, Failure> {
     if open.program.players > 1 || open.program.has_luck() {
         return Ok(None);
     }

@@ -18,7 +18,7 @@ pub(super) fn grouped(count: u64) -> String {
 /// Rounded to so many significant digits, but never beyond the units.
 pub(super) fn rounded(real: f64, digits: usize) -> Value {
     let shortest: f64 = format!("{real:.*e}", digits - 1).parse().unwrap_or(real);
-    let keeps_units = (10_f64.powi(digits as i32)..1e15).contains(&real.abs());
+    let keeps_units = (10_u64.pow(digits as u32) as f64..1e15).contains(&real.abs());
     Value::Real(if keeps_units { real.round() } else { shortest })
 }
 
