@@ -2,6 +2,7 @@
 
 mod play;
 mod solution;
+pub mod tiles;
 mod value;
 
 pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources, Span};

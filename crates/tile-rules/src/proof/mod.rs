@@ -1,0 +1,156 @@
+//! Is there any map that these rules get wrong? Each question is one claim about one cell, put to a SAT solver.
+
+mod circuit;
+mod claim;
+mod luck;
+mod replay;
+mod search;
+mod shrink;
+mod window;
+mod wording;
+
+use std::collections::BTreeSet;
+
+use minmaxer_answers::tiles::{Finding, FindingKind, TileCheck};
+
+use crate::{Painting, RuleSet, SwitchMeaning};
+use claim::Claim;
+use search::{Verdict, Witness};
+use window::Window;
+
+/// For one question. The example city's hardest takes a few hundred.
+const DEFAULT_CONFLICTS: u64 = 1_000_000;
+
+/// `lacks_art` says why a tile has no picture, if it has none. `work` bounds the solver's conflicts on each question.
+pub fn check(set: &RuleSet, lacks_art: &dyn Fn(u32) -> Option<String>, work: Option<u64>) -> TileCheck {
+    let mut prover = Prover::new(set, work);
+    let mut check = TileCheck {
+        rules: set.sources.len(),
+        forms: set.sources.iter().map(|source| source.forms.len()).sum(),
+        ..TileCheck::default()
+    };
+    for assumption in &set.table().assumptions {
+        if !check.assumptions.contains(&assumption.name) {
+            check.assumptions.push(assumption.name.clone());
+        }
+    }
+    let (sources, tiles) = (0..set.sources.len(), 0..set.tiles.len() as u32);
+    let is_ranked = !set.table().passes.iter().any(|pass| pass.stacks);
+    let outcomes = set.table().passes.iter().flat_map(|pass| &pass.outcomes);
+    let placed: BTreeSet<u32> = outcomes.flat_map(|outcome| &outcome.tiles).map(|tile| tile.id).collect();
+
+    let mut faults: Vec<(FindingKind, Claim)> =
+        (0..set.demands.len()).map(|at| (FindingKind::Gap, Claim::Gap(at))).collect();
+    check.checked.extend((!faults.is_empty()).then_some(FindingKind::Gap));
+    if is_ranked {
+        check.checked.extend([FindingKind::Conflict, FindingKind::Seam, FindingKind::TornPiece]);
+        faults.extend(sources.clone().map(|source| (FindingKind::Conflict, Claim::Conflict(source))));
+        faults.extend(tiles.clone().map(|tile| (FindingKind::Seam, Claim::Seam(tile))));
+        faults.extend(sources.clone().map(|source| (FindingKind::TornPiece, Claim::Torn(source))));
+    }
+    check.checked.push(FindingKind::DeadRule);
+    check.checked.extend((set.art.is_some() || !is_ranked).then_some(FindingKind::MissingArt));
+    check.checked.extend(is_ranked.then_some(FindingKind::UnusedArt));
+    let bare = placed.into_iter().filter(|&tile| lacks_art(tile).is_some());
+    faults.extend(bare.map(|tile| (FindingKind::MissingArt, Claim::Shows(tile))));
+
+    for (kind, claim) in faults {
+        match prover.settle(claim) {
+            Verdict::Impossible => {}
+            Verdict::Undecided(why) => check.undecided.push(wording::undecided(set, kind, claim, why)),
+            Verdict::Shown(witness) => {
+                check.findings.push(wording::fault(set, kind, claim, &shrink::shrink(set, claim, witness), lacks_art));
+            }
+        }
+    }
+    let alive =
+        sources.filter(|&source| !is_switched_off(set, source)).map(|at| (FindingKind::DeadRule, Claim::Fires(at)));
+    for (kind, claim) in alive.chain(tiles.map(|tile| (FindingKind::UnusedArt, Claim::Shows(tile)))) {
+        match prover.settle(claim) {
+            Verdict::Shown(_) => {}
+            Verdict::Undecided(why) => check.undecided.push(wording::undecided(set, kind, claim, why)),
+            Verdict::Impossible => check.findings.push(prover.explain_absence(claim)),
+        }
+    }
+    check.findings.sort_by_key(|finding| finding.kind);
+    check
+}
+
+/// Whether the rule is in a group that the designer has turned off, which is no fault.
+fn is_switched_off(set: &RuleSet, source: usize) -> bool {
+    let own = &set.sources[source];
+    let guards = own.forms.iter().flat_map(|form| &set.table().passes[own.pass].rules[form.parts.start].guards);
+    guards.into_iter().any(|guard| {
+        matches!(guard, minmaxer_tiles::table::Guard::Switch(switch) if set.switches[*switch] == SwitchMeaning::Off)
+    })
+}
+
+/// Puts questions about one set of rules.
+pub struct Prover<'a> {
+    set: &'a RuleSet,
+    conflicts: u64,
+    /// Questions about one pass share a window and all that the solver has learned in it. A window for all passes would
+    /// make each solution as slow as the largest.
+    window: (Option<usize>, Window<'a>),
+    /// The maps found so far. One often settles a later question too.
+    found: Vec<(Witness, minmaxer_tiles::Map)>,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(set: &'a RuleSet, work: Option<u64>) -> Prover<'a> {
+        Prover {
+            set,
+            conflicts: work.unwrap_or(DEFAULT_CONFLICTS),
+            window: (None, Window::new(set)),
+            found: Vec::new(),
+        }
+    }
+
+    /// A small map on which a rule fires, and the cell where it does.
+    pub fn example(&mut self, source: usize) -> Option<(Painting, (u32, u32))> {
+        let Verdict::Shown(witness) = self.settle(Claim::Fires(source)) else { return None };
+        let Witness { painting, cell } = shrink::shrink(self.set, Claim::Fires(source), witness);
+        Some((painting, (cell.0 as u32, cell.1 as u32)))
+    }
+
+    fn settle(&mut self, claim: Claim) -> Verdict {
+        let set = self.set;
+        if matches!(claim, Claim::Shows(_)) {
+            let shows = |(witness, map): &&(Witness, _)| replay::evidence(set, map, claim, witness.cell).is_some();
+            if let Some((witness, _)) = self.found.iter().find(shows) {
+                return Verdict::Shown(witness.clone());
+            }
+        }
+        let pass =
+            match claim {
+                Claim::Fires(source) | Claim::Matches(source) | Claim::Conflict(source) | Claim::Torn(source) => {
+                    Some(set.sources[source].pass)
+                }
+                Claim::Gap(demand) => set.demands[demand].passes.first().copied(),
+                Claim::Shows(id) | Claim::Seam(id) => set.table().passes.iter().position(|pass| {
+                    pass.outcomes.iter().any(|outcome| outcome.tiles.iter().any(|tile| tile.id == id))
+                }),
+            };
+        if pass != self.window.0 {
+            self.window = (pass, Window::new(set));
+        }
+        let verdict = self.window.1.settle(claim, self.conflicts);
+        if let (Verdict::Shown(witness), false) = (&verdict, set.tiles.is_empty()) {
+            self.found.extend(witness.map(set).map(|map| (witness.clone(), map)));
+        }
+        verdict
+    }
+
+    /// Why a rule never fires, or a tile never shows.
+    fn explain_absence(&mut self, claim: Claim) -> Finding {
+        match claim {
+            Claim::Fires(source) => match self.settle(Claim::Matches(source)) {
+                Verdict::Shown(witness) => {
+                    wording::shadowed(self.set, source, &shrink::shrink(self.set, Claim::Matches(source), witness))
+                }
+                verdict => wording::unmatched(self.set, source, matches!(verdict, Verdict::Impossible)),
+            },
+            _ => wording::unused(self.set, claim),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Makes a map as small and bare as it can be while it still shows its claim and keeps the assumptions.
+
+use super::claim::Claim;
+use super::search::{Witness, with_seed};
+use crate::RuleSet;
+
+/// Cutting a map moves its cells, and with them their luck, so a few other seeds are tried.
+const SEEDS: u32 = 24;
+/// Blocks that are wiped at once. Assumptions often let cells go only in pairs or in rows.
+const BRUSHES: [(u32, u32); 8] =
+    [(u32::MAX, u32::MAX), (u32::MAX, 1), (1, u32::MAX), (3, 3), (2, 2), (2, 1), (1, 2), (1, 1)];
+
+pub(super) fn shrink(set: &RuleSet, claim: Claim, mut best: Witness) -> Witness {
+    let try_instead = |best: &mut Witness, other: Witness, seeds: u32| {
+        let is_lawful = |other: &Witness| other.map(set).is_some_and(|map| map.breaches().next().is_none());
+        let found = Some(other).filter(is_lawful).and_then(|other| with_seed(set, claim, other, seeds));
+        found.map(|found| *best = found).is_some()
+    };
+    loop {
+        let before = best.clone();
+        for side in 0..4 {
+            while cut(&best, side).is_some_and(|smaller| try_instead(&mut best, smaller, SEEDS)) {}
+        }
+        let (width, height, layers) = (best.painting.width, best.painting.height, best.painting.layer_count());
+        // First all layers at once, and then each alone.
+        for layers in std::iter::once(0..layers).chain((0..layers).map(|layer| layer..layer + 1)) {
+            for (across, down) in BRUSHES.map(|(across, down)| (across.min(width), down.min(height))) {
+                for (left, top) in (0..=height - down).flat_map(|top| (0..=width - across).map(move |left| (left, top)))
+                {
+                    let rows = layers.clone().flat_map(|layer| (top..top + down).map(move |y| (layer, y)));
+                    let cells = rows.flat_map(|(layer, y)| (left..left + across).map(move |x| (layer, x, y)));
+                    if cells.clone().any(|(layer, x, y)| best.painting.get(layer, x, y) != 0) {
+                        let mut barer = best.clone();
+                        cells.for_each(|(layer, x, y)| barer.painting.set(layer, x, y, 0));
+                        try_instead(&mut best, barer, 1);
+                    }
+                }
+            }
+        }
+        if best == before {
+            break;
+        }
+    }
+    // A blank border is easier to read, and shows that the map's edge plays no part.
+    let framed = best.painting.part(-1, -1, best.painting.width + 2, best.painting.height + 2);
+    let framed = Witness { painting: framed, cell: (best.cell.0 + 1, best.cell.1 + 1) };
+    try_instead(&mut best, framed, SEEDS);
+    best
+}
+
+/// Without the outermost row or column on one side.
+fn cut(witness: &Witness, side: usize) -> Option<Witness> {
+    let (left, top) = (i32::from(side == 3), i32::from(side == 0));
+    let (width, height) = (witness.painting.width - side as u32 % 2, witness.painting.height - (side as u32 + 1) % 2);
+    let cell = (witness.cell.0 - left, witness.cell.1 - top);
+    let is_kept = (0..width as i32).contains(&cell.0) && (0..height as i32).contains(&cell.1);
+    is_kept.then(|| Witness { painting: witness.painting.part(left, top, width, height), cell })
+}
