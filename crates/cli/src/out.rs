@@ -29,7 +29,7 @@ impl Out {
             "csv" => Form::Csv,
             _ => {
                 let refusal = unwritable(path, "this version of Minmaxer saves only `.json` and `.csv` files");
-                return Err(refusal.hint("`.json` holds the whole answer, and `.csv` the turn table").into());
+                return Err(refusal.hint("`.json` holds the whole answer, and `.csv` its table").into());
             }
         };
         let out = Out { path: path.into(), target: path.canonicalize().unwrap_or_else(|_| path.into()), form };
@@ -52,12 +52,26 @@ impl Out {
         let text = match (&self.form, play) {
             (Form::Json, _) => json(),
             (Form::Csv, Some(play)) => report::play_csv(play),
-            (Form::Csv, None) => {
-                terminal::paragraph(&format!("There is no plan, so {} was not saved.\n", self.shown()));
-                return Ok(());
-            }
+            (Form::Csv, None) => return self.skip("There is no plan"),
         };
-        self.replace(&text).map_err(|why| self.explain(&why))?;
+        self.write(&text)
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.form, Form::Csv)
+    }
+
+    pub fn skip(&self, why: &str) -> Result<(), Failure> {
+        terminal::paragraph(&format!("{why}, so {} was not saved.\n", self.shown()));
+        Ok(())
+    }
+
+    pub fn save_either(&self, json: impl FnOnce() -> String, csv: impl FnOnce() -> String) -> Result<(), Failure> {
+        self.write(&if matches!(self.form, Form::Json) { json() } else { csv() })
+    }
+
+    fn write(&self, text: &str) -> Result<(), Failure> {
+        self.replace(text).map_err(|why| self.explain(&why))?;
         terminal::paragraph(&format!("Saved {}\n", self.shown()));
         Ok(())
     }

@@ -2,14 +2,17 @@
 //!
 //! Every function returns whole lines, each with its line end, or else nothing. The same answer gives the same bytes.
 
+mod columns;
 mod csv;
 mod diagnostics;
 mod gap;
 mod json;
+mod odds;
 mod printable;
 mod text;
 
-pub use crate::csv::play_csv;
+pub use crate::csv::{play_csv, policy_csv};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
-pub use text::{play_text, recent_steps, solution_text};
+pub use odds::{odds_csv, odds_json};
+pub use text::{odds_text, play_text, recent_steps, solution_text};

@@ -3,14 +3,17 @@
 mod board;
 mod layout;
 mod measures;
+mod odds;
 mod plan;
 mod play;
+mod policy;
 mod shortfall;
 mod solution;
 mod story;
 mod table;
 mod words;
 
+pub use odds::odds_text;
 pub use play::play_text;
 pub use solution::solution_text;
 pub use story::recent_steps;
