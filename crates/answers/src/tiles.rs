@@ -109,3 +109,54 @@ impl FindingKind {
         }
     }
 }
+
+/// The tiles that rules give for a map, or for the levels of an LDtk project.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tiling {
+    Map(TiledMap),
+    Levels(Vec<TiledLayer>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TiledMap {
+    pub width: u32,
+    pub height: u32,
+    pub seed: u32,
+    pub tile_names: Vec<String>,
+    pub pass_names: Vec<String>,
+    /// Row by row, and within a cell by pass.
+    pub tiles: Vec<MapTile>,
+}
+
+/// To draw it, flip it left to right if `flipped`, and then turn it clockwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MapTile {
+    pub x: u32,
+    pub y: u32,
+    pub tile: usize,
+    pub pass: usize,
+    pub turns: u8,
+    pub flipped: bool,
+    pub lift: i8,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TiledLayer {
+    pub iid: String,
+    pub level: String,
+    pub layer: String,
+    pub tiles: Vec<LevelTile>,
+}
+
+/// One of LDtk's `autoLayerTiles`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LevelTile {
+    pub px: (i32, i32),
+    pub tile: u32,
+    pub flips: u8,
+    /// Its pixel in the tileset.
+    pub source: (u64, u64),
+    pub alpha: f64,
+    pub rule: i64,
+    pub cell: u32,
+}

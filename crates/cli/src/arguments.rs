@@ -50,7 +50,7 @@ Examples:
 The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
 
 /// Commands that users may have heard of, which this version does not have.
-const LATER_COMMANDS: [&str; 6] = ["playtest", "sweep", "tune", "check", "tiles", "studio"];
+const LATER_COMMANDS: [&str; 5] = ["playtest", "sweep", "tune", "check", "studio"];
 
 /// A workbench for game designers: write the rules once, then ask questions of them.
 #[derive(Parser)]
@@ -71,6 +71,9 @@ pub enum Command {
     /// What is the best play? For one player or two opposed ones, with luck and secrets too
     #[command(after_help = SOLVE_EXAMPLES)]
     Solve(Solve),
+    /// Tile rules: prove them on every map, apply them, draw them, and export them for a game
+    #[command(subcommand, after_help = crate::tiles::EXAMPLES)]
+    Tiles(crate::tiles::Tiles),
     /// How fast is this machine? Does fixed work on one thread
     Bench(Bench),
 }

@@ -11,6 +11,7 @@ mod progress;
 mod run;
 mod solve;
 mod terminal;
+mod tiles;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
         Ok(Command::Run(arguments)) => run::run(&arguments),
         Ok(Command::Odds(arguments)) => odds::odds(&arguments, started),
         Ok(Command::Solve(arguments)) => solve::solve(&arguments, started),
+        Ok(Command::Tiles(command)) => tiles::tiles(&command),
         Ok(Command::Bench(arguments)) => bench::bench(&arguments),
         Err(failure) => Err(failure),
     };

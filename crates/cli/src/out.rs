@@ -32,9 +32,22 @@ impl Out {
                 return Err(refusal.hint("`.json` holds the whole answer, and `.csv` its table").into());
             }
         };
+        Out::checked(path, form, || Ok(model.validate(options)?.paths))
+    }
+
+    /// For a file whose form the caller has settled. It may not be one of `inputs`.
+    pub fn beside_inputs(path: &Path, inputs: &[PathBuf]) -> Result<Out, Failure> {
+        Out::checked(path, Form::Json, || Ok(inputs.to_vec()))
+    }
+
+    fn checked(
+        path: &Path,
+        form: Form,
+        inputs: impl FnOnce() -> Result<Vec<PathBuf>, Failure>,
+    ) -> Result<Out, Failure> {
         let out = Out { path: path.into(), target: path.canonicalize().unwrap_or_else(|_| path.into()), form };
         if let Ok(existing) = fs::metadata(&out.target) {
-            if model.validate(options)?.paths.contains(&out.target) {
+            if inputs()?.contains(&out.target) {
                 return Err(unwritable(path, "it is one of the model's own files").hint("pick another name").into());
             }
             if !existing.is_file() {
@@ -70,8 +83,8 @@ impl Out {
         self.write(&if matches!(self.form, Form::Json) { json() } else { csv() })
     }
 
-    fn write(&self, text: &str) -> Result<(), Failure> {
-        self.replace(text).map_err(|why| self.explain(&why))?;
+    pub fn write(&self, content: impl AsRef<[u8]>) -> Result<(), Failure> {
+        self.replace(content.as_ref()).map_err(|why| self.explain(&why))?;
         terminal::paragraph(&format!("Saved {}\n", self.shown()));
         Ok(())
     }
@@ -89,13 +102,13 @@ impl Out {
         tempfile::Builder::new().prefix(".minmaxer-").make_in(self.folder(), |path| fs::File::create_new(path))
     }
 
-    fn replace(&self, text: &str) -> io::Result<()> {
+    fn replace(&self, content: &[u8]) -> io::Result<()> {
         let mut draft = self.draft()?;
         if let Ok(existing) = fs::metadata(&self.target) {
             // Some disks have no permissions to keep.
             _ = draft.as_file().set_permissions(existing.permissions());
         }
-        draft.as_file_mut().write_all(text.as_bytes())?;
+        draft.as_file_mut().write_all(content)?;
         draft.as_file().sync_all()?;
         draft.persist(&self.target).map(|_| ()).map_err(|failure| failure.error)
     }

@@ -27,6 +27,7 @@ mod play;
 mod policy;
 mod rules;
 mod solve;
+pub mod tiles;
 
 pub use answer::Answer;
 pub use minmaxer_answers::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};

@@ -10,9 +10,11 @@ mod json;
 mod odds;
 mod printable;
 mod text;
+mod tiles;
 
 pub use crate::csv::{play_csv, policy_csv};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use odds::{odds_csv, odds_json};
 pub use text::{odds_text, play_text, recent_steps, solution_text};
+pub use tiles::{saved_json, tile_check_json, tile_check_text, tiling_json, tiling_text};

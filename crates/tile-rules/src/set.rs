@@ -85,7 +85,6 @@ pub enum Look {
     House,
     Tower,
     Sign,
-    Pylon,
     /// A tile that is drawn from its ports, with nothing under it.
     Span,
 }

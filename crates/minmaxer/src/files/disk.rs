@@ -13,6 +13,10 @@ const MOST_NEIGHBORS: usize = 5_000;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
+    TileRules,
+    Project,
+    Map,
+    Picture,
     Model,
     Table,
     Replay,
@@ -21,6 +25,10 @@ pub(crate) enum Kind {
 impl Kind {
     fn refuse_size(self, path: &Path, bytes: u64) -> Result<(), Diagnostic> {
         let (noun, megabytes) = match self {
+            Kind::TileRules => ("tile rules", 10),
+            Kind::Project => ("an LDtk file", 200),
+            Kind::Map => ("a map", 200),
+            Kind::Picture => ("a picture", 50),
             Kind::Model => ("a model", 10),
             Kind::Table => ("a table", 50),
             Kind::Replay => ("a saved play", 200),

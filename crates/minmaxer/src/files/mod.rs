@@ -111,7 +111,7 @@ fn refuse_other_kinds(path: &Path) -> Result<(), Diagnostic> {
             ("is a table, not a model", "name the `.game` file that reads it with `table Name from \"...\"`")
         }
         "json" => ("is not a model", "to repeat a saved play, use `minmaxer run MODEL.game --replay PLAY.json`"),
-        "tiles" | "ldtk" => ("holds tile rules, which this version of Minmaxer does not read", "name a `.game` file"),
+        "tiles" | "ldtk" => ("holds tile rules, not a model", "try `minmaxer tiles check` on it"),
         _ => return Ok(()),
     };
     Err(Diagnostic::unplaced(format!("`{}` {what}", path.display())).hint(hint))

@@ -46,6 +46,11 @@ pub fn dead_end(diagnostic: &Diagnostic, sources: &Sources, color: bool) -> Stri
     draw(diagnostic, Level::WARNING.with_name("dead end"), sources, color)
 }
 
+/// What is wrong with a set of tile rules, under the name of its kind.
+pub(crate) fn finding(diagnostic: &Diagnostic, kind: &'static str, sources: &Sources) -> String {
+    draw(diagnostic, Level::ERROR.with_name(kind), sources, false)
+}
+
 fn draw(diagnostic: &Diagnostic, level: Level<'static>, sources: &Sources, color: bool) -> String {
     let renderer = if color { Renderer::styled() } else { Renderer::plain() }.term_width(ENDLESS_WIDTH);
     let (excerpts, snippets) = places(diagnostic, sources);

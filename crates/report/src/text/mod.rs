@@ -11,7 +11,7 @@ mod shortfall;
 mod solution;
 mod story;
 mod table;
-mod words;
+pub(crate) mod words;
 
 pub use odds::odds_text;
 pub use play::play_text;

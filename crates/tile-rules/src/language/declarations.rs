@@ -15,14 +15,13 @@ const PORT_LOOKS: [(&str, Look); 8] = [
     ("wire", Look::Wire),
     ("hidden", Look::Hidden),
 ];
-const TILE_LOOKS: [(&str, Look); 9] = [
+const TILE_LOOKS: [(&str, Look); 8] = [
     ("patch", Look::Patch),
     ("water", Look::Water),
     ("tree", Look::Tree),
     ("house", Look::House),
     ("tower", Look::Tower),
     ("sign", Look::Sign),
-    ("pylon", Look::Pylon),
     ("span", Look::Span),
     ("hidden", Look::Hidden),
 ];

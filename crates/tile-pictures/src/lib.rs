@@ -1,0 +1,35 @@
+//! Pictures of tiled maps and of tile rules. Nothing here touches a file.
+//!
+//! A [`Studio`] makes one *sprite* for each distinct tile, from the user's art or else from the tile's ports. A
+//! [`Picture`] is a list of sprites at whole pixels, and is written as SVG or as PNG.
+
+mod art;
+mod cases;
+mod placeholder;
+mod raster;
+mod sheet;
+mod studio;
+mod svg;
+mod tmx;
+
+pub use art::Gallery;
+pub use sheet::{Subject, sheet};
+pub use studio::{Picture, Studio, View};
+pub use tmx::{Tmx, level_tmx, map_tmx};
+
+/// Red, green, blue and opacity.
+type Color = [u8; 4];
+
+/// Users' text as it must stand in XML or HTML, where control characters are not allowed at all.
+fn escaped(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        '&' => "&amp;".into(),
+        '<' => "&lt;".into(),
+        '>' => "&gt;".into(),
+        '"' => "&quot;".into(),
+        '\'' => "&#39;".into(),
+        _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => "\u{fffd}".into(),
+        _ => letter.to_string(),
+    };
+    text.chars().map(letter).collect()
+}
