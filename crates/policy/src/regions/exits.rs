@@ -11,6 +11,11 @@ use crate::table::{Table, Word};
 
 /// Finding the exits of one entry cannot be stopped.
 const MOST_STEPS: usize = 1 << 19;
+/// In the exits of one entry.
+const MOST_WORDS: usize = 1 << 17;
+/// So many steps are taken before any is looked up. Reading a position just after the game has written single bytes of
+/// it stalls the processor.
+const BATCH: usize = 32;
 
 pub struct Exits {
     /// For each place of the frontier, how many options it has and then the exit that each takes.
@@ -19,23 +24,25 @@ pub struct Exits {
     found: Table,
     pauses: Vec<Pause>,
     from: Vec<Word>,
-    key: Vec<Word>,
-    gains: Vec<f64>,
     branches: Branches,
+    /// Steps that have yet to be looked up: their keys, their gains, and their pauses with where they go in the pattern.
+    keys: Vec<Word>,
+    gains: Vec<f64>,
+    taken: Vec<(Pause, usize)>,
 }
 
 impl Exits {
     pub fn new(rules: Rules<'_>) -> Self {
-        let key = vec![Word::default(); rules.words + rules.width() + 1];
-        let (pattern, pauses, branches) = Default::default();
+        let (pattern, pauses, branches, keys, gains, taken) = Default::default();
         Exits {
             pattern,
-            found: Table::new(key.len()),
+            found: Table::new(key_words(rules)),
             pauses,
             from: rules.position(),
-            key,
-            gains: rules.gains(),
             branches,
+            keys,
+            gains,
+            taken,
         }
     }
 
@@ -44,9 +51,22 @@ impl Exits {
         self.pattern.clear();
         self.found.clear();
         self.pauses.clear();
-        let found = (0..template.frontier).try_for_each(|place| self.leave(rules, template, place, entry));
+        self.taken.clear();
+        self.keys.resize(BATCH * key_words(rules), Word::default());
+        self.gains.clear();
+        self.gains.resize(BATCH * rules.width(), 0.0);
+        // Nearly all time goes here. With sizes that are known, the compiler unrolls the copying and the comparing.
+        macro_rules! with_known_sizes {
+            ($($words:literal)*) => {
+                match (rules.words, rules.width()) {
+                    $(($words, 1) => self.leave_all(Rules { words: $words, terms: 1, opposed: false, ..rules }, template, entry),)*
+                    _ => self.leave_all(rules, template, entry),
+                }
+            };
+        }
+        let left = with_known_sizes!(1 2 3 4 5 6 7 8 9 10 11 12);
         *steps += self.pattern.len().saturating_sub(template.frontier) as u64;
-        found.is_some()
+        left.is_some()
     }
 
     pub fn count(&self) -> usize {
@@ -60,47 +80,65 @@ impl Exits {
         self.pauses[exit]
     }
 
-    #[inline]
-    fn leave(&mut self, rules: Rules<'_>, template: &Template, place: usize, entry: &[Word]) -> Option<()> {
-        let pause = template.pauses[place];
-        if !matches!(pause, Pause::Choice { .. }) {
-            template.fill_in(place, entry, &mut self.key);
-            self.gains.fill(0.0);
-            self.pattern.push(1);
-            return self.add(rules, pause);
+    #[inline(always)]
+    fn leave_all(&mut self, rules: Rules<'_>, template: &Template, entry: &[Word]) -> Option<()> {
+        for place in 0..template.frontier {
+            template.fill_in(place, entry, &mut self.from[..rules.words]);
+            let (is_choice, mut count) = (matches!(template.pauses[place], Pause::Choice { .. }), 1);
+            if is_choice {
+                rules.branches(&self.from, &mut self.branches).ok()?;
+                count = u16::try_from(self.branches.count()).ok().filter(|_| self.branches.interval().is_none())?;
+            }
+            if count == 0 || self.pattern.len() > MOST_STEPS {
+                return None;
+            }
+            self.pattern.push(count);
+            for index in 0..u64::from(count) {
+                let at = &mut self.keys[self.taken.len() * key_words(rules)..][..rules.words];
+                let gains = &mut self.gains[self.taken.len() * rules.width()..][..rules.width()];
+                at.copy_from_slice(&self.from[..rules.words]);
+                let pause = match is_choice {
+                    true => rules.step(at, self.branches.get(index), gains).ok()?,
+                    false => template.pauses[place],
+                };
+                self.taken.push((pause, self.pattern.len()));
+                self.pattern.push(0);
+                if self.taken.len() == BATCH {
+                    self.look_up(rules)?;
+                }
+            }
         }
-        template.fill_in(place, entry, &mut self.from);
-        rules.branches(&self.from, &mut self.branches).ok()?;
-        let count = u16::try_from(self.branches.count()).ok()?;
-        if count == 0 || self.branches.interval().is_some() || self.pattern.len() > MOST_STEPS {
-            return None;
-        }
-        self.pattern.push(count);
-        (0..u64::from(count)).try_for_each(|index| {
-            let to = &mut self.key[..rules.words];
-            let pause = rules.step_from(&self.from, self.branches.get(index), to, &mut self.gains).ok()?;
-            self.add(rules, pause)
-        })
+        self.look_up(rules)
     }
 
-    #[inline]
-    fn add(&mut self, rules: Rules<'_>, pause: Pause) -> Option<()> {
-        let (position, rest) = self.key.split_at_mut(rules.words);
-        match pause {
-            Pause::DeadEnd => return None,
-            Pause::End => position.fill(Word::default()),
-            _ => {}
+    #[inline(always)]
+    fn look_up(&mut self, rules: Rules<'_>) -> Option<()> {
+        let steps = self.keys.chunks_exact_mut(key_words(rules)).zip(self.gains.chunks_exact_mut(rules.width()));
+        for ((key, gains), &(pause, in_pattern)) in steps.zip(&self.taken) {
+            let (position, rest) = key.split_at_mut(rules.words);
+            match pause {
+                Pause::DeadEnd => return None,
+                Pause::End => position.fill(Word::default()),
+                _ => {}
+            }
+            let (has_ended, gain_words) = rest.split_last_mut()?;
+            *has_ended = u64::from(pause == Pause::End).to_le_bytes();
+            gain_words.iter_mut().zip(gains).for_each(|(word, gain)| *word = gain.to_le_bytes());
+            let (exit, new) = self.found.add(key);
+            if new {
+                (self.pauses.len() * key.len() < MOST_WORDS).then(|| self.pauses.push(pause))?;
+            }
+            self.pattern[in_pattern] = u16::try_from(exit).ok()?;
         }
-        rest.iter_mut().zip(&self.gains).for_each(|(word, gain)| *word = gain.to_le_bytes());
-        rest[self.gains.len()] = u64::from(pause == Pause::End).to_le_bytes();
-        let (exit, new) = self.found.add(&self.key);
-        if new {
-            // Wide positions must not make this table the largest thing in memory.
-            (self.pauses.len() * self.key.len() < 1 << 18).then(|| self.pauses.push(pause))?;
-        }
-        self.pattern.push(u16::try_from(exit).ok()?);
+        self.taken.clear();
+        self.gains.fill(0.0);
         Some(())
     }
+}
+
+#[inline]
+fn key_words(rules: Rules<'_>) -> usize {
+    rules.words + rules.width() + 1
 }
 
 /// The exits of each place of the frontier.
