@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `game` | It compiles. If its first line is `# NAME.game`, it is saved under that name for the blocks below |
 //! | `game mistake` | The same, but it must not compile |
-//! | `csv NAME.csv`, `json NAME.json` | Nothing. It is saved under that name |
+//! | `csv NAME.csv`, `json NAME.json`, `text NAME` | Nothing. It is saved under that name |
 //! | `console` | Each `$ minmaxer ...`, `$ cargo run --release -- ...` or `$ cat FILE` prints the lines below it, of which `...` stands for any number |
 //!
 //! With `MINMAXER_RECORD=1`, output that differs is rewritten in the page.
@@ -76,6 +76,16 @@ fn paths_and_links_lead_somewhere() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+fn copy(from: &Path, to: &Path) {
+    if !from.is_dir() {
+        return _ = fs::copy(from, to).unwrap();
+    }
+    fs::create_dir(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        copy(&entry.path(), &to.join(entry.file_name()));
+    }
+}
+
 /// Someone who types along with a page.
 struct Reader {
     folder: tempfile::TempDir,
@@ -85,10 +95,7 @@ struct Reader {
 impl Reader {
     fn new() -> Reader {
         let folder = tempfile::tempdir().unwrap();
-        fs::create_dir(folder.path().join("examples")).unwrap();
-        for entry in fs::read_dir(root().join("examples")).unwrap().map(Result::unwrap) {
-            fs::copy(entry.path(), folder.path().join("examples").join(entry.file_name())).unwrap();
-        }
+        copy(&root().join("examples"), &folder.path().join("examples"));
         Reader { folder, latest_replay: String::new() }
     }
 
@@ -97,7 +104,7 @@ impl Reader {
         match block.kind.split_whitespace().collect::<Vec<_>>()[..] {
             ["game"] => self.compile(block).map(|()| None),
             ["game", "mistake"] => self.compile(block).err().map(|_| None).ok_or("this compiles".into()),
-            ["csv" | "json", name] => {
+            ["csv" | "json" | "text", name] => {
                 self.save(name, block);
                 Ok(None)
             }

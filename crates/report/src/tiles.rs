@@ -30,7 +30,7 @@ pub fn tile_check_text(check: &TileCheck, sources: &Sources) -> String {
     let (name, mut counts) = (printable(&check.name), BTreeMap::new());
     check.findings.iter().for_each(|finding| *counts.entry(finding.kind).or_insert(0) += 1);
     let mut summary = match check.verdict() {
-        TileVerdict::Proven => format!("Proven: {name} has no findings, on any map of any size ({size})\n"),
+        TileVerdict::Proven => format!("Proven: {name} has no findings ({size})\n"),
         TileVerdict::Undecided => format!("Undecided: nothing was found in {name}, but it is not proven ({size})\n"),
         TileVerdict::Failed => {
             let counts: Vec<String> = counts.iter().map(|(&kind, &count)| counted(count, noun(kind))).collect();
@@ -38,7 +38,7 @@ pub fn tile_check_text(check: &TileCheck, sources: &Sources) -> String {
         }
     };
     let clear = |kind: &&FindingKind| all.iter().all(|(_, finding)| finding.kind != **kind);
-    summary += &list("Ruled out", check.checked.iter().filter(clear).map(|kind| kind.name()));
+    summary += &list("Ruled out on maps of any size", check.checked.iter().filter(clear).map(|kind| kind.name()));
     summary += &list("Assuming", check.assumptions.iter().map(String::as_str));
     summary.extend(check.remarks.iter().map(|remark| format!("{}\n", printable(remark))));
     paragraphs.push(summary);

@@ -5,6 +5,7 @@ mod files;
 mod options;
 #[cfg(target_os = "linux")]
 mod signals;
+mod tiles;
 
 use std::fs;
 use std::path::PathBuf;

@@ -40,8 +40,7 @@ impl Circuit {
 
     /// A free truth. The solver tries `likely` first, which keeps the maps that it finds plain.
     pub fn input(&mut self, likely: bool) -> Lit {
-        // The solver's own word for a first guess is the sign of the negation.
-        Lit::new(self.solver.new_var(lbool::new(!likely), true), true)
+        Lit::new(self.solver.new_var(lbool::new(likely), true), true)
     }
 
     /// As many inputs, of which at most one holds.

@@ -18,7 +18,7 @@ use claim::Claim;
 use search::{Verdict, Witness};
 use window::Window;
 
-/// For one question. The example city's hardest takes a few hundred.
+/// For one question.
 const DEFAULT_CONFLICTS: u64 = 1_000_000;
 
 /// `lacks_art` says why a tile has no picture, if it has none. `work` bounds the solver's conflicts on each question.
