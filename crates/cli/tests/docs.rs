@@ -78,7 +78,8 @@ fn paths_and_links_lead_somewhere() {
 
 fn copy(from: &Path, to: &Path) {
     if !from.is_dir() {
-        return _ = fs::copy(from, to).unwrap();
+        fs::copy(from, to).unwrap();
+        return;
     }
     fs::create_dir(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {

@@ -1,8 +1,13 @@
 //! Times the tile engine and the prover on one thread: `cargo bench -p minmaxer-tile-rules`.
 //!
-//! Each figure is the best of several rounds, since other work on the machine can only add to a time.
+//! Each figure is a mean. On Linux it is the thread's own time on a processor, which other work hardly changes.
 
-#![allow(clippy::disallowed_types, clippy::print_stdout, reason = "a benchmark reads the clock, and prints")]
+#![allow(
+    clippy::disallowed_types,
+    clippy::disallowed_methods,
+    clippy::print_stdout,
+    reason = "a benchmark reads the clock, and prints"
+)]
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -30,16 +35,16 @@ fn main() {
             "proven"
         )
     };
-    println!("compile and prove the example: {:.2} s", best(5, prove));
+    println!("compile and prove the example: {:.2} s", mean(2, prove));
 }
 
-fn best(rounds: usize, mut work: impl FnMut()) -> f64 {
-    let timed = |_| {
-        let started = Instant::now();
-        work();
-        started.elapsed().as_secs_f64()
-    };
-    (0..rounds).map(timed).fold(f64::INFINITY, f64::min)
+/// In seconds. The rounds must take long enough for a clock that ticks every few milliseconds.
+fn mean(rounds: usize, mut work: impl FnMut()) -> f64 {
+    let used = || std::fs::read_to_string("/proc/thread-self/schedstat").ok()?.split(' ').next()?.parse::<f64>().ok();
+    let (started, used_before) = (Instant::now(), used());
+    (0..rounds).for_each(|_| work());
+    let spent = used().zip(used_before).map(|(after, before)| (after - before) / 1e9).filter(|&spent| spent > 0.0);
+    spent.unwrap_or(started.elapsed().as_secs_f64()) / rounds as f64
 }
 
 /// The 47 tiles of a blob terrain, row by row. A corner counts only between two filled sides.
@@ -65,7 +70,7 @@ fn whole_map() {
     let painted: Vec<u16> =
         (0..SIDE * SIDE).map(|at| random(1, (at % SIDE) as i32, (at / SIDE) as i32, 2) as u16).collect();
     let (mut ours, mut theirs) = (vec![-1; SIDE * SIDE], vec![-1; SIDE * SIDE]);
-    let our_time = best(40, || {
+    let our_time = mean(20, || {
         let map = Map::new(&set.rules, SIDE as u32, SIDE as u32, 1, black_box(&painted)).unwrap();
         for (at, cell) in ours.iter_mut().enumerate() {
             map.each_tile((at % SIDE) as u32, (at / SIDE) as u32, |tile| *cell = tile.id as i32);
@@ -82,20 +87,16 @@ fn whole_map() {
         AutoTileRule::single_when(matcher, id)
     };
     let peer = AutoRuleSet(patterns.iter().zip(0..).map(rule).collect());
-    // It is timed in slices as short as one of our rounds, or a busy machine would count against it alone.
-    let mut their_time = 0.0;
-    for (slice, cells) in theirs.chunks_mut(8 * SIDE).enumerate() {
-        their_time += best(4, || {
-            for (place, cell) in (slice * 8 * SIDE..).zip(cells.iter_mut()) {
-                let mut layout = TileLayout([None; 49]);
-                for at in 0..9 {
-                    let (x, y) = ((place % SIDE + at % 3).wrapping_sub(1), (place / SIDE + at / 3).wrapping_sub(1));
-                    layout.0[middle(at)] = (x < SIDE && y < SIDE && painted[y * SIDE + x] == 1).then_some(1);
-                }
-                *cell = peer.resolve_match(&layout).unwrap_or(-1);
+    let their_time = mean(1, || {
+        for (place, cell) in theirs.iter_mut().enumerate() {
+            let mut layout = TileLayout([None; 49]);
+            for at in 0..9 {
+                let (x, y) = ((place % SIDE + at % 3).wrapping_sub(1), (place / SIDE + at / 3).wrapping_sub(1));
+                layout.0[middle(at)] = (x < SIDE && y < SIDE && painted[y * SIDE + x] == 1).then_some(1);
             }
-        });
-    }
+            *cell = peer.resolve_match(&layout).unwrap_or(-1);
+        }
+    });
     assert!(patterns.len() == 47 && ours == theirs);
     let [our_speed, their_speed] = [our_time, their_time].map(|time| (SIDE * SIDE) as f64 / time / 1e6);
     println!("47 rules on {SIDE} by {SIDE}: {our_speed:.1} million cells a second");
@@ -114,8 +115,8 @@ fn repaint(set: &RuleSet, city: &Painting, side: u32) -> f64 {
             .map(|(axis, among)| random(axis, number, axis, among));
         Some((layer as usize, x, y, painting.get(layer as usize, x, y))).filter(|stroke| stroke.3 != 0)
     };
-    // Each round goes to fresh places, so that a large map is never in the cache.
-    let strokes: Vec<_> = (0..).filter_map(stroke).take(20 * 100).collect();
+    // Each round goes to fresh places, so that a large map is not in the cache.
+    let strokes: Vec<_> = (0..).filter_map(stroke).take(400 * 100).collect();
     let mut rounds = strokes.chunks(100);
     let round = || {
         let strokes = rounds.next().unwrap();
@@ -125,5 +126,5 @@ fn repaint(set: &RuleSet, city: &Painting, side: u32) -> f64 {
             black_box(map.paint(layer, x, y, value).unwrap().len());
         }
     };
-    best(20, round) / 200.0
+    mean(400, round) / 200.0
 }

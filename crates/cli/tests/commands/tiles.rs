@@ -30,7 +30,10 @@ fn a_finding_has_a_map_that_apply_reads() {
 fn tiles_come_as_json_and_with_the_flags_of_tiled() {
     let desk = desk();
     let first = &desk.exits(0, "tiles apply r.tiles m.map --json --out t.tmx").json()["tiles"][0];
-    assert_eq!(first, &json!({ "x": 0, "y": 0, "tile": "bend", "flipped": false, "turns": 1, "lift": 0, "pass": "main" }));
+    assert_eq!(
+        first,
+        &json!({ "x": 0, "y": 0, "tile": "bend", "flipped": false, "turns": 1, "lift": 0, "pass": "main" })
+    );
     // The fourth tile turned by 90 degrees, and the second by 270 and by none.
     assert!(desk.read("t.tmx").contains(&format!("{},{},\n2,0\n", 0xA000_0004_u32, 0x6000_0002_u32)));
     desk.exits(0, "tiles apply r.tiles m.map --view isometric --out t.svg");
@@ -43,7 +46,12 @@ fn art_comes_from_an_atlas_or_a_folder() {
     desk.exits(0, "tiles apply r.tiles m.map --out t.tmx");
     let kinds = |words: &str| {
         let answer = desk.exits(1, words).json();
-        answer["findings"].as_array().unwrap().iter().map(|each| format!("{} {}", each["kind"], each["tile"]).replace('"', "")).collect::<Vec<_>>()
+        answer["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|each| format!("{} {}", each["kind"], each["tile"]).replace('"', ""))
+            .collect::<Vec<_>>()
     };
     let mut text = format!("art \"t.atlas.png\" 48\n{ROADS}");
     for (name, column) in [("lone", 0), ("end ", 1), ("straight", 2), ("bend", 9), ("junction", 99)] {
@@ -51,7 +59,10 @@ fn art_comes_from_an_atlas_or_a_folder() {
         text = text.replace(line, &format!("{line} at {column},0"));
     }
     desk.write("a.tiles", text);
-    assert_eq!(kinds("tiles check a.tiles --json"), ["missing_art bend", "missing_art junction", "missing_art crossroads"]);
+    assert_eq!(
+        kinds("tiles check a.tiles --json"),
+        ["missing_art bend", "missing_art junction", "missing_art crossroads"]
+    );
     desk.refuses("tiles apply a.tiles m.map --out t.atlas.png", &["own files"]);
 
     fs::create_dir(desk.path("art")).unwrap();

@@ -42,7 +42,7 @@ pub fn read_text(set: &RuleSet, name: &str, file: FileId, text: &str) -> Read<Pa
     let size = grids.first().map_or((0, 0), |first| (width(0, first.rows[0]), first.rows.len()));
     for (number, grid) in grids.iter().enumerate() {
         if let Some(row) = grid.rows.iter().find(|row| width(number, row) != size.0) {
-            let message = format!("this row has {} cells, and the first has {}", width(number, row), size.0);
+            let message = format!("this row has a length of {}, and the first of {}", width(number, row), size.0);
             let mistake =
                 Diagnostic::mistake(reader.span(row), message).related(reader.span(grids[0].rows[0]), "the first row");
             return Err(mistake.hint("write `.` for an empty cell, and start a comment with `//`").into());

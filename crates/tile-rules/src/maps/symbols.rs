@@ -22,12 +22,7 @@ pub(super) fn meaning(set: &RuleSet, heading: Option<usize>, cell: &str) -> Opti
     let number = || match cell.to_lowercase().as_str() {
         "" | "." | "false" => Some(0),
         "true" => Some(1).filter(|_| names.len() == 2),
-        other => other
-            .trim_end_matches(".0")
-            .trim_end_matches(".00")
-            .parse()
-            .ok()
-            .filter(|&value: &usize| names.get(value).is_some_and(|name| !name.is_empty())),
+        other => (0..names.len()).find(|&value| other.parse() == Ok(value as f64) && !names[value].is_empty()),
     };
     let own = |value: usize| if value == 0 { Vec::new() } else { vec![(layer, value as u16)] };
     match heading {

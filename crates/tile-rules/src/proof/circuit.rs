@@ -1,13 +1,15 @@
 //! Gates over a SAT solver (Tseitin's encoding), with constants folded and equal gates shared.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
+use hashbrown::HashMap;
 
 pub(super) struct Circuit {
     solver: Solver<Budget>,
     gates: HashMap<Vec<Lit>, Lit>,
+    /// For each variable, its truth when every input has its likely one.
+    likely: Vec<bool>,
     pub yes: Lit,
 }
 
@@ -31,7 +33,7 @@ impl Circuit {
         let mut solver = Solver::new(SolverOpts::default(), Budget(Cell::new(1)));
         let yes = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![yes]);
-        Circuit { solver, gates: HashMap::new(), yes }
+        Circuit { solver, gates: HashMap::new(), likely: vec![true], yes }
     }
 
     pub fn constant(&self, truth: bool) -> Lit {
@@ -40,6 +42,7 @@ impl Circuit {
 
     /// A free truth. The solver tries `likely` first, which keeps the maps that it finds plain.
     pub fn input(&mut self, likely: bool) -> Lit {
+        self.likely.push(likely);
         Lit::new(self.solver.new_var(lbool::new(likely), true), true)
     }
 
@@ -78,7 +81,8 @@ impl Circuit {
             (&[known], _) | (_, Some(&known)) => return known,
             _ => {}
         }
-        let gate = Lit::new(self.solver.new_var_default(), true);
+        // A guess about a gate must agree with the guesses about its inputs, or it would paint cells for no reason.
+        let gate = self.input(all.iter().all(|each| self.likely[each.var().idx() as usize] == each.sign()));
         all.iter().for_each(|&each| self.require([!gate, each]));
         self.require(all.iter().map(|&each| !each).chain([gate]));
         self.gates.insert(all, gate);

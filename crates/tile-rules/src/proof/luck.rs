@@ -1,8 +1,9 @@
 //! The variables for all that is not painted: chance, variants, the origin's position and the switches.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use batsat::Lit;
+use hashbrown::HashMap;
 use minmaxer_tiles::table::{Guard, Rule, Spacing};
 
 use super::window::{Place, Window, anchor};

@@ -54,6 +54,7 @@ pub fn check(set: &RuleSet, lacks_art: &dyn Fn(u32) -> Option<String>, work: Opt
     let bare = placed.into_iter().filter(|&tile| lacks_art(tile).is_some());
     faults.extend(bare.map(|tile| (FindingKind::MissingArt, Claim::Shows(tile))));
 
+    faults.sort_by_key(|&(_, claim)| pass_of(set, claim));
     for (kind, claim) in faults {
         match prover.settle(claim) {
             Verdict::Impossible => {}
@@ -74,6 +75,21 @@ pub fn check(set: &RuleSet, lacks_art: &dyn Fn(u32) -> Option<String>, work: Opt
     }
     check.findings.sort_by_key(|finding| finding.kind);
     check
+}
+
+/// The pass that a claim is mostly about.
+fn pass_of(set: &RuleSet, claim: Claim) -> Option<usize> {
+    match claim {
+        Claim::Fires(source) | Claim::Matches(source) | Claim::Conflict(source) | Claim::Torn(source) => {
+            Some(set.sources[source].pass)
+        }
+        Claim::Gap(demand) => set.demands[demand].passes.first().copied(),
+        Claim::Shows(id) | Claim::Seam(id) => set
+            .table()
+            .passes
+            .iter()
+            .position(|pass| pass.outcomes.iter().any(|outcome| outcome.tiles.iter().any(|tile| tile.id == id))),
+    }
 }
 
 /// Whether the rule is in a group that the designer has turned off, which is no fault.
@@ -121,16 +137,7 @@ impl<'a> Prover<'a> {
                 return Verdict::Shown(witness.clone());
             }
         }
-        let pass =
-            match claim {
-                Claim::Fires(source) | Claim::Matches(source) | Claim::Conflict(source) | Claim::Torn(source) => {
-                    Some(set.sources[source].pass)
-                }
-                Claim::Gap(demand) => set.demands[demand].passes.first().copied(),
-                Claim::Shows(id) | Claim::Seam(id) => set.table().passes.iter().position(|pass| {
-                    pass.outcomes.iter().any(|outcome| outcome.tiles.iter().any(|tile| tile.id == id))
-                }),
-            };
+        let pass = pass_of(set, claim);
         if pass != self.window.0 {
             self.window = (pass, Window::new(set));
         }

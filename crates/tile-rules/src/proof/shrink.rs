@@ -1,6 +1,7 @@
 //! Makes a map as small and bare as it can be while it still shows its claim and keeps the assumptions.
 
 use super::claim::Claim;
+use super::replay::evidence;
 use super::search::{Witness, with_seed};
 use crate::RuleSet;
 
@@ -11,31 +12,16 @@ const BRUSHES: [(u32, u32); 8] =
     [(u32::MAX, u32::MAX), (u32::MAX, 1), (1, u32::MAX), (3, 3), (2, 2), (2, 1), (1, 2), (1, 1)];
 
 pub(super) fn shrink(set: &RuleSet, claim: Claim, mut best: Witness) -> Witness {
-    let try_instead = |best: &mut Witness, other: Witness, seeds: u32| {
+    let try_instead = |best: &mut Witness, other: Witness| {
         let is_lawful = |other: &Witness| other.map(set).is_some_and(|map| map.breaches().next().is_none());
-        let found = Some(other).filter(is_lawful).and_then(|other| with_seed(set, claim, other, seeds));
+        let found = Some(other).filter(is_lawful).and_then(|other| with_seed(set, claim, other, SEEDS));
         found.map(|found| *best = found).is_some()
     };
     loop {
         let before = best.clone();
+        wipe(set, claim, &mut best);
         for side in 0..4 {
-            while cut(&best, side).is_some_and(|smaller| try_instead(&mut best, smaller, SEEDS)) {}
-        }
-        let (width, height, layers) = (best.painting.width, best.painting.height, best.painting.layer_count());
-        // First all layers at once, and then each alone.
-        for layers in std::iter::once(0..layers).chain((0..layers).map(|layer| layer..layer + 1)) {
-            for (across, down) in BRUSHES.map(|(across, down)| (across.min(width), down.min(height))) {
-                for (left, top) in (0..=height - down).flat_map(|top| (0..=width - across).map(move |left| (left, top)))
-                {
-                    let rows = layers.clone().flat_map(|layer| (top..top + down).map(move |y| (layer, y)));
-                    let cells = rows.flat_map(|(layer, y)| (left..left + across).map(move |x| (layer, x, y)));
-                    if cells.clone().any(|(layer, x, y)| best.painting.get(layer, x, y) != 0) {
-                        let mut barer = best.clone();
-                        cells.for_each(|(layer, x, y)| barer.painting.set(layer, x, y, 0));
-                        try_instead(&mut best, barer, 1);
-                    }
-                }
-            }
+            while cut(&best, side).is_some_and(|smaller| try_instead(&mut best, smaller)) {}
         }
         if best == before {
             break;
@@ -44,8 +30,29 @@ pub(super) fn shrink(set: &RuleSet, claim: Claim, mut best: Witness) -> Witness 
     // A blank border is easier to read, and shows that the map's edge plays no part.
     let framed = best.painting.part(-1, -1, best.painting.width + 2, best.painting.height + 2);
     let framed = Witness { painting: framed, cell: (best.cell.0 + 1, best.cell.1 + 1) };
-    try_instead(&mut best, framed, SEEDS);
+    try_instead(&mut best, framed);
     best
+}
+
+/// Erases each block that the claim can do without.
+fn wipe(set: &RuleSet, claim: Claim, Witness { painting, cell }: &mut Witness) {
+    let Ok(mut map) = painting.tiled(set) else { return };
+    let (width, height, layers) = (painting.width, painting.height, painting.layer_count());
+    // First all layers at once, and then each alone.
+    for layers in std::iter::once(0..layers).chain((0..layers).map(|layer| layer..layer + 1)) {
+        for (across, down) in BRUSHES.map(|(across, down)| (across.min(width), down.min(height))) {
+            for (left, top) in (0..=height - down).flat_map(|top| (0..=width - across).map(move |left| (left, top))) {
+                let rows = layers.clone().flat_map(|layer| (top..top + down).map(move |y| (layer, y)));
+                let cells = rows.flat_map(|(layer, y)| (left..left + across).map(move |x| (layer, x, y)));
+                let cells: Vec<_> = cells.filter(|&(layer, x, y)| painting.get(layer, x, y) != 0).collect();
+                cells.iter().for_each(|&(layer, x, y)| _ = map.paint(layer, x, y, 0));
+                if !cells.is_empty() && evidence(set, &map, claim, *cell).is_some() && map.breaches().next().is_none() {
+                    cells.iter().for_each(|&(layer, x, y)| painting.set(layer, x, y, 0));
+                }
+                cells.iter().for_each(|&(layer, x, y)| _ = map.paint(layer, x, y, painting.get(layer, x, y)));
+            }
+        }
+    }
 }
 
 /// Without the outermost row or column on one side.

@@ -4,10 +4,11 @@
 //! through all passes. What is painted, where the map ends and what chance does are all free. So if a claim cannot hold
 //! in the window, it holds at no cell of any map, of any size, with any seed.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use batsat::Lit;
+use hashbrown::{HashMap, HashSet};
 use minmaxer_tiles::table::{Edge, Rule, Test};
 
 use super::circuit::Circuit;

@@ -67,7 +67,7 @@ fn a_written_map_reads_back() {
 fn damage_is_named() {
     let set = rules(ROADS);
     let text = |text: &str| read_text(&set, "m", FileId(0), text).unwrap_err().message;
-    assert_eq!(text(".#\n#"), "this row has 1 cells, and the first has 2");
+    assert_eq!(text(".#\n#"), "this row has a length of 1, and the first of 2");
     assert_eq!(text(".x"), "`x` has no meaning in a map");
     assert_eq!(text("rail:\n#"), "the rules have no layer `rail`");
     assert_eq!(text(""), "cannot read `m`: it has no cells");
