@@ -21,8 +21,8 @@ pub unsafe extern "C" fn mmt_rules_load(file: *const c_void, length: usize, set:
         // SAFETY: by the contract, `file` is null or has this length.
         let file = unsafe { values(file.cast::<u8>(), length, "file") }?;
         // SAFETY: by the contract, `set` is null or text.
-        let rules =
-            if set.is_null() { Rules::load(file) } else { Rules::load_set(file, unsafe { text(set, "set") }?) }?;
+        let set = (!set.is_null()).then(|| unsafe { text(set, "set") }).transpose()?;
+        let rules = set.map_or_else(|| Rules::load(file), |set| Rules::load_set(file, set))?;
         let tile_names = (0..).map_while(|id| rules.tile_name(id)).map(c_text).collect();
         Ok(Box::into_raw(Box::new(MmtRules { rules, tile_names })))
     })

@@ -23,7 +23,11 @@ pub(crate) struct Face {
 }
 
 pub(crate) fn faces(set: &RuleSet, tile: Tile) -> Vec<Face> {
-    let Some(kind) = set.tiles.get(tile.id as usize) else { return patch(&tile.id.to_string(), 0.0) };
+    let Some(kind) = set.tiles.get(tile.id as usize) else {
+        let mut faces = patch(&tile.id.to_string(), 0.0);
+        faces.iter_mut().for_each(|face| face.color[3] = tile.opacity);
+        return faces;
+    };
     let (mut faces, has_ports) = (Vec::new(), kind.sides.iter().any(|side| !side.is_empty()));
     if kind.look != Some(minmaxer_tile_rules::Look::Hidden) {
         faces.extend(scenery::faces(kind, tile, has_ports));

@@ -18,6 +18,8 @@ const MOST_VARIANTS: i32 = 1_000;
 const MOST_EXPANDED: usize = 50_000;
 
 type Pattern = Vec<((i32, i32), Question)>;
+/// For each cell that is written, its variants.
+type Results = Vec<((i32, i32), Vec<Placed>)>;
 
 impl<'a> Compiler<'a> {
     /// Adds the rule's forms to the last pass of the table, under the last source.
@@ -131,9 +133,8 @@ impl<'a> Compiler<'a> {
         Ok(pattern)
     }
 
-    /// For each cell that is written, its variants.
-    fn results(&mut self, name: Word, cells: &Cells<'a>, scope: &Scope<'a>) -> Outcome<Vec<((i32, i32), Vec<Placed>)>> {
-        let mut results: Vec<(_, Vec<Placed>)> = Vec::new();
+    fn results(&mut self, name: Word, cells: &Cells<'a>, scope: &Scope<'a>) -> Outcome<Results> {
+        let mut results = Results::new();
         for &(place, cell) in cells.iter().filter(|(_, cell)| cell.text != "_") {
             let mut variants = Vec::new();
             for variant in cell.split('|') {

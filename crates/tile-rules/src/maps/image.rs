@@ -1,6 +1,6 @@
 //! PNG files: as maps with a pixel for each cell, and as plain pixels for art.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::io::Cursor;
 
 use minmaxer_diagnostics::{Diagnostic, listing};
@@ -53,7 +53,7 @@ pub fn read_png(set: &RuleSet, name: &str, bytes: &[u8]) -> Result<Painting, Box
     let mut has_ink = false;
     for (at, &[red, green, blue, _]) in (0..).zip(&pixels.colors).filter(|(_, color)| color[3] >= 128) {
         let (x, y, color) = (at % pixels.width, at / pixels.width, [red, green, blue]);
-        if !meanings.contains_key(&color) {
+        if let Entry::Vacant(new) = meanings.entry(color) {
             let written = format!("#{red:02x}{green:02x}{blue:02x}");
             let paints = match keys.iter().find(|key| key.text == written) {
                 Some(key) => key.paints.clone(),
@@ -72,7 +72,7 @@ pub fn read_png(set: &RuleSet, name: &str, bytes: &[u8]) -> Result<Painting, Box
                         .into());
                 }
             };
-            meanings.insert(color, paints);
+            new.insert(paints);
         }
         meanings[&color].iter().for_each(|&(layer, value)| painting.set(layer, x, y, value));
     }
