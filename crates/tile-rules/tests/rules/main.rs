@@ -5,6 +5,7 @@ mod findings;
 mod ldtk;
 mod maps;
 mod mistakes;
+mod pieces;
 mod properties;
 
 use minmaxer_answers::tiles::TileCheck;
