@@ -4,6 +4,7 @@ mod odds;
 mod play;
 mod policy;
 mod solution;
+pub mod tiles;
 mod value;
 
 pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources, Span};

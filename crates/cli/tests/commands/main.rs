@@ -6,6 +6,7 @@ mod odds;
 mod options;
 #[cfg(target_os = "linux")]
 mod signals;
+mod tiles;
 
 use std::fs;
 use std::path::PathBuf;
