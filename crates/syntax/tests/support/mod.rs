@@ -10,6 +10,7 @@ use minmaxer_diagnostics::{Diagnostic, FileId, Span};
 use minmaxer_syntax::parse;
 
 /// The name and text of each example game, in order of name.
+#[expect(clippy::disallowed_methods, reason = "the examples are files")]
 pub fn examples() -> Vec<(String, String)> {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples")).unwrap();
     let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
