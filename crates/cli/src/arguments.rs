@@ -100,7 +100,7 @@ pub struct Question {
 pub struct Run {
     #[command(flatten)]
     pub question: Question,
-    /// Who chooses: `random` or a strategy of the model. One name for all seats, or one each [default: random]
+    /// Who chooses: `random`, `best` or a strategy of the model. One name for all seats, or one each [default: random]
     #[arg(long, value_name = "NAME[,NAME...]", value_delimiter = ',', value_parser = amounts::bot)]
     bots: Vec<String>,
     /// Repeat a play that was saved with --out FILE.json, even after the model has changed

@@ -104,8 +104,8 @@ fn tidy_quotes(text: &str, start: usize, separator: u8) -> (Vec<u8>, Option<usiz
                     tidy.swap(at, open);
                     end = field_end(close);
                 }
-                // As in `"Big" Sword`, the quotes are part of the text.
-                Some(close) if close < end => tidy[open] = b'\'',
+                // As in `"Big" Sword`, the quotes are part of the text. No letter can be the separator.
+                Some(close) if close < end => tidy[open] = b'q',
                 _ => {
                     tidy.truncate(at);
                     return (tidy, Some(open));

@@ -112,7 +112,7 @@ fn what_stays_ambiguous_is_doubtful() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 4000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 4000, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn any_text_gives_true_places(text in "(sep=.\n)?[a1é,,;\t|\"\"\n\n\r .#%\u{a0}\u{feff}-]{0,40}") {
@@ -147,4 +147,10 @@ proptest! {
     fn any_bytes_give_clean_text_or_a_refusal(bytes in prop::collection::vec(any::<u8>(), 0..24)) {
         prop_assert!(!decode(&bytes).unwrap_or_default().contains(['\r', '\0']));
     }
+}
+
+#[test]
+fn quotes_inside_text_are_no_separators_even_where_an_apostrophe_is() {
+    let grid = read_csv(FileId(0), "sep='\nname'cost\n\"Big\" Sword'3\n").unwrap();
+    assert_eq!(grid[1].iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>(), ["\"Big\" Sword", "3"]);
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::slots::Slots;
-use crate::{Block, Label, Program, SlotId, Stmt};
+use crate::{Block, Label, Program, SlotId, Stmt, visit};
 
 type Live = Slots;
 
@@ -53,19 +53,25 @@ struct Walk {
 #[derive(Clone, Copy, Default)]
 struct Need {
     acts: bool,
+    /// Whether it only writes what something else reads.
+    feeds: bool,
     /// The outermost block that it leaves, as an index into `exits`.
     leaves: Option<usize>,
 }
 
 impl Need {
-    const ACTS: Need = Need { acts: true, leaves: None };
+    const ACTS: Need = Need { acts: true, feeds: false, leaves: None };
 
     fn kept(self) -> bool {
-        self.acts || self.leaves.is_some()
+        self.acts || self.feeds || self.leaves.is_some()
     }
 
     fn and(self, other: Need) -> Need {
-        Need { acts: self.acts || other.acts, leaves: self.leaves.into_iter().chain(other.leaves).min() }
+        Need {
+            acts: self.acts || other.acts,
+            feeds: self.feeds || other.feeds,
+            leaves: self.leaves.into_iter().chain(other.leaves).min(),
+        }
     }
 }
 
@@ -88,12 +94,13 @@ impl Walk {
 
     fn stmt(&mut self, stmt: &mut Stmt, live: &mut Live) -> Need {
         let keeps = self.mistakes == Mistakes::Keep;
-        let when = |acts: bool| Need { acts, leaves: None };
+        let when = |acts: bool| Need { acts, ..Need::default() };
+        let feeding = |feeds: bool| Need { feeds, ..Need::default() };
         let need = match stmt {
-            Stmt::Set { to, complaint, .. } => when(live.remove(*to) || (keeps && complaint.is_some())),
-            Stmt::Within { to, .. } => when(live.remove(*to) || keeps),
-            Stmt::Select { to, .. } | Stmt::Load { to, .. } | Stmt::Clear { slot: to } => when(live.remove(*to)),
-            Stmt::Store { to, .. } => when(live.contains(*to)),
+            Stmt::Set { to, complaint, .. } => feeding(live.remove(*to)).and(when(keeps && complaint.is_some())),
+            Stmt::Within { to, .. } => feeding(live.remove(*to)).and(when(keeps)),
+            Stmt::Select { to, .. } | Stmt::Load { to, .. } | Stmt::Clear { slot: to } => feeding(live.remove(*to)),
+            Stmt::Store { to, .. } => feeding(live.contains(*to)),
             Stmt::If { yes, no, .. } => {
                 let mut other = live.clone();
                 let need = self.block(yes, live).and(self.block(no, &mut other));
@@ -105,6 +112,11 @@ impl Walk {
                 let mut need = self.block(body, live);
                 let (_, after) = self.exits.pop().expect("pushed above");
                 need.leaves = need.leaves.filter(|&depth| depth < self.exits.len());
+                if need.feeds && !need.acts && need.leaves.is_none() {
+                    // What feeds only the block's own jumps is of no use to anything.
+                    need.feeds = false;
+                    visit(body, &mut |inner| need.feeds |= inner.written().is_some_and(|slot| after.contains(slot)));
+                }
                 if !need.kept() {
                     *live = after;
                 }
@@ -113,7 +125,7 @@ impl Walk {
             Stmt::Break(target) => {
                 let depth = self.exits.iter().rposition(|(label, _)| label == target).expect("verified");
                 live.clone_from(&self.exits[depth].1);
-                Need { acts: false, leaves: Some(depth) }
+                Need { leaves: Some(depth), ..Need::default() }
             }
             Stmt::Loop { body, complaint } => {
                 live.clear();

@@ -138,6 +138,7 @@ fn a_game_too_large_gets_the_weak_label_and_names_what_grew() {
         panic!("{:?}", solution.verdict)
     };
     assert_eq!((solution.verdict.status(), growth[0].variable.as_str()), ("best_found", "discs"));
+    assert!(report::solution_text(&solution).contains("best play may end otherwise"));
 }
 
 #[test]
@@ -164,4 +165,12 @@ fn a_total_that_is_added_to_just_before_leaving_a_loop_is_a_gain() {
     let best = policy(&text(rules), Options::new().work(10_000));
     assert_eq!(best.trust, Trust::Proven);
     near(best.terms[0], 4.0);
+}
+
+#[test]
+fn a_measure_that_returns_early_is_sliced_away_like_any_other() {
+    let rules = "var s = 0\nfunc long():\n    if s > 3: return 1\n    return 0\nwhile d6 > 1:\n    s += 1\nmeasure l = long()\nmaximize s";
+    let solution = text(rules).solve(&Options::new().work(10_000)).unwrap();
+    assert!(solution.effort.positions <= 2, "{:?}", solution.effort);
+    near(solution.verdict.policy().unwrap().terms[0], 5.0);
 }

@@ -46,6 +46,10 @@ pub(super) fn lead(best: &BestPolicy) -> Vec<String> {
             ),
             limit.map_or(String::new(), |limit| format!("It is no nearer because {}. {}", cause(limit), remedy(limit))),
         ],
+        Trust::Sampled { limit, .. } if best.is_certain => vec![
+            format!("Best found: {}, not proven: {}.", stated(DIGITS), cause(*limit)),
+            format!("That is the score of the one play below, and best play may end otherwise. {}", remedy(*limit)),
+        ],
         Trust::Sampled { games, stderr, bound, limit, .. } => vec![
             format!("Best found: about {}, not proven: {}.", stated(4), cause(*limit)),
             match stderr {

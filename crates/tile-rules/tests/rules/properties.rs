@@ -27,7 +27,7 @@ fn stroke(set: &RuleSet, on: &Painting, [layer, x, y, value]: [u32; 4]) -> (usiz
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn a_repaint_equals_tiling_afresh_and_lists_just_what_changed(
