@@ -2,7 +2,9 @@
 
 mod odds;
 mod play;
+mod playtest;
 mod policy;
+mod prompt;
 mod solution;
 pub mod tiles;
 mod value;
@@ -10,7 +12,12 @@ mod value;
 pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources, Span};
 pub use odds::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use play::{Ending, Event, Named, Play, Setup};
+pub use playtest::{
+    Band, BandTurn, DecisionUse, Figure, Length, NamedGame, OptionFlag, OptionUse, Playtest, Rung, Sample,
+    SearchEffort, Standing, Stopped, Unrun,
+};
 pub use policy::{BestPolicy, MeanUnderPolicy, Opening, PolicyTable, Situation, Trust, Weighing};
+pub use prompt::Prompt;
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
 pub use value::{Member, Value};
 

@@ -28,6 +28,8 @@ pub struct Request {
     pub bots: Vec<String>,
     /// Whether each choice lists what has a name there, for showing policies and for solving with secrets.
     pub scopes: bool,
+    /// Whether each statement of the rules says that it runs, for finding those that never do.
+    pub lines: bool,
 }
 
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! What some games can do beyond being played.
 
-use crate::{Branch, Fault, Game, Pause};
+use crate::{Branch, Fault, Game, Pause, Player, Random, Site};
 
 /// A game in which players see only part of what happens. What a player knows is the list of all that they have seen.
 pub trait Secrets: Game {
@@ -13,6 +13,61 @@ pub trait Secrets: Game {
         gains: &mut [f64],
         seen: &mut [Vec<i64>],
     ) -> Result<Pause, Fault>;
+}
+
+/// What a bot needs to imagine plays of a game with secrets that look, from its seat, like the true one.
+pub trait Guesses: Game {
+    /// Like [`Secrets::step_seen`], but stirs what each player sees into a running hash. With `only`, just that
+    /// player's hash changes.
+    fn step_hashed(
+        &self,
+        at: &mut [u8],
+        branch: Option<Branch>,
+        gains: &mut [f64],
+        sights: (&mut [u64], Option<Player>),
+        repair: Option<Repair<'_>>,
+    ) -> Result<Pause, Fault>;
+
+    /// Whether all who watch a choice here learn its very branch.
+    fn is_open(&self, site: Site) -> bool;
+
+    /// Whether any secrets are cards in bags, so that [`redeal`](Self::redeal) and a [`Repair`] can do something.
+    fn has_cards(&self) -> bool;
+
+    /// The counts in the secret bags that this player sees.
+    fn own_cards(&self, at: &[u8], player: Player) -> Vec<u16>;
+
+    /// Swaps so many pairs of the cards that this player cannot see. Each bag keeps its size. `doubts` is as long as
+    /// a position, and a bag is left alone if that is 0 in all of its place.
+    fn redeal(&self, at: &mut [u8], player: Player, doubts: &[u8], swaps: usize, random: &mut Random);
+}
+
+/// On coming to a choice, swaps cards with the unseen ones until a player holds these, if that can be done.
+pub struct Repair<'a> {
+    pub player: Player,
+    pub own_cards: &'a [u16],
+    pub random: &'a mut Random,
+}
+
+/// Plays to the end without pausing, taking every open option at random.
+pub trait Playout: Sync {
+    /// One thread's room to play in.
+    fn runner(&self) -> Box<dyn Runner + '_>;
+}
+
+pub trait Runner {
+    /// Plays the seed's play from the start, or else from a position that is paused at a choice. `gains` holds
+    /// those so far, so at the start it holds zeros.
+    fn play(&mut self, from: Option<&[u8]>, seed: u64, gains: &mut [f64]) -> Result<Played, Fault>;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Played {
+    /// False at a dead end.
+    pub finished: bool,
+    pub choices: u32,
+    /// Those of the rules, and not of the bots.
+    pub rolls: u32,
 }
 
 /// An option, and the results to expect from it.

@@ -8,7 +8,7 @@ mod branches;
 mod random;
 mod reals;
 
-pub use abilities::{Policy, Secrets, Worth};
+pub use abilities::{Guesses, Played, Playout, Policy, Repair, Runner, Secrets, Worth};
 pub use branches::{Branch, Branches};
 pub use random::{Purpose, Random};
 pub use reals::{LEAST_ALLOWANCE, MOST_ALLOWANCE, RELATIVE_ALLOWANCE, compare_reals};

@@ -27,24 +27,10 @@ impl Program {
     pub fn asking(&self, measure: &str) -> Option<(Program, Vec<Column>)> {
         let measures = self.body.iter().enumerate().filter_map(|(at, stmt)| Some((at, self.measure_in(stmt)?)));
         let (at, (_, shown)) = measures.into_iter().find(|(_, (name, _))| *name == measure)?;
-        let mut asker = Asker {
-            program: Program { goal: Goal::default(), ..self.clone() },
-            out: Block::new(),
-            columns: Vec::new(),
-        };
-        match shown {
-            Shown::Scalar(operand, ty) => {
-                asker.score(*operand);
-                asker.columns.push(Column { name: measure.to_string(), ty: ty.clone(), results: 0..1 });
-            }
-            Shown::Place { ty, .. }
-                if ty.leaves().iter().map(|leaf| leaf.cells.unwrap_or(1)).sum::<u64>() > MOST_RESULTS as u64 =>
-            {
-                return None;
-            }
-            Shown::Place { slots, index, ty } => asker.spread(measure.to_string(), slots, (*index, 1, 0), ty),
-        }
-        let Asker { mut program, out, columns } = asker;
+        let mut program = Program { goal: Goal::default(), ..self.clone() };
+        let (mut out, cells, columns) = program.cells_of(measure, shown, MOST_RESULTS)?;
+        program.goal.terms = cells.iter().map(|value| value.kind(&program.slots)).collect();
+        out.extend(cells.into_iter().zip(0..).map(|(value, term)| Stmt::Score { term, value }));
         // Later measures stay, since their rolls are pauses that every form of the program must share.
         let later = program.body.split_off(at);
         let without_goal = |mut block: Block| {
@@ -55,6 +41,54 @@ impl Program {
         };
         program.body = [without_goal(std::mem::take(&mut program.body)), out, without_goal(later)].concat();
         Some((program, columns))
+    }
+
+    /// Like [`asking`](Self::asking), with the columns of the measures one after another. It leaves out those for
+    /// which that gives `None`.
+    pub fn asking_all(&self, measures: &[&str]) -> (Program, Vec<Column>) {
+        let mut program = Program { goal: Goal::default(), ..self.clone() };
+        crate::rewrite(&mut program.body, &mut |stmt, kept| {
+            kept.extend((!matches!(stmt, Stmt::Score { .. })).then_some(stmt));
+        });
+        let mut columns = Vec::new();
+        for &measure in measures {
+            let mut found = self.body.iter().filter_map(|stmt| self.measure_in(stmt));
+            let Some((_, shown)) = found.find(|(name, _)| *name == measure) else { continue };
+            // No later measure can change its value, so it is read at the very end.
+            let Some((mut reading, cells, own)) = program.cells_of(measure, shown, MOST_RESULTS) else { continue };
+            let first = program.goal.terms.len();
+            for value in cells {
+                reading.push(Stmt::Score { term: program.goal.terms.len() as u32, value });
+                program.goal.terms.push(value.kind(&program.slots));
+            }
+            program.body.append(&mut reading);
+            let moved = |column: Column| first + column.results.start..first + column.results.end;
+            columns.extend(own.into_iter().map(|column| Column { results: moved(column.clone()), ..column }));
+        }
+        (program, columns)
+    }
+
+    /// Statements that read a value, its cells, and the columns that those make. `None` if there are too many.
+    pub(crate) fn cells_of(
+        &mut self,
+        name: &str,
+        shown: &Shown,
+        most: usize,
+    ) -> Option<(Block, Vec<Operand>, Vec<Column>)> {
+        let mut asker = Asker { program: self, out: Block::new(), cells: Vec::new(), columns: Vec::new() };
+        match shown {
+            Shown::Scalar(operand, ty) => {
+                asker.cells.push(*operand);
+                asker.columns.push(Column { name: name.to_string(), ty: ty.clone(), results: 0..1 });
+            }
+            Shown::Place { ty, .. }
+                if ty.leaves().iter().map(|leaf| leaf.cells.unwrap_or(1)).sum::<u64>() > most as u64 =>
+            {
+                return None;
+            }
+            Shown::Place { slots, index, ty } => asker.spread(name.to_string(), slots, (*index, 1, 0), ty),
+        }
+        Some((asker.out, asker.cells, asker.columns))
     }
 
     /// The value that a column's own results stand for.
@@ -100,18 +134,14 @@ impl Program {
     }
 }
 
-struct Asker {
-    program: Program,
+struct Asker<'p> {
+    program: &'p mut Program,
     out: Block,
+    cells: Vec<Operand>,
     columns: Vec<Column>,
 }
 
-impl Asker {
-    fn score(&mut self, value: Operand) {
-        self.out.push(Stmt::Score { term: self.program.goal.terms.len() as u32, value });
-        self.program.goal.terms.push(value.kind(&self.program.slots));
-    }
-
+impl Asker<'_> {
     /// The value is number `outer * times + offset` of those in `slots`.
     fn spread(&mut self, name: String, slots: &[SlotId], (outer, times, offset): (Operand, i64, i64), ty: &Type) {
         match ty {
@@ -131,7 +161,7 @@ impl Asker {
                 }
             }
             _ => {
-                let first = self.program.goal.terms.len();
+                let first = self.cells.len();
                 for (&slot, leaf) in slots.iter().zip(ty.leaves()) {
                     let cells = leaf.cells.unwrap_or(1) as i64;
                     for cell in 0..cells {
@@ -140,10 +170,10 @@ impl Asker {
                             (outer, times * cells, (offset * cells + cell).into()),
                             &mut self.out,
                         );
-                        self.score(value);
+                        self.cells.push(value);
                     }
                 }
-                self.columns.push(Column { name, ty: ty.clone(), results: first..self.program.goal.terms.len() });
+                self.columns.push(Column { name, ty: ty.clone(), results: first..self.cells.len() });
             }
         }
     }

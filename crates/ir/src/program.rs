@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use minmaxer_diagnostics::Span;
 use minmaxer_game::{Fault, Site};
 
 use crate::{Complaint, Event, Family, Op, SiteInfo, SiteKind};
@@ -308,6 +309,25 @@ impl Stmt {
         }
     }
 
+    pub(crate) fn operands_mut(&mut self) -> Vec<&mut Operand> {
+        match self {
+            Stmt::Select { test, yes, no, .. } => vec![test, yes, no],
+            Stmt::Set { a, b, .. }
+            | Stmt::Store { index: a, value: b, .. }
+            | Stmt::For { first: a, last: b, .. }
+            | Stmt::Offer { code: a, weight: b }
+            | Stmt::OfferSpan { first: a, count: b }
+            | Stmt::OfferInterval { low: a, high: b } => vec![a, b],
+            Stmt::Within { value, .. }
+            | Stmt::Load { index: value, .. }
+            | Stmt::If { test: value, .. }
+            | Stmt::Score { value, .. }
+            | Stmt::Gain { value, .. } => vec![value],
+            Stmt::Pause(pause) => vec![&mut pause.player],
+            _ => Vec::new(),
+        }
+    }
+
     /// The slots that this statement itself reads.
     pub fn reads(&self) -> impl Iterator<Item = SlotId> + use<> {
         let row = if let Stmt::Load { from, .. } = self { Some(*from) } else { None };
@@ -343,8 +363,13 @@ pub fn visit<'a>(block: &'a [Stmt], see: &mut impl FnMut(&'a Stmt)) {
     }
 }
 
+/// Whether any statement in a block, at any depth, passes a test.
+pub fn holds_any(block: &[Stmt], test: &impl Fn(&Stmt) -> bool) -> bool {
+    block.iter().any(|stmt| test(stmt) || stmt.blocks().any(|inner| holds_any(inner, test)))
+}
+
 /// Replaces every statement by whatever `rewrite` pushes for it, inner ones first.
-pub(crate) fn rewrite(block: &mut Block, replace: &mut impl FnMut(Stmt, &mut Block)) {
+pub fn rewrite(block: &mut Block, replace: &mut impl FnMut(Stmt, &mut Block)) {
     for mut stmt in std::mem::take(block) {
         stmt.blocks_mut().for_each(|inner| rewrite(inner, replace));
         replace(stmt, block);
@@ -362,6 +387,13 @@ impl Program {
             has_luck |= matches!(stmt, Stmt::Pause(pause) if matches!(self.sites[pause.site.0 as usize].kind, SiteKind::Luck { .. }));
         });
         has_luck
+    }
+
+    /// Adds a site for a pause that is no part of the rules, and gives that pause.
+    pub(crate) fn add_pause(&mut self, span: Span, offers: Block, into: SlotId) -> Stmt {
+        let site = Site(self.sites.len() as u32);
+        self.sites.push(SiteInfo { span, kind: SiteKind::Luck { roll: String::new(), for_bots: false } });
+        Stmt::Pause(Box::new(PauseStmt { site, player: Operand::ONE, offers, into }))
     }
 
     pub fn add_slot(&mut self, kind: Kind, cells: Option<u32>, range: Range) -> SlotId {

@@ -11,10 +11,7 @@ use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Secrets, Shape, Site};
 
 use crate::program::rewrite;
 use crate::tallies::{Tallies, keep_changes, lone_slot};
-use crate::{
-    Block, Event, InScope, Kind, Op, Operand, PauseStmt, Program, Range, SeenBy, Shown, SiteInfo, SiteKind, SlotId,
-    Stmt, Type,
-};
+use crate::{Block, Event, InScope, Kind, Op, Operand, Program, Range, SeenBy, Shown, SiteKind, SlotId, Stmt, Type};
 
 /// An offer of this weight says who sees the offers after it: its code is a seat, or `EVERYONE`.
 const AUDIENCE: f64 = f64::INFINITY;
@@ -31,11 +28,13 @@ impl Program {
         let mut audience = None;
         rewrite(&mut body, &mut |stmt, out| {
             let mut sight = Sight { program: &mut program, offers: Block::new(), afterwards: Block::new() };
+            let mut arrival = Span::default();
             match &stmt {
                 Stmt::Pause(pause) => {
                     let site = &self.sites[pause.site.0 as usize];
                     if let SiteKind::Choice { scope, is_secret, .. } = &site.kind {
                         audience = Some(if *is_secret { pause.player } else { EVERYONE });
+                        arrival = site.span;
                         sight.choice(site.span, pause.player, scope, &tallies);
                     }
                 }
@@ -47,7 +46,7 @@ impl Program {
                 _ => {}
             }
             let afterwards = std::mem::take(&mut sight.afterwards);
-            out.extend(sight.into_pause().into_iter().chain(afterwards));
+            out.extend(sight.into_pause(arrival).into_iter().chain(afterwards));
             out.push(stmt);
         });
         Program { body, ..program }
@@ -61,16 +60,13 @@ struct Sight<'p> {
 }
 
 impl Sight<'_> {
-    fn into_pause(self) -> Option<Stmt> {
+    /// Only the sight on coming to a choice has a span.
+    fn into_pause(self, span: Span) -> Option<Stmt> {
         if self.offers.is_empty() {
             return None;
         }
-        let (site, into) =
-            (Site(self.program.sites.len() as u32), self.program.add_slot(Kind::Whole, None, Range::ANY));
-        self.program
-            .sites
-            .push(SiteInfo { span: Span::default(), kind: SiteKind::Luck { roll: String::new(), for_bots: false } });
-        Some(Stmt::Pause(Box::new(PauseStmt { site, player: Operand::ONE, offers: self.offers, into })))
+        let into = self.program.add_slot(Kind::Whole, None, Range::ANY);
+        Some(self.program.add_pause(span, self.offers, into))
     }
 
     fn choice(&mut self, span: Span, chooser: Operand, scope: &[InScope], tallies: &Tallies) {
@@ -245,15 +241,13 @@ impl<'g> Sighted<'g> {
                 Pause::Luck { site } if site >= self.first_sight => {
                     if !seen.is_empty() {
                         self.game.branches(at, listed)?;
-                        hand_out(listed, seen);
+                        hand_out(listed, seen.len(), |player, cells| seen[player].extend(cells));
                     }
                     pause = self.game.step(at, Branch(0), gains)?;
                 }
                 Pause::Choice { player, .. } if !seen.is_empty() => {
                     self.game.branches(at, listed)?;
-                    let shown = if listed.is_listed() { listed.count() } else { listed.count().min(2) };
-                    let own = seen.get_mut(player.0 as usize).ok_or(Fault::Foreign)?;
-                    own.extend((0..shown).map(|index| listed.get(index).0).chain([listed.count() as i64]));
+                    seen.get_mut(player.0 as usize).ok_or(Fault::Foreign)?.extend(options_seen(listed));
                     return Ok(pause);
                 }
                 _ => return Ok(pause),
@@ -263,16 +257,35 @@ impl<'g> Sighted<'g> {
     }
 }
 
-fn hand_out(listed: &mut Branches, seen: &mut [Vec<i64>]) {
+pub(crate) fn options_seen(options: &Branches) -> impl Iterator<Item = i64> {
+    let shown = if options.is_listed() { options.count() } else { options.count().min(2) };
+    (0..shown).map(|index| options.get(index).0).chain([options.count() as i64])
+}
+
+/// A run of cells in a sight.
+#[derive(Clone)]
+pub(crate) struct Cells<'a>(std::iter::Zip<std::slice::Iter<'a, i64>, std::slice::Iter<'a, f64>>);
+
+impl Iterator for Cells<'_> {
+    type Item = i64;
+
+    #[inline]
+    fn next(&mut self) -> Option<i64> {
+        self.0.next().map(|(&whole, &real)| if real == 0.0 { whole } else { as_on_paper(real) })
+    }
+}
+
+/// Gives each run of cells in a sight to each player, from 0, who sees it.
+pub(crate) fn hand_out(listed: &mut Branches, players: usize, mut see: impl FnMut(usize, Cells<'_>)) {
     let (count, mut start) = (listed.count() as usize, 0);
     let (codes, weights) = listed.room(count);
     while start < count {
         let end = (start + 1..count).find(|&index| weights[index] == AUDIENCE).unwrap_or(count);
         let seat = codes[start];
-        let audience = if seat < 0 { 0..seen.len() } else { (seat as usize).saturating_sub(1)..seat as usize };
-        let cells = codes[start + 1..end].iter().zip(&weights[start + 1..end]);
-        let cells = cells.map(|(&whole, &real)| if real == 0.0 { whole } else { as_on_paper(real) });
-        seen.get_mut(audience).into_iter().flatten().for_each(|list| list.extend(cells.clone()));
+        let audience =
+            if seat < 0 { 0..players } else { (seat as usize).saturating_sub(1)..players.min(seat as usize) };
+        let cells = Cells(codes[start + 1..end].iter().zip(&weights[start + 1..end]));
+        audience.for_each(|player| see(player, cells.clone()));
         start = end;
     }
 }

@@ -97,6 +97,11 @@ impl Stepping {
         &self.program
     }
 
+    /// For passes that keep each site's position as it is.
+    pub(crate) fn program_mut(&mut self) -> &mut Program {
+        &mut self.program
+    }
+
     pub fn layout(&self) -> &Layout {
         &self.layout
     }

@@ -52,6 +52,8 @@ pub enum Event {
     Measure(String, Shown),
     /// The first player's terms of the goal.
     Terms(Vec<Shown>),
+    /// A statement of the rules is about to run. The compiler writes these only on request.
+    Line(Span),
 }
 
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 
 use minmaxer_answers::{Diagnostic, Failure};
 use minmaxer_game::{Fault, Game};
-use minmaxer_ir::{Interpreted, MOST_POSITION_BYTES, Program, Shortcuts, Stepping, Unfit, Widths};
-use minmaxer_native::{Native, Unavailable};
+use minmaxer_ir::{Entry, Interpreted, MOST_POSITION_BYTES, PlayoutForm, Program, Shortcuts, Stepping, Unfit, Widths};
+use minmaxer_native::{Native, NativePlayout, Unavailable};
 
-use crate::Switches;
 use crate::rules::{Rules, own_fault, warning};
+use crate::{Options, Switches};
 
 /// Well above the widenings after which every number has full room.
 const MOST_BUILDS: usize = 20;
@@ -63,9 +63,7 @@ pub(crate) fn until_it_fits<T>(
             true => match Native::new(form) {
                 Ok(game) => Box::new(game),
                 Err(Unavailable(why)) => {
-                    warnings.push(
-                        warning("this model could not be made into machine code, so the search was slow").note(why),
-                    );
+                    warnings.push(no_machine_code(why));
                     native = false;
                     continue;
                 }
@@ -80,6 +78,61 @@ pub(crate) fn until_it_fits<T>(
         }
     }
     Err(rules.failure(own_fault("a value fits no position")))
+}
+
+fn no_machine_code(why: String) -> Diagnostic {
+    warning("this model could not be made into machine code, so the search was slow").note(why)
+}
+
+/// A game for bots to play. It has room for any value and gives its results as play ends, so it is built only once.
+pub(crate) enum Roomy {
+    Native(Native),
+    Interpreted(Interpreted),
+}
+
+impl Roomy {
+    pub fn new(
+        rules: &Rules,
+        program: &Program,
+        switches: Switches,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Roomy, Failure> {
+        let form = roomy_form(rules, program, switches)?;
+        let native = switches.native.then(|| Native::new(form.clone()));
+        let native =
+            native.and_then(|native| native.map_err(|Unavailable(why)| warnings.push(no_machine_code(why))).ok());
+        Ok(native.map_or_else(|| Roomy::Interpreted(Interpreted(form)), Roomy::Native))
+    }
+
+    pub fn game(&self) -> &dyn Game {
+        match self {
+            Roomy::Native(game) => game,
+            Roomy::Interpreted(game) => game,
+        }
+    }
+
+    pub fn form(&self) -> &Stepping {
+        match self {
+            Roomy::Native(game) => game.form(),
+            Roomy::Interpreted(game) => &game.0,
+        }
+    }
+}
+
+pub(crate) fn roomy_form(
+    rules: &Rules,
+    program: &Program,
+    Switches { slice, fold, .. }: Switches,
+) -> Result<Stepping, Failure> {
+    let shortcuts = Shortcuts { slice, fold, gains: false, halves: false, widths: Widths::full() };
+    Stepping::new(&program.with_kept_sizes(), &shortcuts).map_err(|why| rules.failure(unfit(why)).into_refusal())
+}
+
+/// `None` where there can be no machine code. The stepping form then gives the same plays.
+pub(crate) fn playout(form: Stepping, entry: Entry, dials: usize, options: &Options) -> Option<NativePlayout> {
+    let form = options.switches.native.then(|| PlayoutForm::new(form, entry))?;
+    debug_assert!(form.is_ok(), "{:?}", form.as_ref().err());
+    NativePlayout::new(form.ok()?, dials).ok()
 }
 
 fn unfit(why: Unfit) -> Diagnostic {

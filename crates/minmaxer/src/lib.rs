@@ -24,12 +24,18 @@ mod model;
 mod odds;
 mod options;
 mod play;
+mod playtest;
 mod policy;
 mod rules;
+mod seating;
 mod solve;
 pub mod tiles;
 
 pub use answer::Answer;
+pub use minmaxer_answers::{
+    Band, BandTurn, DecisionUse, Figure, Length, NamedGame, OptionFlag, OptionUse, Playtest, Prompt, Rung, Sample,
+    SearchEffort, Standing, Stopped, Unrun,
+};
 pub use minmaxer_answers::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use minmaxer_answers::{
     BestPlay, BestPolicy, BotScore, Diagnostic, Effort, Ending, Event, Failure, FileId, Growth, Limit, MeanUnderPolicy,

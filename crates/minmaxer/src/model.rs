@@ -55,6 +55,11 @@ impl Model {
         with_deep_stack(|| odds::odds(&self.files, options))
     }
 
+    /// Has bots play many seeded games, and says what they show. A mistake in any one of them is a failure.
+    pub fn playtest(&self, options: &Options) -> Result<Answer<crate::Playtest>, Failure> {
+        with_deep_stack(|| crate::playtest::playtest(&self.files, options))
+    }
+
     /// Finds the best play for one player, or for two opposed ones. If a bot is named, also says how far it falls short.
     pub fn solve(&self, options: &Options) -> Result<Answer<Solution>, Failure> {
         with_deep_stack(|| solve::solve(&self.files, options))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use minmaxer_answers::{Effort, Value};
+use minmaxer_answers::{Effort, Prompt, Value};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -26,6 +26,12 @@ pub struct Options {
     pub(crate) switches: Switches,
     /// Set by a question that needs to know what has a name at each choice.
     pub(crate) scopes: bool,
+    /// Set by a question that needs to know which lines run.
+    pub(crate) lines: bool,
+    pub(crate) games: Option<u64>,
+    pub(crate) rotates: bool,
+    pub(crate) measures_skill: bool,
+    pub(crate) person: Option<Person>,
 }
 
 /// How a long question is getting on.
@@ -35,6 +41,8 @@ pub struct Progress {
     pub effort: Effort,
     /// The best score so far.
     pub best: Option<Value>,
+    /// Those that bots have played so far.
+    pub games: u64,
 }
 
 /// For tests: each shortcut can be switched off, and proven values stay the same.
@@ -66,9 +74,33 @@ impl Options {
         self
     }
 
-    /// `random`, `best` or a strategy of the model: one for all seats, or one each.
+    /// `random`, `mcts`, `mcts:2000`, `best`, `human` or a strategy of the model: one for all seats, or one each.
     pub fn bots(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.bots = names.into_iter().map(|name| name.as_ref().trim().to_string()).collect();
+        self
+    }
+
+    /// How many games to play, where a question is answered by playing.
+    pub fn games(mut self, games: u64) -> Self {
+        self.games = Some(games);
+        self
+    }
+
+    /// In a playtest, moves each bot one seat on from each game to the next.
+    pub fn rotate(mut self, rotates: bool) -> Self {
+        self.rotates = rotates;
+        self
+    }
+
+    /// In a playtest, also plays a ladder of doubling search budgets.
+    pub fn skill(mut self, measures_skill: bool) -> Self {
+        self.measures_skill = measures_skill;
+        self
+    }
+
+    /// Who plays the seats of the bot `human`, in one play. They name an option, or leave with `None`.
+    pub fn human(mut self, person: impl Fn(&Prompt) -> Option<String> + Send + Sync + 'static) -> Self {
+        self.person = Some(Person(Arc::new(person)));
         self
     }
 
@@ -143,5 +175,16 @@ pub(crate) struct Listener(pub Arc<dyn Fn(&Progress) + Send + Sync>);
 impl Debug for Listener {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         out.write_str("Listener")
+    }
+}
+
+type Replying = dyn Fn(&Prompt) -> Option<String> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Person(pub Arc<Replying>);
+
+impl Debug for Person {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str("Person")
     }
 }

@@ -7,8 +7,7 @@ use minmaxer_compiler::{Request, compile};
 use minmaxer_ir::Program;
 
 use crate::files::{Files, Reader};
-use crate::policy::BEST_BOT;
-use crate::{Answer, Options};
+use crate::{Answer, Options, seating};
 
 pub(crate) const RANDOM_BOT: &str = "random";
 /// In bytes.
@@ -25,19 +24,18 @@ pub(crate) struct Rules {
 
 impl Rules {
     pub fn compile(files: &Files, options: &Options) -> Result<Rules, Failure> {
-        refuse_search_bots(&options.bots).map_err(|why| Failure::from(why).into_refusal())?;
+        options.bots.iter().try_for_each(|bot| seating::budget(bot).map(drop))?;
         let mut reader = Reader::new(files);
         let main = reader.main()?;
         let (set, bots) = (options.set.clone(), options.bots.clone());
         let setup = Setup { model: main.name.clone(), set, bots, seed: options.seed_or_default() };
         let mut sources = Sources::default();
         let main = sources.add(main.name, main.text);
-        // The bot `best` chooses from outside, so the rules leave its options open.
-        let unsteered = |bot: &String| if bot == BEST_BOT { RANDOM_BOT.to_string() } else { bot.clone() };
         let request = Request {
             set: setup.set.clone(),
-            bots: setup.bots.iter().map(unsteered).collect(),
+            bots: compiled_in(&setup.bots),
             scopes: options.scopes,
+            lines: options.lines,
         };
         match compile(main, &mut sources, &mut reader, &request) {
             Ok(compiled) => Ok(Rules {
@@ -69,6 +67,10 @@ impl Rules {
             .filter(|text| (1..=LONGEST_BRIEF_TEXT).contains(&text.len()) && !text.contains('\n'))
     }
 
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
     pub fn answer<T>(self, result: T, more_warnings: Vec<Diagnostic>) -> Answer<T> {
         let mut warnings = self.warnings;
         warnings.extend(more_warnings);
@@ -82,12 +84,9 @@ impl Rules {
     }
 }
 
-fn refuse_search_bots(bots: &[String]) -> Result<(), Diagnostic> {
-    match bots.iter().find(|name| matches!(name.split(':').next(), Some("mcts"))) {
-        Some(name) => Err(Diagnostic::unplaced(format!("this version of Minmaxer has no bot `{name}`"))
-            .hint("use `random`, `best`, or the name of a `strategy` in the model")),
-        None => Ok(()),
-    }
+/// The bots as the compiler is told them. The rules leave the options open for one that chooses from outside.
+pub(crate) fn compiled_in(bots: &[String]) -> Vec<String> {
+    bots.iter().map(|bot| if seating::is_outside(bot) { RANDOM_BOT } else { bot }.to_string()).collect()
 }
 
 /// A warning that has no place in a file.

@@ -7,6 +7,28 @@ use minmaxer_game::{Fault, Pause, Player, Site};
 pub(crate) type StepFn = unsafe extern "C" fn(at: *mut u8, branch: i64, gains: *mut f64, scratch: *mut u64) -> u64;
 pub(crate) type BranchesFn = unsafe extern "C" fn(at: *const u8, offers: *mut Offers, scratch: *mut u64) -> u64;
 
+pub(crate) type PlayFn = unsafe extern "C" fn(room: *mut u64, gains: *mut f64) -> u64;
+
+/// Where things lie in the one buffer of a `PlayFn`, in bytes. The position is at 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    pub scratch: usize,
+    /// The states of the two random streams.
+    pub luck: usize,
+    pub bots: usize,
+    /// Where the counts of a play are left, in fields of [`COUNT_BITS`]: all steps, choices, and rolls of the rules.
+    pub counts: usize,
+    /// How many offers there is room for, or after [`CRAMPED`] how many there were.
+    pub capacity: usize,
+    pub dials: usize,
+    pub dial_count: usize,
+    /// A code and a weight for each.
+    pub offers: usize,
+}
+
+pub(crate) const COUNT_BITS: u32 = 21;
+pub(crate) const LEAST_CAPACITY: usize = 256;
+
 #[repr(C)]
 pub(crate) struct Offers {
     pub codes: *mut i64,
@@ -30,6 +52,7 @@ pub(crate) const ENDLESS: u64 = 8;
 pub(crate) const OUTGROWN: u64 = 9;
 pub(crate) const INEXACT: u64 = 10;
 pub(crate) const FOREIGN: u64 = 11;
+pub(crate) const CRAMPED: u64 = 12;
 
 pub(crate) enum Listing {
     Listed,

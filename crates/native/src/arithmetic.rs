@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value, types};
-use minmaxer_ir::{Kind, Op, Operand};
+use minmaxer_ir::{Kind, Op, Operand, Range};
 
 use crate::function::Function;
 
@@ -10,6 +10,7 @@ impl Function<'_> {
     /// `fault` is the word to return if the result is not sound.
     pub fn apply(&mut self, op: Op, a: Operand, b: Operand, fault: Option<u64>) -> Value {
         let (x, y) = (self.get(a), self.get(b));
+        let are_truths = Range::TRUTH.covers(self.range(a).hull(self.range(b)));
         let result = match op {
             Op::Copy => return x,
             Op::Ensure => {
@@ -18,6 +19,8 @@ impl Function<'_> {
             }
             Op::Add | Op::Subtract | Op::Multiply => return self.overflowing(op, x, y, fault),
             Op::FloorDivide | Op::Modulo => return self.divide(op, x, b, fault),
+            Op::Min if are_truths => self.builder.ins().band(x, y),
+            Op::Max if are_truths => self.builder.ins().bor(x, y),
             Op::Min => self.builder.ins().smin(x, y),
             Op::Max => self.builder.ins().smax(x, y),
             Op::Equal => self.builder.ins().icmp(IntCC::Equal, x, y),

@@ -6,19 +6,22 @@ use cranelift_codegen::ir::{Block, InstBuilder, StackSlotData, StackSlotKind, Ty
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, Variable};
 use minmaxer_game::Fault;
-use minmaxer_ir::{ComplaintId, Kind, Label, MOST_STEPS, Operand, SlotId, Stepping};
+use minmaxer_ir::{ComplaintId, Kind, Label, MOST_STEPS, Operand, Range, SlotId, Stepping};
 
 use crate::abi;
 use crate::locals::ScalarHome;
 use crate::memory::{Rows, flags};
+use crate::playing::Playing;
 
 pub(crate) struct Function<'a> {
     pub builder: FunctionBuilder<'a>,
     pub config: TargetFrontendConfig,
     pub form: &'a Stepping,
     pub rows: &'a Rows,
-    /// As in `StepFn` or `BranchesFn`.
+    /// As in `StepFn`, `BranchesFn` or `PlayFn`.
     pub parameters: Vec<Value>,
+    /// For a `PlayFn`.
+    pub playing: Option<Playing>,
     pub scratch: Value,
     pub fuel: Variable,
     /// How many branches have been listed.
@@ -53,13 +56,16 @@ impl<'a> Function<'a> {
         config: TargetFrontendConfig,
         form: &'a Stepping,
         rows: &'a Rows,
+        playing: Option<Playing>,
     ) -> Self {
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         builder.seal_block(entry);
         let parameters = builder.block_params(entry).to_vec();
-        let scratch = if rows.words_from_caller() > 0 {
+        let scratch = if let Some(playing) = &playing {
+            builder.ins().iadd_imm_s(parameters[0], playing.room.scratch as i64)
+        } else if rows.words_from_caller() > 0 {
             parameters[parameters.len() - 1]
         } else {
             let room = StackSlotData::new(StackSlotKind::ExplicitSlot, rows.scratch_bytes as u32, 3);
@@ -74,7 +80,21 @@ impl<'a> Function<'a> {
         };
         let scalars = rows.scalars.iter().map(scalar).collect();
         let (exits, resumes, faults) = Default::default();
-        Function { builder, config, form, rows, parameters, scratch, fuel, offered, exits, resumes, scalars, faults }
+        Function {
+            builder,
+            config,
+            form,
+            rows,
+            parameters,
+            playing,
+            scratch,
+            fuel,
+            offered,
+            exits,
+            resumes,
+            scalars,
+            faults,
+        }
     }
 
     pub fn finish(mut self) {
@@ -92,6 +112,15 @@ impl<'a> Function<'a> {
 
     pub fn kind(&self, operand: impl Into<Operand>) -> Kind {
         operand.into().kind(&self.form.program().slots)
+    }
+
+    /// Bounds on a whole number.
+    pub fn range(&self, operand: Operand) -> Range {
+        match operand {
+            Operand::Whole(whole) => Range(whole, whole),
+            Operand::Slot(slot) if self.kind(slot) == Kind::Whole => self.form.program().slot(slot).range,
+            _ => Range::ANY,
+        }
     }
 
     pub fn get(&mut self, operand: impl Into<Operand>) -> Value {
@@ -154,6 +183,9 @@ impl<'a> Function<'a> {
     }
 
     pub fn answer(&mut self, word: u64) {
+        if word == abi::END || word == abi::DEAD_END {
+            self.leave_counts();
+        }
         let word = self.whole(word as i64);
         self.builder.ins().return_(&[word]);
     }

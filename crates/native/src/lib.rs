@@ -1,7 +1,7 @@
-//! The stepping form as machine code, through Cranelift.
+//! The stepping and playout forms as machine code, through Cranelift.
 //!
-//! There are two functions. One plays from a position to the next pause, jumping straight to where the position's
-//! site left off; the other lists a position's branches.
+//! The stepping form is two functions. One plays from a position to the next pause, jumping straight to where the position's
+//! site left off; the other lists a position's branches. The playout form is one function, which plays to the end.
 #![allow(unsafe_code, reason = "this crate calls the code that it generates")]
 
 mod abi;
@@ -11,6 +11,9 @@ mod function;
 mod locals;
 mod memory;
 mod pauses;
+mod playing;
+mod playout;
+mod sampling;
 mod statements;
 
 use std::cell::RefCell;
@@ -21,8 +24,10 @@ use minmaxer_ir::Stepping;
 use crate::abi::{Listing, Offers};
 use crate::build::Code;
 
+pub use crate::playout::{Dialled, NativePlayout};
+
 pub struct Native {
-    code: Code,
+    code: Code<(abi::StepFn, abi::BranchesFn)>,
     /// The code points into this form's constant rows.
     form: Stepping,
 }
@@ -38,7 +43,11 @@ thread_local! {
 
 impl Native {
     pub fn new(form: Stepping) -> Result<Native, Unavailable> {
-        Ok(Native { code: Code::new(&form)?, form })
+        Ok(Native { code: Code::stepping(&form)?, form })
+    }
+
+    pub fn form(&self) -> &Stepping {
+        &self.form
     }
 
     #[inline]
@@ -70,7 +79,7 @@ impl Game for Native {
         }
         // SAFETY: the buffers have the sizes that the code was made for, and it checks every index that it works
         // out, whatever the bytes of the position.
-        let play = |scratch| unsafe { (self.code.step)(at.as_mut_ptr(), branch.0, gains.as_mut_ptr(), scratch) };
+        let play = |scratch| unsafe { (self.code.functions.0)(at.as_mut_ptr(), branch.0, gains.as_mut_ptr(), scratch) };
         abi::pause(self.with_scratch(play))
     }
 
@@ -86,7 +95,7 @@ impl Game for Native {
             let mut offers = Offers { codes: codes.as_mut_ptr(), weights: weights.as_mut_ptr(), room, a: 0, b: 0 };
             // SAFETY: as for `step`. The verifier has seen that offers only read the position, and the code writes
             // to no more than the first `room` codes and weights, of which there is at least one.
-            let list = |scratch| unsafe { (self.code.branches)(at.as_ptr(), &raw mut offers, scratch) };
+            let list = |scratch| unsafe { (self.code.functions.1)(at.as_ptr(), &raw mut offers, scratch) };
             match abi::listing(self.with_scratch(list))? {
                 Listing::Listed if offers.a as usize > Branches::MOST_LISTED => return Err(Fault::TooManyBranches),
                 Listing::Listed if offers.a as usize > room => {

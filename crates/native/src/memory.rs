@@ -1,8 +1,8 @@
 //! Rows and fields: where they lie, and code that reads and writes them.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value, types};
-use minmaxer_ir::{Field, Kind, Operand, SlotId, Stepping, Stmt, visit};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Opcode, Type, Value, types};
+use minmaxer_ir::{Field, Kind, Operand, Range, SlotId, Stepping, Stmt, visit};
 
 use crate::abi;
 use crate::function::{Function, machine_type};
@@ -124,14 +124,34 @@ impl Function<'_> {
 
     /// The rules have checked their indexes already. This check is what makes the code safe on any bytes.
     fn cell_address(&mut self, home: Home, field: &Field, index: Operand) -> Value {
-        let offset = self.get(index);
-        if !index.bits().is_some_and(|index| (0..field.cells as i64).contains(&index)) {
+        let mut offset = self.get(index);
+        let trusts_ranges =
+            index.bits().is_some() || self.playing.as_ref().is_some_and(|playing| playing.trusts_ranges);
+        if !(trusts_ranges && Range(0, field.cells as i64 - 1).covers(self.range(index))) {
             let inside = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, offset, field.cells as i64);
             self.fault_unless(inside, abi::FOREIGN);
         }
+        // Cells at fixed distances from one index then share all but the last step to their addresses.
+        let mut distance = field.offset as i64;
+        while let Some((rest, more)) = self.less_constant(offset) {
+            (offset, distance) = (rest, distance.wrapping_add(more.wrapping_mul(field.bytes as i64)));
+        }
         let (base, offset) = (self.base(home), self.builder.ins().imul_imm_s(offset, field.bytes as i64));
         let address = self.builder.ins().iadd(base, offset);
-        self.builder.ins().iadd_imm_s(address, field.offset as i64)
+        self.builder.ins().iadd_imm_s(address, distance)
+    }
+
+    /// A value as another one plus a constant, if that is how it was made.
+    fn less_constant(&self, value: Value) -> Option<(Value, i64)> {
+        let graph = &self.builder.func.dfg;
+        let making = |value: Value| graph.value_def(value).inst().map(|inst| graph.insts[inst]);
+        let InstructionData::Binary { opcode, args: [rest, more] } = making(value)? else { return None };
+        let InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } = making(more)? else { return None };
+        match opcode {
+            Opcode::Iadd => Some((rest, imm.bits())),
+            Opcode::Isub => Some((rest, imm.bits().wrapping_neg())),
+            _ => None,
+        }
     }
 
     fn read_cell(&mut self, field: &Field, address: Value) -> Value {
@@ -145,7 +165,7 @@ impl Function<'_> {
 
     fn write_cell(&mut self, home: Home, field: &Field, address: Value, mut value: Value) {
         let slot = self.form.program().slot(field.slot);
-        if slot.kind == Kind::Real && home == Home::Position {
+        if slot.kind == Kind::Real && home == Home::Position && self.playing.is_none() {
             // Turns -0 into 0, and changes nothing else.
             let zero = self.get(0.0);
             value = self.builder.ins().fadd(value, zero);

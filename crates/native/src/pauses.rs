@@ -17,6 +17,10 @@ impl<'a> Function<'a> {
         let start = self.builder.create_block();
         self.dispatch(Some(start));
         self.enter(start);
+        self.whole_play();
+    }
+
+    pub fn whole_play(&mut self) {
         for &id in &self.form.layout().zeroed {
             let slot = self.form.program().slot(id);
             if slot.cells.is_some() {
@@ -47,9 +51,14 @@ impl<'a> Function<'a> {
 
     /// Jumps by the position's site to one of `resumes`, or to the start.
     fn dispatch(&mut self, start: Option<Block>) {
+        let sites = &self.form.layout().sites;
+        self.resumes = sites.iter().map(|site| site.as_ref().map(|_| self.builder.create_block())).collect();
+        self.jump_by_site(start);
+    }
+
+    pub fn jump_by_site(&mut self, start: Option<Block>) {
         let layout = self.form.layout();
         self.refuel();
-        self.resumes = layout.sites.iter().map(|site| site.as_ref().map(|_| self.builder.create_block())).collect();
         let mut switch = Switch::new();
         for (number, block) in [start].iter().chain(&self.resumes).enumerate() {
             block.inspect(|&block| switch.set_entry(number as u128, block));
@@ -64,7 +73,7 @@ impl<'a> Function<'a> {
         self.form.layout().sites[pause.site.0 as usize].as_ref().expect("every pause in the program is laid out")
     }
 
-    fn resume(&mut self, pause: &PauseStmt) {
+    pub fn resume(&mut self, pause: &PauseStmt) {
         self.enter(self.resumes[pause.site.0 as usize].expect("every site that is laid out has a block"));
         self.site(pause).scalars.iter().for_each(|field| self.load_field(field));
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, types};
-use minmaxer_ir::{Block, Kind, Op, Operand, SlotId, Stmt, visit};
+use minmaxer_ir::{Block, Kind, Op, Operand, SlotId, Stmt, holds_any, visit};
 
 use crate::abi;
 use crate::function::{Function, mistake};
@@ -70,6 +70,10 @@ impl Function<'_> {
                 self.enter_unreachable();
             }
             Stmt::For { counter, first, last, ref body, .. } => self.count(counter, first, last, body),
+            Stmt::Pause(ref pause) if self.playing.is_some() => self.settle(pause),
+            Stmt::Offer { code, weight } if self.playing.is_some() => self.gather(Operand::ONE, code, weight),
+            Stmt::OfferSpan { first, count } if self.playing.is_some() => self.take_from_span(first, count),
+            Stmt::OfferInterval { low, high } if self.playing.is_some() => self.take_from_interval(low, high),
             Stmt::Pause(ref pause) => self.pause(pause),
             Stmt::Offer { code, weight } => self.offer(code, weight),
             Stmt::OfferSpan { first, count } => self.offer_all(abi::SPAN, first, count),
@@ -87,6 +91,9 @@ impl Function<'_> {
     }
 
     fn branch(&mut self, test: Operand, yes: &Block, no: &Block) {
+        if let (&[Stmt::Offer { code, weight }], [], Some(_)) = (&yes[..], &no[..], &self.playing) {
+            return self.gather(test, code, weight);
+        }
         if yes.len() + no.len() <= MOST_WITHOUT_JUMPING && yes.iter().chain(no).all(|stmt| self.is_cheap(stmt)) {
             return self.run_both(test, yes, no);
         }
@@ -150,7 +157,8 @@ impl Function<'_> {
         let mut innermost = true;
         visit(body, &mut |stmt| innermost &= !matches!(stmt, Stmt::Loop { .. } | Stmt::For { .. }));
         let short = first.bits().zip(last.bits()).is_some_and(|(first, last)| first.abs_diff(last) < 64);
-        self.go_round(head, Some(body).filter(|_| !(short && innermost)));
+        let pauses = self.playing.is_some() && holds_any(body, &|stmt| matches!(stmt, Stmt::Pause(_)));
+        self.go_round(head, Some(body).filter(|_| pauses || !(short && innermost)));
         self.enter(after);
     }
 
@@ -158,10 +166,13 @@ impl Function<'_> {
     fn go_round(&mut self, head: cranelift_codegen::ir::Block, charged: Option<&Block>) {
         if let Some(body) = charged {
             let fuel = self.builder.use_var(self.fuel);
-            let fuel = self.builder.ins().iadd_imm_s(fuel, -1 - fewest_steps(body).0);
+            // The playout form has statements that the interpreter would have jumped over.
+            let steps = if self.playing.is_some() { 0 } else { fewest_steps(body).0 };
+            let fuel = self.builder.ins().iadd_imm_s(fuel, -1 - steps);
             self.builder.def_var(self.fuel, fuel);
             let empty = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, 0);
             self.fault_if(empty, abi::ENDLESS);
+            self.check_length(body);
         }
         self.builder.ins().jump(head, &[]);
         self.builder.seal_block(head);
@@ -179,7 +190,7 @@ impl Function<'_> {
             let factor = self.get(factor);
             amount = self.builder.ins().fmul(amount, factor);
         }
-        let (gains, offset) = (self.parameters[2], 8 * result as i32);
+        let (gains, offset) = (self.parameters[if self.playing.is_some() { 1 } else { 2 }], 8 * result as i32);
         let before = self.builder.ins().load(types::F64, flags(), gains, offset);
         let total = self.builder.ins().fadd(before, amount);
         self.builder.ins().store(flags(), total, gains, offset);

@@ -19,6 +19,36 @@ impl Mean {
         self.squares += distance * (value - self.mean);
     }
 
+    /// Adds so many equal values.
+    pub fn add_many(&mut self, value: f64, count: u64) {
+        self.merge(&Mean { count, mean: value, squares: 0.0 });
+    }
+
+    /// After Chan, Golub and LeVeque, "Updating Formulae and a Pairwise Algorithm for Computing Sample Variances", 1979.
+    pub fn merge(&mut self, other: &Mean) {
+        if other.count > 0 {
+            self.count += other.count;
+            let (distance, share) = (other.mean - self.mean, other.count as f64 / self.count as f64);
+            self.squares += other.squares + distance * distance * (self.count - other.count) as f64 * share;
+            self.mean += distance * share;
+        }
+    }
+
+    /// From the sum of so many values' distances from `origin`, and the sum of their squares.
+    pub(crate) fn of_sums(count: u64, origin: f64, [sum, squares]: [f64; 2]) -> Mean {
+        let shift = sum / count.max(1) as f64;
+        Mean { count, mean: origin + shift, squares: (squares - sum * shift).max(0.0) }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The standard deviation of the values themselves.
+    pub fn spread(&self) -> f64 {
+        (self.squares / self.count.saturating_sub(1).max(1) as f64).sqrt()
+    }
+
     pub fn value(&self) -> Option<f64> {
         (self.count > 0).then_some(self.mean)
     }

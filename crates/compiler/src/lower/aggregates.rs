@@ -4,7 +4,7 @@
 //! what starts the result is put before it.
 
 use minmaxer_diagnostics::Span;
-use minmaxer_ir::{Kind, Op, Operand, SlotId, Stmt, Type};
+use minmaxer_ir::{Event, Kind, Label, Op, Operand, SlotId, Stmt, Type, holds_any, rewrite};
 use minmaxer_syntax::tree::{Binary, Expr, ExprKind};
 
 use super::each::Body;
@@ -84,9 +84,31 @@ impl<'a> Lower<'a> {
                     lower.assign(result, so_far);
                 }
                 Ok(())
-            })
+            })?;
+            if stops_early && !lower.model.may_change(written) {
+                lower.test_one_copy(done);
+            }
+            Ok(())
         })?;
         Ok(Value::truth(result))
+    }
+
+    /// A test that changes nothing says the same of every copy in a bag. `done` is what the loops of the test leave.
+    fn test_one_copy(&mut self, done: Label) {
+        let (counters, events) = (&self.counters_of_copies, &self.program.events);
+        let acts = |stmt: &Stmt| match stmt {
+            Stmt::Emit(event) => !matches!(events[event.0 as usize], Event::Line(_)),
+            _ => matches!(stmt, Stmt::Pause(_)),
+        };
+        let settles = |stmt: &Stmt| matches!(stmt, Stmt::Break(label) if *label == done);
+        rewrite(&mut self.out, &mut |stmt, out| match stmt {
+            Stmt::For { counter, last, body, .. }
+                if counters.contains(&counter) && holds_any(&body, &settles) && !holds_any(&body, &acts) =>
+            {
+                out.push(Stmt::If { test: last, yes: body, no: Vec::new() });
+            }
+            other => out.push(other),
+        });
     }
 
     fn item_truth(&mut self, value: &Value<'a>, written: &Expr, hint: &str) -> Lowered<Operand> {

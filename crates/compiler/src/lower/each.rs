@@ -26,8 +26,14 @@ impl<'a> Lower<'a> {
             Value::Series(Series::Options(set)) => {
                 self.each_option(set, &mut |lower, option, _| body(lower, option.clone(), option))
             }
-            Value::Place(bag @ Place { ty: Type::Bag(_) | Type::Ranked { .. }, .. }) => self
-                .each_kind(bag, |lower, key, copies| lower.count(1, copies, |lower, _| body(lower, key.clone(), key))),
+            Value::Place(bag @ Place { ty: Type::Bag(_) | Type::Ranked { .. }, .. }) => {
+                self.each_kind(bag, |lower, key, copies| {
+                    lower.count(1, copies, |lower, counter| {
+                        lower.counters_of_copies.extend(counter.slot());
+                        body(lower, key.clone(), key)
+                    })
+                })
+            }
             _ => {
                 let count = self.length(source, span)?;
                 self.blaming(span, |lower| {

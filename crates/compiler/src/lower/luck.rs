@@ -219,16 +219,13 @@ impl<'a> Lower<'a> {
         roll: (String, Span),
     ) -> Lowered<(Value<'a>, Operand)> {
         let offer = |lower: &mut Self| {
-            let any = lower.variable(&Type::Truth, 0);
+            let size = lower.length(&Value::Place(bag.clone()), written)?;
+            lower.insist(size, |lower| lower.nothing_to_pick(written));
             lower.each_offset(keys, false, |lower, offset| {
                 let copies = lower.get_item(bag, offset);
                 let weight = lower.unary(Op::ToReal, copies);
-                lower.when(copies, |lower| {
-                    lower.assign(any, 1);
-                    lower.emit(Stmt::Offer { code: offset, weight });
-                });
+                lower.when(copies, |lower| lower.emit(Stmt::Offer { code: offset, weight }));
             });
-            lower.insist(any.into(), |lower| lower.nothing_to_pick(written));
             Ok(())
         };
         let mut offset = Operand::ZERO;

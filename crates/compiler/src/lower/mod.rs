@@ -99,6 +99,8 @@ struct Lower<'a> {
     /// Each decision's type, and where it first stands.
     decisions: BTreeMap<String, (Type, Span)>,
     leaks: Leaks,
+    /// Of the loops that go round once for each copy of one thing in a bag.
+    counters_of_copies: BTreeSet<minmaxer_ir::SlotId>,
     /// Whether a `stop` has been passed, so that later variables may never come to be.
     may_have_stopped: bool,
     /// Set on reading a global before its declaration.
@@ -173,6 +175,7 @@ impl<'a> Lower<'a> {
             records: Vec::new(),
             decisions: BTreeMap::new(),
             leaks: Leaks::default(),
+            counters_of_copies: BTreeSet::new(),
             may_have_stopped: false,
             read_too_early: false,
             skipped: None,

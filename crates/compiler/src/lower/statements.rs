@@ -1,10 +1,10 @@
 //! Statements and the flow of play.
 
 use minmaxer_diagnostics::Span;
-use minmaxer_ir::{Block, Label, Stmt as Lowest, Type};
+use minmaxer_ir::{Block, Event, Label, Stmt as Lowest, Type};
 use minmaxer_syntax::tree::{Comparison, Expr, ExprKind, Name, Stmt, StmtKind};
 
-use super::scope::Role;
+use super::scope::{Realm, Role};
 use super::{Lower, Lowered, PLAY, Skip};
 use crate::walk;
 
@@ -20,6 +20,12 @@ impl<'a> Lower<'a> {
     pub(super) fn statement(&mut self, stmt: &'a Stmt) {
         let outer = self.scope.context;
         self.scope.context.careful = walk::parts(stmt).0.into_iter().any(|expr| self.model.may_change(expr));
+        // An `assert false` is there in order not to run.
+        let is_counted = !matches!(stmt.kind, StmtKind::Pass | StmtKind::Assert(_))
+            && matches!(outer.realm, Realm::Rules | Realm::Filter | Realm::Invariant | Realm::Measure);
+        if self.request.lines && is_counted {
+            self.event(Event::Line(stmt.span));
+        }
         if self.deeper(stmt.span, |lower| lower.by_statement_kind(stmt)).is_err() {
             self.skipped.get_or_insert(stmt.span);
         }

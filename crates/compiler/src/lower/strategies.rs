@@ -45,8 +45,8 @@ impl<'a> Lower<'a> {
             || ["random"].into_iter().chain(self.model.strategies.iter().map(|strategy| strategy.name.text.as_str()));
         let complaint = match bots.iter().find(|bot| known().all(|name| name != *bot)) {
             Some(bot) => Diagnostic::unplaced(format!("there is no bot named `{bot}`"))
-                .hint(format!("this model has {}", listing(known())))
-                .suggest(bot, known()),
+                .hint(format!("this model has {}", listing(known().chain(["mcts", "best"]))))
+                .suggest(bot, known().chain(["mcts", "best"])),
             None if bots.len() > 1 && bots.len() != players && players > 0 => {
                 let seats = if players == 1 { "1 player".to_string() } else { format!("{players} players") };
                 Diagnostic::unplaced(format!("{} bots are named, and the game has {seats}", bots.len()))

@@ -15,6 +15,11 @@ const MOST_UNROLLED_ROUNDS: i64 = 16;
 const MOST_UNROLLED_SIZE: usize = 320;
 /// For all loops of a program together.
 const UNROLLING_BUDGET: usize = 12_000;
+/// The same three for a loop that only looks things over, in the playout form. Most of such a body folds away once
+/// its counter is known. The Black Hole's largest comes to 5,000 before that.
+const MOST_SCANNED_ROUNDS: i64 = 64;
+const MOST_SCANNED_SIZE: usize = 8_000;
+const SCANNING_BUDGET: usize = 40_000;
 
 /// Whether equal values are worked out once, and copies give way to their originals.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +30,14 @@ pub(crate) enum Sharing {
 }
 
 pub(crate) fn fold(program: &mut Program, sharing: Sharing) {
+    fold_within(program, sharing, 0);
+}
+
+pub(crate) fn fold_unrolling_scans(program: &mut Program) {
+    fold_within(program, Sharing::On, SCANNING_BUDGET);
+}
+
+fn fold_within(program: &mut Program, sharing: Sharing, scanning_budget: usize) {
     let facts = Facts::new(&program.slots);
     let mut folder = Folder {
         slots: &program.slots,
@@ -34,6 +47,7 @@ pub(crate) fn fold(program: &mut Program, sharing: Sharing) {
         blocks: Vec::new(),
         offered: None,
         budget: UNROLLING_BUDGET,
+        scanning_budget,
     };
     let mut body = Block::new();
     folder.block(&program.body, &mut body);
@@ -57,6 +71,7 @@ struct Folder<'a> {
     /// Bounds on the branches of the pause being folded.
     offered: Option<Range>,
     budget: usize,
+    scanning_budget: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -208,6 +223,8 @@ impl Folder<'_> {
             (Op::Multiply | Op::FloorDivide, _, Operand::Whole(1)) => Some(a),
             (Op::Add, Operand::Whole(0), _) | (Op::Multiply, Operand::Whole(1), _) => Some(b),
             (Op::Ensure, ..) if self.facts.truth(b) == Some(true) => Some(a),
+            (Op::Min, ..) if self.facts.range(a).1 <= self.facts.range(b).0 => Some(a),
+            (Op::Max, ..) if self.facts.range(a).0 >= self.facts.range(b).1 => Some(a),
             _ => None,
         };
         if let Some(value) = unchanged {
@@ -285,18 +302,26 @@ impl Folder<'_> {
 
     fn worth_unrolling(&mut self, rounds: Range, body: &Block) -> bool {
         let rounds = rounds.1.saturating_sub(rounds.0).saturating_add(1);
-        if rounds > MOST_UNROLLED_ROUNDS {
+        if rounds > MOST_SCANNED_ROUNDS {
             return false;
         }
-        let (mut size, mut pauses) = (0, false);
+        let (mut size, mut pauses, mut is_scan, mut jumps) = (0, false, true, false);
         visit(body, &mut |stmt| {
             pauses |= matches!(stmt, Stmt::Pause(_));
+            jumps |= matches!(stmt, Stmt::If { .. });
+            is_scan &= !matches!(stmt, Stmt::Store { .. } | Stmt::Loop { .. } | Stmt::For { .. });
             size += if let Stmt::For { body, .. } = stmt { 4 * body.len() } else { 1 };
         });
         let size = size * rounds as usize;
-        let worth = !pauses && size <= MOST_UNROLLED_SIZE.min(self.budget);
-        self.budget -= if worth { size } else { 0 };
-        worth
+        let budget = match () {
+            () if pauses => return false,
+            () if rounds <= MOST_UNROLLED_ROUNDS && size <= MOST_UNROLLED_SIZE.min(self.budget) => &mut self.budget,
+            () if is_scan && size <= if jumps { MOST_SCANNED_SIZE } else { MOST_UNROLLED_SIZE } => {
+                &mut self.scanning_budget
+            }
+            () => return false,
+        };
+        budget.checked_sub(size).map(|left| *budget = left).is_some()
     }
 
     fn offer(&mut self, codes: Range) {

@@ -7,12 +7,15 @@ mod gains;
 mod intervals;
 mod narrow;
 mod prune;
+mod sizes;
 mod slots;
+mod speculate;
 mod split;
 
 pub(crate) use carried::onward;
-pub(crate) use fold::{Sharing, fold};
+pub(crate) use fold::{Sharing, fold, fold_unrolling_scans};
 pub(crate) use gains::{pay_at_end, pay_on_the_way};
 pub(crate) use narrow::check_narrow_fields;
 pub(crate) use prune::{Liveness, Mistakes, prune};
+pub(crate) use speculate::speculate;
 pub(crate) use split::split_rows;

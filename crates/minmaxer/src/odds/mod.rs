@@ -60,6 +60,7 @@ pub(crate) fn odds(files: &Files, options: &Options) -> Result<Answer<Odds>, Fai
 
 /// Each measure's odds: exact where the limits allow, and otherwise estimated and labelled so.
 pub(crate) fn measure_odds(question: Question<'_>, warnings: &mut Vec<Diagnostic>) -> Result<Odds, Failure> {
+    crate::seating::refuse_unfit(&question.rules.setup.bots, false)?;
     let asking = Asking::new(question, warnings);
     let found = scheduling::within_limits(&asking)?;
     let odds = telling::odds(&asking, found);

@@ -2,16 +2,19 @@
 
 use minmaxer_answers::{Diagnostic, Ending, Failure, Play, Setup, Value};
 use minmaxer_diagnostics::listing;
-use minmaxer_game::{Branch, Branches};
+use minmaxer_game::{Branch, Branches, Fault, Player};
 use minmaxer_ir::SiteKind;
-use minmaxer_playtest::Dice;
+use minmaxer_playtest::{Bots, Company, Dice};
 use minmaxer_report::value_json;
 use serde_json::Value as Json;
 
+use super::human::Human;
 use super::replay::Step;
 use super::{Ask, Playing, Replay, matching};
-use crate::policy::{Guided, Steering};
+use crate::options::Person;
+use crate::policy::BEST_BOT;
 use crate::rules::{RANDOM_BOT, Rules, warning};
+use crate::seating::HUMAN;
 
 /// A step that does not fit is shown with this many of the options that would.
 const MOST_OPTIONS_NAMED: u64 = 12;
@@ -26,36 +29,56 @@ pub(crate) struct Followed {
     pub warnings: Vec<Diagnostic>,
 }
 
-pub(crate) fn follow(
+pub(crate) fn follow(rules: &Rules, replay: &Replay, seed: u64, bots: &[&dyn Bots]) -> Result<Followed, Failure> {
+    follow_with(rules, replay, seed, bots, None)
+}
+
+/// `person` plays the seats of the bot `human`, once the saved steps have run out.
+pub(super) fn follow_with(
     rules: &Rules,
     replay: &Replay,
     seed: u64,
-    steering: Option<&Steering<'_>>,
+    bots: &[&dyn Bots],
+    person: Option<&Person>,
 ) -> Result<Followed, Failure> {
-    let mut follower = Follower::new(rules, replay, seed);
-    let mut guided = steering.map(|steering| (steering, Guided::start(steering.guide)));
+    let (mut follower, mut company) = (Follower::new(rules, replay, seed), Company::new(bots));
+    let mut human = person.map(|person| Human::new(person, rules.program.has_secrets));
+    company.begin(seed);
     while let Some(ask) = follower.playing.advance()? {
-        let mut taken = None;
-        if let (Some((steering, guided)), SiteKind::Choice { .. }) = (&guided, &ask.site.kind)
-            && steering.seats[ask.seat - 1]
-        {
-            taken = Some(guided.as_ref().map_err(|&fault| fault).and_then(Guided::takes).map_err(|fault| {
-                steering.blame(fault);
-                rules.failure(
-                    Diagnostic::mistake(ask.site.span, "the bot `best` cannot go on from a plan that is not its own")
-                        .hint("add `--bots random`"),
-                )
-            })?);
+        let (mut replied, mut taken) = (Branches::default(), None);
+        if let SiteKind::Choice { .. } = ask.site.kind {
+            let bot = rules.setup.bots.iter().cycle().nth(ask.seat - 1).map_or(RANDOM_BOT, String::as_str);
+            let is_asked = bot == HUMAN && follower.used == replay.steps.len() && follower.playing.branches.count() > 1;
+            if let Some(human) = &mut human {
+                if is_asked {
+                    let left = || Failure::from(Diagnostic::unplaced("the play was left unfinished")).into_refusal();
+                    replied.push(human.choose(&mut follower.playing, &ask).ok_or_else(left)?, 1.0);
+                }
+                human.watch(&follower.playing, &ask);
+            }
+            let narrowed = company.narrow(Player(ask.seat as u32 - 1), &follower.playing.branches);
+            taken = narrowed.map_err(|fault| rules.failure(stuck(bot, fault, &ask)))?;
         }
         let is_aside = matches!(ask.site.kind, SiteKind::Luck { for_bots: true, .. });
-        let branch = follower.settle(ask, taken.as_ref())?;
-        if let (Some((_, Ok(own))), false) = (&mut guided, is_aside)
-            && let Err(fault) = own.step(branch)
-        {
-            guided.iter_mut().for_each(|guided| guided.1 = Err(fault));
+        let branch = follower.settle(ask, taken.or(Some(&replied).filter(|replied| replied.count() > 0)))?;
+        if !is_aside {
+            company.follow(branch);
         }
     }
     Ok(follower.finish())
+}
+
+fn stuck(bot: &str, fault: Fault, ask: &Ask<'_>) -> Diagnostic {
+    let (why, hint) = match fault {
+        _ if bot == BEST_BOT => ("cannot go on from a plan that is not its own", "add `--bots random`"),
+        Fault::Endless => (
+            "looks ahead by playing on at random, and from here such a play does not end",
+            "end the game after some number of turns",
+        ),
+        Fault::TooManyBranches => ("looks ahead to a choice with too many options", "split it into smaller choices"),
+        _ => ("was stopped before it could choose here", "give it a smaller budget, as in `mcts:100`"),
+    };
+    Diagnostic::mistake(ask.site.span, format!("the bot `{bot}` {why}")).hint(hint)
 }
 
 /// Whether play comes to a choice after the last saved step.
@@ -107,7 +130,7 @@ impl<'r> Follower<'r> {
         }
     }
 
-    /// `narrowed` are the options that the bot `best` takes here.
+    /// `narrowed` are the options that a bot from outside the rules takes here.
     fn settle(&mut self, ask: Ask<'r>, narrowed: Option<&Branches>) -> Result<Branch, Failure> {
         // The dice roll even under a saved step, so that a play which is cut short goes on as it first did.
         let (by_seed, is_saved) = match ask.site.kind {

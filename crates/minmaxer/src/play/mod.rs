@@ -1,11 +1,14 @@
 //! One play in the reference interpreter, by bots or from a saved play.
 
 mod following;
+mod human;
 mod matching;
 mod playing;
 mod replay;
 mod retracing;
 mod size;
+
+use std::sync::atomic::AtomicBool;
 
 use minmaxer_answers::{Diagnostic, Failure, Play};
 
@@ -14,12 +17,12 @@ pub(crate) use self::playing::{Ask, Playing};
 pub use self::replay::Replay;
 pub(crate) use self::retracing::retrace;
 use crate::files::Files;
-use crate::policy::with_best_bot;
 use crate::rules::{RANDOM_BOT, Rules};
+use crate::seating::{HUMAN, with_seating};
 use crate::{Answer, Options};
 
 pub(crate) fn run(files: &Files, options: &Options) -> Result<Answer<Play>, Failure> {
-    let rules = Rules::compile(files, options)?;
+    let rules = Rules::compile(files, &Options { scopes: has_human(options), ..options.clone() })?;
     told(files, rules, &Replay::default(), options)
 }
 
@@ -33,15 +36,27 @@ pub(crate) fn replay(files: &Files, replay: &Replay, options: &Options) -> Resul
     let seed = options.seed_or_default();
     let mut rules = Rules::without_bots(files, &options).map_err(|failure| with_origin(failure, replay))?;
     if options.bots.iter().any(|bot| bot != RANDOM_BOT) && following::leaves_a_choice(&rules, replay, seed) {
+        let options = Options { scopes: has_human(&options), ..options.clone() };
         rules = Rules::compile(files, &options).map_err(|failure| with_origin(failure, replay))?;
     }
     told(files, rules, replay, &options)
 }
 
+fn has_human(options: &Options) -> bool {
+    options.bots.iter().any(|bot| bot == HUMAN)
+}
+
 fn told(files: &Files, rules: Rules, replay: &Replay, options: &Options) -> Result<Answer<Play>, Failure> {
     let (options, mut warnings) = (Options { bots: rules.setup.bots.clone(), ..options.clone() }, Vec::new());
-    let followed =
-        with_best_bot(files, &options, &mut warnings, |steering| follow(&rules, replay, rules.setup.seed, steering))?;
+    let person = options.person.as_ref().filter(|_| has_human(&options));
+    if has_human(&options) && person.is_none() {
+        let refusal = Diagnostic::unplaced("the bot `human` has nobody to ask").hint("use another bot for that seat");
+        return Err(Failure::from(refusal).into_refusal());
+    }
+    let followed = with_seating(files, &options, &AtomicBool::new(false), &mut warnings, |seating| {
+        let lineup = seating.lineup(&options.bots, rules.program.players);
+        following::follow_with(&rules, replay, rules.setup.seed, &lineup.bots(), person)
+    })?;
     warnings.extend(followed.warnings);
     Ok(rules.answer(followed.play, warnings))
 }

@@ -12,7 +12,7 @@ const MOST_KEPT: usize = 3_000_000;
 
 pub(crate) struct Playing<'r> {
     rules: &'r Rules,
-    machine: Machine<'r>,
+    pub(super) machine: Machine<'r>,
     pub play: Play,
     /// The first player's terms of the goal, once play has finished.
     pub terms: Vec<Value>,
@@ -134,6 +134,7 @@ impl<'r> Playing<'r> {
                 self.play.measures.push((name.clone(), machine.value(shown)));
                 return Ok(());
             }
+            ir::Event::Line(_) => return Ok(()),
             ir::Event::Terms(terms) => {
                 self.terms = terms.iter().map(|shown| machine.value(shown)).collect();
                 return Ok(());

@@ -34,7 +34,7 @@ pub(super) fn copies_shown(machine: &Machine<'_>, event: &ir::Event) -> usize {
         }
         ir::Event::Row(columns) => columns.iter().map(|(_, shown)| copies(shown)).sum(),
         ir::Event::Note(phrase) => phrase.values.iter().map(copies).sum(),
-        ir::Event::Terms(_) => 0,
+        ir::Event::Terms(_) | ir::Event::Line(_) => 0,
     }
 }
 

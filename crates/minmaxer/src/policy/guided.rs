@@ -1,7 +1,9 @@
 //! A guide followed beside the interpreter, one pause at a time.
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause};
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player};
+use minmaxer_playtest::{Bots, Seated};
 
+use super::Steering;
 use crate::engine::Setback;
 
 #[derive(Clone)]
@@ -30,6 +32,45 @@ impl<'g> Guided<'g> {
     pub fn step(&mut self, branch: Branch) -> Result<(), Fault> {
         self.is_over = matches!(self.guide.step(&mut self.at, branch, &mut self.gains)?, Pause::End | Pause::DeadEnd);
         Ok(())
+    }
+}
+
+/// The bot `best`, in these seats.
+pub(crate) struct Guide<'g> {
+    pub steering: &'g Steering<'g>,
+    pub seats: Vec<bool>,
+}
+
+struct Following<'g> {
+    guide: &'g Guide<'g>,
+    guided: Result<Guided<'g>, Fault>,
+}
+
+impl Bots for Guide<'_> {
+    fn seated(&self) -> Box<dyn Seated + '_> {
+        Box::new(Following { guide: self, guided: Err(Fault::Foreign) })
+    }
+}
+
+impl Seated for Following<'_> {
+    fn begin(&mut self, _: u64) {
+        self.guided = Guided::start(self.guide.steering.guide);
+    }
+
+    fn follow(&mut self, branch: Branch) {
+        if let Ok(Err(fault)) = self.guided.as_mut().map(|guided| guided.step(branch)) {
+            self.guided = Err(fault);
+        }
+    }
+
+    fn narrow(&mut self, player: Player, _: &Branches, taken: &mut Branches) -> Result<bool, Fault> {
+        if !self.guide.seats[player.0 as usize] {
+            return Ok(false);
+        }
+        let listed =
+            self.guided.as_ref().map_err(|&fault| fault).and_then(|guided| guided.guide.branches(&guided.at, taken));
+        listed.map_err(|fault| self.guide.steering.blame(fault))?;
+        if taken.count() == 0 { Err(Fault::Foreign) } else { Ok(true) }
     }
 }
 

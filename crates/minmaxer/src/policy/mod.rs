@@ -13,7 +13,7 @@ use minmaxer_policy::best_policy;
 use minmaxer_solve::{Obstacle, Settings, Watch, Weighed};
 
 pub(crate) use self::best_bot::{BEST_BOT, with_best_bot};
-pub(crate) use self::guided::{Guided, astray, share};
+pub(crate) use self::guided::{Guide, Guided, astray, share};
 pub(crate) use self::steered::Steering;
 pub(crate) use self::table::Tabulating;
 use crate::engine::{Setback, Source, until_it_fits};
@@ -44,7 +44,7 @@ pub(crate) fn check_defined(rules: &Rules) -> Result<(), Failure> {
 fn undefined(rules: &Rules, why: String, hint: &str) -> Failure {
     let message =
         format!("best play is defined for one player, or two whose scores always add to the same total, and {why}");
-    let others = "how it goes with bots is a question for `minmaxer odds`, or for `playtest`, which this version does not have yet";
+    let others = "how it goes with bots is a question for `minmaxer playtest`";
     let refusal = Diagnostic::unplaced(message);
     rules.failure(if hint.is_empty() { refusal.hint(others) } else { refusal.note(others).hint(hint) }).into_refusal()
 }

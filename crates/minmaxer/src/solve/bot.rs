@@ -41,7 +41,7 @@ pub(super) fn without_luck(
     }
     let (score, best) = score(rules, options, stop).map_err(|failure| blamed(failure, rules))?;
     // A strategy has its own codes for options, so the play is carried over by name.
-    let start = best.and_then(|play| follow(open, &Replay::from(&play), open.setup.seed, None).ok());
+    let start = best.and_then(|play| follow(open, &Replay::from(&play), open.setup.seed, &[]).ok());
     Ok(Some((Shortfall { bot: rules.setup.bots.join(","), score }, start.map(|followed| followed.path))))
 }
 
@@ -106,5 +106,5 @@ fn score(rules: &Rules, options: &Options, stop: &AtomicBool) -> Result<(BotScor
 }
 
 fn play_once(rules: &Rules, seed: u64) -> Result<Followed, Failure> {
-    follow(rules, &Replay::default(), seed, None)
+    follow(rules, &Replay::default(), seed, &[])
 }

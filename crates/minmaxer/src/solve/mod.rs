@@ -19,6 +19,7 @@ use crate::rules::Rules;
 use crate::{Answer, Options, limits, policy};
 
 pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>, Failure> {
+    crate::seating::refuse_unfit(&options.bots, false)?;
     limits::with_alarm(options, |alarm| {
         let rules = Rules::for_solving(files, options)?;
         policy::check_defined(&rules)?;

@@ -1,0 +1,52 @@
+//! The playout form: the stepping form, rewritten for code that settles each pause by itself and plays on to the end.
+
+use minmaxer_game::Site;
+
+use crate::passes::{Mistakes, Sharing, fold, fold_unrolling_scans, prune, speculate};
+use crate::verify::verify;
+use crate::{Stepping, Stmt, Unfit, rewrite};
+
+/// Where plays begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// The sites from `first_dial` on are those of a [`Template`](crate::Template), and take the caller's values.
+    Start { first_dial: Site },
+    /// At any choice, from a position of the stepping form. The sites from `first_sight` on are left out.
+    Choices { first_sight: Site },
+}
+
+/// Only [`PlayoutForm::new`] makes one, so a code generator can rely on its having been verified.
+#[derive(Clone, Debug)]
+pub struct PlayoutForm {
+    form: Stepping,
+    entry: Entry,
+}
+
+impl PlayoutForm {
+    pub fn new(mut form: Stepping, entry: Entry) -> Result<PlayoutForm, Unfit> {
+        let program = form.program_mut();
+        if let Entry::Choices { first_sight } = entry {
+            rewrite(&mut program.body, &mut |stmt, out| {
+                out.extend((!matches!(&stmt, Stmt::Pause(pause) if pause.site >= first_sight)).then_some(stmt));
+            });
+        }
+        prune(program, Mistakes::Keep);
+        fold_unrolling_scans(program);
+        prune(program, Mistakes::Keep);
+        speculate(program);
+        prune(program, Mistakes::Keep);
+        fold(program, Sharing::On);
+        prune(program, Mistakes::Keep);
+        verify(form.program(), &form.layout().rows).map_err(Unfit::Malformed)?;
+        Ok(PlayoutForm { form, entry })
+    }
+
+    /// Its layout and shape are those of the form that this was made from.
+    pub fn stepping(&self) -> &Stepping {
+        &self.form
+    }
+
+    pub fn entry(&self) -> Entry {
+        self.entry
+    }
+}

@@ -1,0 +1,283 @@
+//! The playout function from its entry, and code that settles each pause on the spot.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self as machine, InstBuilder, MemFlagsData, Value, types};
+use cranelift_frontend::Variable;
+use minmaxer_game::LONGEST_PLAY;
+use minmaxer_ir::{Block, Entry, Kind, Operand, PauseStmt, Range, SiteKind, Stmt, holds_any, visit};
+
+use crate::abi::{self, COUNT_BITS, LEAST_CAPACITY, Room};
+use crate::function::Function;
+use crate::memory::flags;
+
+pub(crate) struct Playing {
+    pub room: Room,
+    entry: Entry,
+    /// Whether indexes that the passes have shown to be in range go unchecked. Tests check them all the same.
+    pub trusts_ranges: bool,
+    /// The counts of the play so far, and the dials that have been read.
+    counts: Option<[Variable; 2]>,
+    settling: Option<Settling>,
+}
+
+/// The pause whose offers are being made.
+struct Settling {
+    /// Where its random stream lies.
+    stream: usize,
+    is_luck: bool,
+    /// Takes the branch.
+    done: machine::Block,
+    list: List,
+}
+
+enum List {
+    /// In memory. `fits` if there cannot be more offers than there is always room for.
+    Stored { fits: bool },
+    /// The few outcomes of a roll, in registers.
+    Held(Vec<Outcome>),
+}
+
+pub(crate) struct Outcome {
+    pub test: Value,
+    pub code: Operand,
+    pub code_value: Value,
+    pub weight: Value,
+    /// Whether the test is a count, of which the weight is the real.
+    pub is_count: bool,
+}
+
+impl Playing {
+    pub fn new(room: Room, entry: Entry) -> Playing {
+        let trusts_ranges = matches!(entry, Entry::Start { .. }) && !cfg!(debug_assertions);
+        Playing { room, entry, trusts_ranges, counts: None, settling: None }
+    }
+}
+
+impl Function<'_> {
+    /// Writes a `PlayFn`.
+    pub fn play(&mut self) {
+        let (counts, zero) = ([(); 2].map(|()| self.builder.declare_var(types::I64)), self.whole(0));
+        counts.into_iter().for_each(|count| self.builder.def_var(count, zero));
+        self.playing().counts = Some(counts);
+        if let Entry::Start { .. } = self.playing().entry {
+            self.refuel();
+            return self.whole_play();
+        }
+        let program = self.form.program();
+        self.resumes = vec![None; program.sites.len()];
+        visit(&program.body, &mut |stmt| {
+            if let Stmt::Pause(pause) = stmt
+                && matches!(program.sites[pause.site.0 as usize].kind, SiteKind::Choice { .. })
+            {
+                self.resumes[pause.site.0 as usize] = Some(self.builder.create_block());
+            }
+        });
+        self.jump_by_site(None);
+        self.enter_unreachable();
+        self.whole_play();
+    }
+
+    fn playing(&mut self) -> &mut Playing {
+        self.playing.as_mut().expect("only a playout comes here")
+    }
+
+    fn settling(&mut self) -> &mut Settling {
+        self.playing().settling.as_mut().expect("offers stand in a pause")
+    }
+
+    pub fn settle(&mut self, pause: &PauseStmt) {
+        let Playing { room, entry, counts: Some([counts, dials]), .. } = *self.playing() else { return };
+        if matches!(entry, Entry::Start { first_dial } if pause.site >= first_dial) {
+            let number = self.builder.use_var(dials);
+            let exists = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, number, room.dial_count as i64);
+            self.fault_unless(exists, abi::FOREIGN);
+            let (offset, next) = (self.builder.ins().ishl_imm_u(number, 3), self.builder.ins().iadd_imm_s(number, 1));
+            self.builder.def_var(dials, next);
+            let address = self.builder.ins().iadd(self.parameters[0], offset);
+            let dial = self.builder.ins().load(types::I64, flags(), address, room.dials as i32);
+            return self.take(pause, dial);
+        }
+        if self.resumes.get(pause.site.0 as usize).is_some_and(Option::is_some) {
+            let head = self.builder.create_block();
+            self.builder.ins().jump(head, &[]);
+            self.resume(pause);
+            self.builder.ins().jump(head, &[]);
+            self.enter(head);
+        }
+        let (is_luck, stream, field) = match self.form.program().sites[pause.site.0 as usize].kind {
+            SiteKind::Luck { for_bots: false, .. } => (true, room.luck, 1 << (2 * COUNT_BITS)),
+            SiteKind::Luck { for_bots: true, .. } => (true, room.bots, 0),
+            SiteKind::Choice { .. } => (false, room.bots, 1 << COUNT_BITS),
+        };
+        let most = most_offers(&pause.offers);
+        let list = match is_luck && is_flat(&pause.offers) {
+            true => List::Held(Vec::new()),
+            false => List::Stored { fits: most < LEAST_CAPACITY as u64 },
+        };
+        let (done, none) = (self.builder.create_block(), self.whole(0));
+        let branch = self.builder.append_block_param(done, types::I64);
+        self.builder.def_var(self.offered, none);
+        self.playing().settling = Some(Settling { stream, is_luck, done, list });
+        self.block(&pause.offers);
+        if most == 0 {
+            self.answer(abi::DEAD_END);
+        } else {
+            let code = self.take_listed();
+            self.builder.ins().jump(done, &[code.into()]);
+        }
+        self.enter(done);
+        let before = self.builder.use_var(counts);
+        let after = self.builder.ins().iadd_imm_s(before, 1 + field);
+        self.builder.def_var(counts, after);
+        self.take(pause, branch);
+    }
+
+    fn take(&mut self, pause: &PauseStmt, mut branch: Value) {
+        if self.kind(pause.into) == Kind::Real {
+            branch = self.builder.ins().bitcast(types::F64, MemFlagsData::new(), branch);
+        }
+        self.set(pause.into, branch);
+    }
+
+    /// Makes an offer if a test holds, without jumping: it is written either way, and counted only then.
+    pub fn gather(&mut self, test: Operand, code: Operand, weight: Operand) {
+        let (holds, code_value, weight) = (self.get(test), self.get(code), self.get(weight));
+        let is_count = self.range(test).0 >= 0 && self.range(test).1 < 1 << 32 && self.is_real_of(weight, holds);
+        let (room, is_luck) = (self.playing().room, self.settling().is_luck);
+        let fits = match &mut self.settling().list {
+            List::Held(outcomes) => return outcomes.push(Outcome { test: holds, code, code_value, weight, is_count }),
+            List::Stored { fits } => *fits,
+        };
+        let count = self.builder.use_var(self.offered);
+        let mut index = count;
+        if !fits {
+            let capacity = self.builder.ins().load(types::I64, flags(), self.parameters[0], room.capacity as i32);
+            let last = self.builder.ins().iadd_imm_s(capacity, -1);
+            index = self.builder.ins().umin(count, last);
+        }
+        let address = self.offer_address(index, is_luck);
+        self.builder.ins().store(flags(), code_value, address, room.offers as i32);
+        if is_luck {
+            self.builder.ins().store(flags(), weight, address, room.offers as i32 + 8);
+        }
+        let more = match Range::TRUTH.covers(self.range(test)) && self.playing().trusts_ranges {
+            true => holds,
+            false => {
+                let holds = self.builder.ins().icmp_imm_s(IntCC::NotEqual, holds, 0);
+                self.builder.ins().uextend(types::I64, holds)
+            }
+        };
+        let count = self.builder.ins().iadd(count, more);
+        self.builder.def_var(self.offered, count);
+    }
+
+    /// Less the offset of the first. Options have no weights, and lie closer together.
+    pub fn offer_address(&mut self, index: Value, is_luck: bool) -> Value {
+        let offset = self.builder.ins().ishl_imm_u(index, if is_luck { 4 } else { 3 });
+        self.builder.ins().iadd(self.parameters[0], offset)
+    }
+
+    fn is_real_of(&self, real: Value, whole: Value) -> bool {
+        let graph = &self.builder.func.dfg;
+        graph.value_def(real).inst().is_some_and(|inst| {
+            graph.insts[inst].opcode() == machine::Opcode::FcvtFromSint && graph.inst_args(inst) == [whole]
+        })
+    }
+
+    fn take_listed(&mut self) -> Value {
+        let (room, Settling { stream, is_luck, .. }) = (self.playing().room, &*self.settling());
+        let (stream, is_luck) = (*stream, *is_luck);
+        let fits = match &mut self.settling().list {
+            List::Held(outcomes) => {
+                let outcomes = std::mem::take(outcomes);
+                return self.outcome_among(&outcomes, stream);
+            }
+            List::Stored { fits } => *fits,
+        };
+        let count = self.builder.use_var(self.offered);
+        if !fits {
+            let (cramped, roomy) = (self.builder.create_block(), self.builder.create_block());
+            let capacity = self.builder.ins().load(types::I64, flags(), self.parameters[0], room.capacity as i32);
+            let is_short = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, count, capacity);
+            self.builder.ins().brif(is_short, cramped, &[], roomy, &[]);
+            self.builder.set_cold_block(cramped);
+            self.enter(cramped);
+            self.builder.ins().store(flags(), count, self.parameters[0], room.capacity as i32);
+            self.answer(abi::CRAMPED);
+            self.enter(roomy);
+        }
+        self.dead_end_unless(count);
+        let index = if is_luck { self.index_by_weight(count, stream, room) } else { self.below(count, stream) };
+        let address = self.offer_address(index, is_luck);
+        self.builder.ins().load(types::I64, flags(), address, room.offers as i32)
+    }
+
+    pub fn take_from_span(&mut self, first: Operand, count: Operand) {
+        let (stream, done, count) = (self.settling().stream, self.settling().done, self.get(count));
+        let any = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThan, count, 0);
+        self.dead_end_unless(any);
+        let (first, index) = (self.get(first), self.below(count, stream));
+        let code = self.builder.ins().iadd(first, index);
+        self.builder.ins().jump(done, &[code.into()]);
+        self.enter_unreachable();
+    }
+
+    pub fn take_from_interval(&mut self, low: Operand, high: Operand) {
+        let (stream, done, low, high) = (self.settling().stream, self.settling().done, self.get(low), self.get(high));
+        let real = self.between(low, high, stream);
+        let code = self.builder.ins().bitcast(types::I64, MemFlagsData::new(), real);
+        self.builder.ins().jump(done, &[code.into()]);
+        self.enter_unreachable();
+    }
+
+    pub fn dead_end_unless(&mut self, any: Value) {
+        let (none, next) = (self.builder.create_block(), self.builder.create_block());
+        self.builder.ins().brif(any, next, &[], none, &[]);
+        self.builder.set_cold_block(none);
+        self.enter(none);
+        self.answer(abi::DEAD_END);
+        self.enter(next);
+    }
+
+    /// At the end of a loop's round, gives up a play that has made too many choices and rolls.
+    pub fn check_length(&mut self, body: &Block) {
+        let Some([counts, _]) = self.playing.as_ref().and_then(|playing| playing.counts) else { return };
+        if holds_any(body, &|stmt| matches!(stmt, Stmt::Pause(_))) {
+            const { assert!(LONGEST_PLAY < 1 << (COUNT_BITS - 1)) };
+            let counts = self.builder.use_var(counts);
+            let is_past = self.builder.ins().band_imm_u(counts, 1 << (COUNT_BITS - 1));
+            self.fault_if(is_past, abi::ENDLESS);
+        }
+    }
+
+    pub fn leave_counts(&mut self) {
+        if let Some(&Playing { room, counts: Some([counts, _]), .. }) = self.playing.as_ref() {
+            let counts = self.builder.use_var(counts);
+            self.builder.ins().store(flags(), counts, self.parameters[0], room.counts as i32);
+        }
+    }
+}
+
+/// A bound on how many branches a block lists one by one.
+fn most_offers(block: &Block) -> u64 {
+    let most = |stmt: &Stmt| {
+        let inner = stmt.blocks().map(most_offers).fold(0, u64::saturating_add);
+        match *stmt {
+            Stmt::Offer { .. } => 1,
+            Stmt::For { first: Operand::Whole(first), last: Operand::Whole(last), .. } => {
+                inner.saturating_mul(last.abs_diff(first).saturating_add(1))
+            }
+            Stmt::For { .. } | Stmt::Loop { .. } => inner.saturating_mul(u64::MAX),
+            _ => inner,
+        }
+    };
+    block.iter().map(most).fold(0, u64::saturating_add)
+}
+
+/// Whether each offer stands in the block itself, or alone in an `if` there.
+fn is_flat(block: &Block) -> bool {
+    block.iter().all(|stmt| match stmt {
+        Stmt::If { yes, no, .. } if matches!((&yes[..], &no[..]), ([Stmt::Offer { .. }], [])) => true,
+        _ => stmt.blocks().all(|inner| most_offers(inner) == 0),
+    })
+}
