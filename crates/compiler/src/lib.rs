@@ -4,13 +4,17 @@
 //! comes from everything stored in it, so the walk is repeated until no type widens; the last one is the program.
 
 mod data;
+mod givens;
 mod loading;
 mod lower;
 mod walk;
 
+use minmaxer_answers::Named;
 use minmaxer_diagnostics::{Diagnostic, FileId, Sources};
 use minmaxer_ir::Program;
 
+use givens::Surveyor;
+pub use givens::{Given, Givens, Home};
 pub use loading::{Loaded, Loader, MOST_FILES};
 pub use lower::{MOST_CELLS, MOST_CELLS_IN_ALL, MOST_STATEMENTS};
 
@@ -34,6 +38,8 @@ pub struct Request {
 pub struct Compiled {
     pub program: Program,
     pub warnings: Vec<Diagnostic>,
+    /// Every `param` with its value, and then each cell that the request sets.
+    pub parameters: Vec<Named>,
 }
 
 /// Compiles the model in `main`, adding each file that it uses to `sources`. The walk recurses, and a model at the
@@ -44,17 +50,40 @@ pub fn compile(
     loader: &mut dyn Loader,
     request: &Request,
 ) -> Result<Compiled, Vec<Diagnostic>> {
+    let (program, warnings, parameters) =
+        compiled(main, sources, loader, request, |all| Ok(all.parameters(&request.set)))?;
+    Ok(Compiled { program, warnings, parameters })
+}
+
+/// Compiles like [`compile`], and tells what the model is given and where each value that `request` sets is written.
+pub fn givens(
+    main: FileId,
+    sources: &mut Sources,
+    loader: &mut dyn Loader,
+    request: &Request,
+) -> Result<Givens, Vec<Diagnostic>> {
+    Ok(compiled(main, sources, loader, request, |all| all.givens(&request.set))?.2)
+}
+
+fn compiled<T>(
+    main: FileId,
+    sources: &mut Sources,
+    loader: &mut dyn Loader,
+    request: &Request,
+    survey: impl FnOnce(&Surveyor<'_>) -> Result<T, Diagnostic>,
+) -> Result<(Program, Vec<Diagnostic>, T), Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let files = loading::load(main, sources, loader, &mut diagnostics);
-    let mut program = Program::default();
-    if files.complete {
+    let lowered = files.complete.then(|| {
         let model = data::Model::new(&files, request, &mut diagnostics);
-        program = lower::lower(&model, sources, request, &mut diagnostics);
-    }
+        (lower::lower(&model, sources, request, &mut diagnostics), model)
+    });
+    diagnostics.iter_mut().for_each(|diagnostic| files.name_cells(diagnostic));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup_by(|later, earlier| later.span == earlier.span && later.message == earlier.message);
-    if diagnostics.iter().any(Diagnostic::is_mistake) {
+    let Some(((program, settled), model)) = lowered.filter(|_| !diagnostics.iter().any(Diagnostic::is_mistake)) else {
         return Err(diagnostics);
-    }
-    Ok(Compiled { program, warnings: diagnostics })
+    };
+    let found = survey(&Surveyor { files: &files, model: &model, program: &program, sources, settled: &settled });
+    Ok((program, diagnostics, found.map_err(|why| vec![why])?))
 }

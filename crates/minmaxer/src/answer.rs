@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::path::PathBuf;
 
-use minmaxer_answers::{Diagnostic, Sources};
+use minmaxer_answers::{Diagnostic, Named, Sources};
 
 /// The result of a question, which it dereferences to, and what a reader should know beside it.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Answer<T> {
     pub sources: Sources,
     /// The files on disk that the model was read from, its tables among them.
     pub paths: Vec<PathBuf>,
+    /// Every `param` with the value that it had, and then each cell that was set.
+    pub parameters: Vec<Named>,
 }
 
 impl<T> Deref for Answer<T> {

@@ -28,6 +28,7 @@ mod policy;
 mod rules;
 mod solve;
 pub mod tiles;
+mod write;
 
 pub use answer::Answer;
 pub use minmaxer_answers::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
@@ -42,3 +43,4 @@ pub use model::Model;
 pub use options::Switches;
 pub use options::{Options, Progress};
 pub use play::Replay;
+pub use write::{Difference, FileChange, replace_file};

@@ -6,6 +6,7 @@ use minmaxer_answers::{Diagnostic, Failure, Odds, Play, Solution};
 
 use crate::files::Files;
 use crate::rules::Rules;
+use crate::write::FileChange;
 use crate::{Answer, Options, Replay, odds, play, solve};
 
 /// Compiling recurses as deep as a model nests. Only the pages that it touches take up memory.
@@ -38,6 +39,16 @@ impl Model {
     /// Finds the mistakes and warnings that can be found without playing.
     pub fn validate(&self, options: &Options) -> Result<Answer<()>, Failure> {
         with_deep_stack(|| Ok(Rules::compile(&self.files, options)?.answer((), Vec::new())))
+    }
+
+    /// The files as they would be with these values written in, each given as for `--set`. Only the values change, in
+    /// the style of the old ones. No file is touched until its [`FileChange`] is saved.
+    pub fn write_values(
+        &self,
+        values: &[(impl AsRef<str>, impl AsRef<str>)],
+    ) -> Result<Answer<Vec<FileChange>>, Failure> {
+        let values: Vec<_> = values.iter().map(|(path, value)| (path.as_ref().into(), value.as_ref().into())).collect();
+        with_deep_stack(|| crate::write::changes(&self.files, &values))
     }
 
     /// Plays once, with the bots making the choices. A dead end is an answer, and a mistake is a failure.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use minmaxer_answers::{Diagnostic, Failure, Setup, Severity, Sources, Span};
+use minmaxer_answers::{Diagnostic, Failure, Named, Setup, Severity, Sources, Span};
 use minmaxer_compiler::{Request, compile};
 use minmaxer_ir::Program;
 
@@ -21,6 +21,7 @@ pub(crate) struct Rules {
     warnings: Vec<Diagnostic>,
     sources: Sources,
     paths: Vec<PathBuf>,
+    parameters: Vec<Named>,
 }
 
 impl Rules {
@@ -46,6 +47,7 @@ impl Rules {
                 warnings: compiled.warnings,
                 sources,
                 paths: reader.paths,
+                parameters: compiled.parameters,
             }),
             Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
         }
@@ -72,7 +74,7 @@ impl Rules {
     pub fn answer<T>(self, result: T, more_warnings: Vec<Diagnostic>) -> Answer<T> {
         let mut warnings = self.warnings;
         warnings.extend(more_warnings);
-        Answer { result, warnings, sources: self.sources, paths: self.paths }
+        Answer { result, warnings, sources: self.sources, paths: self.paths, parameters: self.parameters }
     }
 
     /// The model's warnings follow the mistake, since they may explain it.

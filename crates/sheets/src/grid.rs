@@ -1,22 +1,18 @@
-//! From CSV text to a rectangle of cells, refusing rows that would be misread.
+//! From CSV text, or the rows of a sheet, to a rectangle of cells, refusing rows that would be misread.
 
 use std::ops::Range;
 
 use minmaxer_diagnostics::{Diagnostic, FileId, Span};
 
-use crate::decimal_marks::read_contents;
+use crate::decimal_marks::{quoted, read_contents};
 use crate::layout::{find_header, find_separator};
 use crate::number::is_number;
 use crate::rows::{Field, Row, split};
-use crate::{Cell, Content, Grid};
-
-/// Far above any table of a game, and about 200 MB of cells.
-const MOST_CELLS: usize = 2_000_000;
+use crate::saved::MOST_CELLS;
+use crate::{Cell, Content, Grid, Table};
 
 /// Reads a table, finding its separator, its header and how it writes numbers.
-///
-/// The grid has a header at least, and every row is as long as that. A column may have an empty heading.
-pub fn read_csv(file: FileId, text: &str) -> Result<Grid, Diagnostic> {
+pub fn read_csv(file: FileId, text: &str) -> Result<Table, Diagnostic> {
     let mistake = |place: Range<usize>, message: &str| Diagnostic::mistake(Span::new(file, place), message);
     let (separator, start) = find_separator(text);
     let split = split(text, start, separator, MOST_CELLS);
@@ -41,13 +37,64 @@ pub fn read_csv(file: FileId, text: &str) -> Result<Grid, Diagnostic> {
             .related(Span::new(file, header.fields[header.reach() - 1].place.clone()), "the last column")
             .hint(overflow_hint(separator)));
     }
+    table(file, rows, separator)
+}
+
+/// The rows start with the header. Where nothing shows what a mark means, a point starts decimals only between commas.
+pub(crate) fn table(file: FileId, mut rows: Vec<Row>, separator: u8) -> Result<Table, Diagnostic> {
+    let mut columns = filled_columns(&rows);
+    let is_filled = |row: &Row, column: usize| row.fields.get(column).is_some_and(|field| !field.text.is_empty());
+    // Left of the first heading are the rows' names, or else remarks in the margin.
+    let margin = columns.iter().take_while(|&&column| !is_filled(&rows[0], column)).count();
+    let has_names =
+        margin > 0 && 2 * rows.iter().filter(|row| is_filled(row, columns[margin - 1])).count() >= rows.len();
+    columns.drain(..margin - usize::from(has_names));
+    let is_own = |&column: &usize| column == columns[0] || is_filled(&rows[0], column);
+    let own: Vec<usize> = columns.iter().copied().filter(is_own).collect();
+    rows.retain(|row| own.iter().any(|&column| is_filled(row, column)));
+    let warnings = lone_cell(&rows).map(|field| {
+        Diagnostic::warning(
+            field.span(file),
+            format!("{} stands apart, but counts as a row of the table", quoted(&field.text)),
+        )
+        .hint("if it is a remark, move it to a column with no heading; if it is a row, fill in another of its cells")
+    });
     let mut grid: Grid = rows.into_iter().map(|row| cells(file, row, &columns)).collect();
     read_contents(&mut grid, separator);
     match totals_label(&grid) {
-        Some(label) => Err(mistake(label.span.range(), "this row adds up the others, so they would count twice")
+        Some(label) => Err(Diagnostic::mistake(label.span, "this row adds up the others, so they would count twice")
             .hint("remove the row of totals; the model can `sum` a column")),
-        None => Ok(grid),
+        None => Ok(Table { grid, warnings: warnings.into_iter().collect() }),
     }
+}
+
+/// The one cell of a row below an empty line, where most rows have more. It may be a remark or a heading.
+fn lone_cell(rows: &[Row]) -> Option<&Field> {
+    let is_lone = |row: &&Row| row.filled().count() == 1;
+    let lone = rows[1..].iter().filter(is_lone);
+    let is_rare = 2 * lone.clone().count() < rows.len() - 1;
+    lone.filter(|row| is_rare && row.follows_gap).find_map(|row| row.filled().next())
+}
+
+pub(crate) fn is_total_label(text: &str) -> bool {
+    const LABELS: [&str; 15] = [
+        "total",
+        "totals",
+        "grand total",
+        "subtotal",
+        "sum",
+        "average",
+        "summe",
+        "gesamt",
+        "totale",
+        "totaal",
+        "somme",
+        "suma",
+        "итого",
+        "合計",
+        "合计",
+    ];
+    LABELS.contains(&text.trim_end_matches(':').to_lowercase().as_str())
 }
 
 fn filled_columns(rows: &[Row]) -> Vec<usize> {
@@ -90,11 +137,8 @@ fn overflow_hint(separator: u8) -> String {
 fn cells(file: FileId, mut row: Row, columns: &[usize]) -> Vec<Cell> {
     let end = row.fields.last().map_or(0, |field| field.place.end);
     let cell = |&column: &usize| {
-        let (text, place) = match row.fields.get_mut(column) {
-            Some(field) => (std::mem::take(&mut field.text), field.place.clone()),
-            None => (String::new(), end..end),
-        };
-        Cell { text, content: Content::Empty, span: Span::new(file, place) }
+        let field = row.fields.get_mut(column).map_or(Field { place: end..end, ..Field::default() }, std::mem::take);
+        Cell { span: field.span(file), text: field.text, content: field.content, origin: field.origin }
     };
     columns.iter().map(cell).collect()
 }
@@ -102,11 +146,7 @@ fn cells(file: FileId, mut row: Row, columns: &[usize]) -> Vec<Cell> {
 /// The word "Total" in a last row that does hold the sum of a column.
 fn totals_label(grid: &Grid) -> Option<&Cell> {
     let [_, body @ .., last] = grid.as_slice() else { return None };
-    let is_label = |cell: &&Cell| {
-        let word = cell.text.trim_end_matches(':');
-        ["total", "totals", "grand total", "sum"].iter().any(|label| word.eq_ignore_ascii_case(label))
-    };
-    let label = last.iter().find(is_label)?;
+    let label = last.iter().find(|cell| is_total_label(&cell.text))?;
     let number = |cell: &Cell| match cell.content {
         Content::Whole(whole) => whole as f64,
         Content::Real(real) => real,

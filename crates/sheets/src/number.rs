@@ -12,8 +12,48 @@ pub(crate) enum Mark {
 /// These group thousands under either mark: Swiss apostrophes, and spaces of several widths.
 const GROUPERS: [char; 6] = ['\'', '\u{2019}', ' ', '\u{a0}', '\u{202f}', '\u{2009}'];
 
+/// A sign that ends in another comes before it.
+const CURRENCIES: [&str; 26] = [
+    "US$", "CA$", "AU$", "NZ$", "HK$", "R$", "C$", "A$", "$", "€", "£", "¥", "￥", "₹", "₽", "₩", "₺", "₴", "₪", "₫",
+    "฿", "zł", "Kč", "kr.", "kr", "CHF",
+];
+
 /// `None` if `text` is no number with this mark, and `Doubtful` if it is one that does not fit.
 pub(crate) fn read_number(text: &str, mark: Mark) -> Option<Content> {
+    read_amount(text, mark).or_else(|| read_amount(&money(text)?.1, mark))
+}
+
+/// The currency sign of an amount of money.
+pub(crate) fn currency_of(text: &str) -> Option<&'static str> {
+    money(text).filter(|(_, amount)| is_number(amount)).map(|(currency, _)| currency)
+}
+
+/// The currency, and the amount without it. In accounts, `($5)` and `$ (5)` are debts and `$ -` is nothing.
+fn money(text: &str) -> Option<(&'static str, String)> {
+    fn debt(text: &str) -> (&'static str, &str) {
+        text.strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'))
+            .map_or_else(|| split_sign(text), |rest| ("-", rest))
+    }
+    // Most cells are plain words or figures, and are soon told apart.
+    if text.len() > 64 || (text.is_ascii() && !text.contains(['$', 'k', 'F'])) {
+        return None;
+    }
+    let (outer, rest) = debt(text);
+    let beside = |&currency: &&'static str| {
+        Some((currency, rest.strip_prefix(currency).or(rest.strip_suffix(currency))?.trim()))
+    };
+    let (currency, amount) = CURRENCIES.iter().find_map(beside)?;
+    if amount == "-" || (amount.is_empty() && text.starts_with('-')) {
+        return Some((currency, "0".to_string()));
+    }
+    let (inner, amount) = debt(amount);
+    let is_figures =
+        amount.chars().all(|letter| letter.is_ascii_digit() || ".,_".contains(letter) || GROUPERS.contains(&letter));
+    is_figures.then(|| (currency, format!("{outer}{inner}{amount}")))
+}
+
+fn read_amount(text: &str, mark: Mark) -> Option<Content> {
     let (decimal, grouper) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
     let (sign, rest) = split_sign(text);
     let percentage = rest.strip_suffix('%').map(str::trim_end);
@@ -90,5 +130,14 @@ fn out_of_range(text: &str) -> Content {
     Content::Doubtful {
         why: format!("`{text}` is too large or too small to count with"),
         hint: "keep the size of a number between `1e-300` and `1e300`".to_string(),
+    }
+}
+
+/// The shortest text that reads back as this very number, with a point before its decimals.
+pub(crate) fn plain(number: f64) -> String {
+    if number == 0.0 || (1e-6..1e15).contains(&number.abs()) {
+        (number + 0.0).to_string()
+    } else {
+        format!("{number:e}")
     }
 }

@@ -5,13 +5,27 @@
 
 use std::ops::Range;
 
-use crate::cell::{is_space, trim};
+use minmaxer_diagnostics::{FileId, Span};
 
+use crate::cell::{is_space, trim};
+use crate::{Content, Origin};
+
+#[derive(Default)]
 pub(crate) struct Field {
     pub text: String,
-    /// Without the spaces and quotes round it.
+    /// Without the spaces and quotes round it. On a sheet, the row and the column.
     pub place: Range<usize>,
     pub is_quoted: bool,
+    /// The rest is what a workbook knows beyond the text; see `Saved`.
+    pub content: Content,
+    pub origin: Origin,
+    pub sums_above: bool,
+}
+
+impl Field {
+    pub fn span(&self, file: FileId) -> Span {
+        Span::new(file, self.place.clone())
+    }
 }
 
 /// A row with something in it.
@@ -80,7 +94,12 @@ fn field(text: &str, whole: Range<usize>, is_quoted: bool) -> Field {
         place = without_spaces(text, place.start + 1..place.end - 1);
     }
     let written = &text[place.clone()];
-    Field { text: if is_quoted { written.replace("\"\"", "\"") } else { written.to_string() }, place, is_quoted }
+    Field {
+        text: if is_quoted { written.replace("\"\"", "\"") } else { written.to_string() },
+        place,
+        is_quoted,
+        ..Field::default()
+    }
 }
 
 fn without_spaces(text: &str, place: Range<usize>) -> Range<usize> {

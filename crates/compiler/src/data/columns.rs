@@ -36,6 +36,7 @@ impl Model<'_> {
     }
 
     fn members_in(&mut self, column: &Column, table: usize, declared: usize) -> Typed {
+        column.check_unbroken()?;
         let is_named = |cell: &&Cell| !cell.text.eq_ignore_ascii_case("none");
         let named: Vec<&Cell> = column.filled().filter(is_named).collect();
         let mut words: BTreeMap<&str, usize> = BTreeMap::new();

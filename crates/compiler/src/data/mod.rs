@@ -12,7 +12,7 @@ use minmaxer_diagnostics::{Diagnostic, Span};
 use minmaxer_ir::FamilyId;
 use minmaxer_syntax::tree::{Expr, Func, Item, Name, StmtKind, Strategy};
 
-pub(crate) use settings::parse_setting;
+pub(crate) use settings::{Address, parse_setting};
 pub(crate) use tables::{Column, Table, identifier};
 
 use crate::loading::Files;

@@ -8,18 +8,35 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Declared, Model, TypeInfo, TypeKind, identifier};
 
+/// What a path names. All are indexes.
+pub(crate) enum Address<'a> {
+    Param(&'a str),
+    Cell { table: usize, column: usize, row: usize },
+}
+
 impl<'a> Model<'a> {
     pub(super) fn set(&mut self, path: &str, value: &str) -> Result<(), Diagnostic> {
+        match self.address(path)? {
+            Address::Param(name) => _ = self.settings.insert(name, value.to_string()),
+            Address::Cell { table, column, row } => {
+                let ty = &self.types[table].table().expect("it has a cell").columns[column].ty;
+                let family =
+                    if let Type::Member(family) = ty { Some(&self.types[family.index as usize]) } else { None };
+                let bits = parse_setting(path.trim(), value, ty, family.map(|info| (info, &info.members[..])))?;
+                if let TypeKind::Table(table) = &mut self.types[table].kind {
+                    table.columns[column].values[row] = bits;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn address(&self, path: &str) -> Result<Address<'a>, Diagnostic> {
         let path: String = path.trim().nfc().collect();
         let head = path.split(['.', '[']).next().unwrap_or_default();
         match self.names.get_key_value(head) {
-            Some((&name, (Declared::Param(_), _))) if name == path => {
-                self.settings.insert(name, value.to_string());
-                Ok(())
-            }
-            Some((_, &(Declared::Type(index), _))) if self.types[index].table().is_some() => {
-                self.set_cell(index, &path, value)
-            }
+            Some((&name, (Declared::Param(_), _))) if name == path => Ok(Address::Param(name)),
+            Some((_, &(Declared::Type(index), _))) if self.types[index].table().is_some() => self.cell(index, &path),
             _ => Err(self.unknown_path(&path, head)),
         }
     }
@@ -44,7 +61,7 @@ impl<'a> Model<'a> {
     }
 
     /// Takes `Table.row.column` or `Table["Row"].column`.
-    fn set_cell(&mut self, index: usize, path: &str, value: &str) -> Result<(), Diagnostic> {
+    fn cell(&self, index: usize, path: &str) -> Result<Address<'a>, Diagnostic> {
         let info = &self.types[index];
         let table = info.table().expect("the caller checked");
         let refusal = |why: String| Diagnostic::unplaced(format!("cannot set `{path}`: {why}"));
@@ -68,13 +85,7 @@ impl<'a> Model<'a> {
         if let Some(complaint) = &table.columns[at].complaint {
             return Err(complaint.clone());
         }
-        let ty = &table.columns[at].ty;
-        let family = if let Type::Member(family) = ty { Some(&self.types[family.index as usize]) } else { None };
-        let bits = parse_setting(path, value, ty, family.map(|info| (info, &info.members[..])))?;
-        if let TypeKind::Table(table) = &mut self.types[index].kind {
-            table.columns[at].values[number as usize - 1] = bits;
-        }
-        Ok(())
+        Ok(Address::Cell { table: index, column: at, row: number as usize - 1 })
     }
 }
 

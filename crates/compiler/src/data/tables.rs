@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minmaxer_answers::Member;
 use minmaxer_diagnostics::{Diagnostic, Span};
 use minmaxer_ir::Type;
-use minmaxer_sheets::{Cell, Content, Grid};
+use minmaxer_sheets::{Cell, Content, Grid, Origin};
 use minmaxer_syntax::tree::Name;
 use unicode_normalization::UnicodeNormalization;
 
@@ -99,7 +99,12 @@ impl Column {
     fn new(head: &Cell, rows: &[Vec<Cell>], at: usize) -> Column {
         let cell = |row: &Vec<Cell>| {
             let span = row.last().map_or(head.span, |last| last.span);
-            row.get(at).cloned().unwrap_or(Cell { text: String::new(), content: Content::Empty, span })
+            row.get(at).cloned().unwrap_or(Cell {
+                text: String::new(),
+                content: Content::Empty,
+                span,
+                origin: Origin::Typed,
+            })
         };
         let cells = rows.iter().map(cell).collect();
         let (name, header) = (identifier(&head.text), head.span);
@@ -115,7 +120,25 @@ impl Column {
         2 * self.filled().filter(|cell| cell.content == Content::Text).count() > self.filled().count()
     }
 
+    pub fn check_unbroken(&self) -> Result<(), Diagnostic> {
+        match self.cells.iter().find(|cell| cell.is_broken()) {
+            Some(Cell { content: Content::Doubtful { why, hint }, span, .. }) => {
+                Err(Diagnostic::mistake(*span, why).hint(hint))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn staleness(&self) -> Option<Diagnostic> {
+        let cell = self.cells.iter().find(|cell| cell.origin == Origin::StaleFormula)?;
+        let message = format!("the saved values of the formulas in the column `{}` may be out of date", self.name);
+        Some(Diagnostic::warning(cell.span, message).hint(
+            "a program has changed this workbook; open it in Excel or LibreOffice, recalculate it, and save it again",
+        ))
+    }
+
     fn check_names(&self) -> Result<(), Diagnostic> {
+        self.check_unbroken()?;
         let mut seen = BTreeMap::new();
         for cell in &self.cells {
             if cell.content == Content::Empty {

@@ -13,6 +13,7 @@ use super::scope::{Context, Realm, Scope};
 use super::value::{Place, Value};
 use super::{Lower, Lowered, Skip};
 use crate::data::{PLAYER, TypeKind, parse_setting};
+use crate::givens::Settled;
 use crate::{MOST_PLAYERS, walk};
 
 /// In `params` and `sizes`, `None` marks what is being worked out, or could not be.
@@ -47,6 +48,23 @@ impl<'a> Lower<'a> {
                 _ => continue,
             };
         }
+    }
+
+    pub(super) fn settled_params(&self) -> Settled {
+        let settled = |item: &Item| {
+            let Item::Param { name, .. } = item else { return None };
+            let Value::Scalar(operand, ty) = self.constants.param(&name.text)? else { return None };
+            Some((name.text.clone(), ty, operand.bits()?))
+        };
+        self.model.items.iter().filter_map(settled).collect()
+    }
+
+    /// A warning for each column that was read, and whose formulas may be out of date.
+    pub(super) fn stale_columns(&self) -> impl Iterator<Item = Diagnostic> {
+        self.constants
+            .columns
+            .keys()
+            .filter_map(|&(table, at)| self.model.types[table].table()?.columns.get(at)?.staleness())
     }
 
     pub(super) fn param(&mut self, name: &'a str, written: &'a Expr, span: Span) -> Lowered<Value<'a>> {

@@ -45,6 +45,7 @@ use self::scope::{Binding, CallId, Scope, VariableKey};
 use self::secrets::Leaks;
 use crate::Request;
 use crate::data::Model;
+use crate::givens::Settled;
 
 /// The most numbers in one value.
 pub const MOST_CELLS: u64 = 1_000_000;
@@ -126,7 +127,7 @@ pub(crate) fn lower(
     sources: &Sources,
     request: &Request,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Program {
+) -> (Program, Settled) {
     let mut inference = Inference::default();
     let mut walked = 0;
     while walked < MOST_WALKED {
@@ -140,18 +141,20 @@ pub(crate) fn lower(
             let slips: BTreeSet<_> =
                 diagnostics.iter().filter(|slip| slip.is_mistake()).take(100).map(|slip| line(slip.span)).collect();
             let fresh = |found: &Diagnostic| slips.is_empty() || !slips.contains(&line(found.span));
+            let settled = lower.settled_params();
+            diagnostics.extend(lower.stale_columns());
             diagnostics.extend(lower.diagnostics.into_values().take(1000).filter(fresh));
             // Nothing may be left out of a program in silence.
             if let Some(span) = lower.skipped.filter(|_| !diagnostics.iter().any(Diagnostic::is_mistake)) {
                 let hint = "give each variable that it uses a first value that depends on none of the others";
                 diagnostics.push(Diagnostic::mistake(span, "the type of this cannot be worked out").hint(hint));
             }
-            return lower.program;
+            return (lower.program, settled);
         }
     }
     let message = "too many variables take their types from each other for those types to be worked out";
     diagnostics.push(Diagnostic::unplaced(message).hint("start each variable that will hold fractions at `0.0`"));
-    Program::default()
+    Default::default()
 }
 
 impl<'a> Lower<'a> {

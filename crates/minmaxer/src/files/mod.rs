@@ -30,7 +30,12 @@ impl Files {
     }
 
     pub fn supply(&mut self, path: &Path, bytes: &[u8]) {
-        self.supplied.insert(tidied(&beside(&self.main, path)), bytes.into());
+        self.replace(&beside(&self.main, path), bytes);
+    }
+
+    /// `path` is one by which a reader has reached the file.
+    pub fn replace(&mut self, path: &Path, bytes: &[u8]) {
+        self.supplied.insert(tidied(path), bytes.into());
     }
 }
 
@@ -39,23 +44,51 @@ pub(crate) struct Reader<'a> {
     files: &'a Files,
     /// The path by which each file was first reached, under a key that is the same for all its paths.
     reached: BTreeMap<PathBuf, PathBuf>,
+    /// Every path that was read, with the first path to the same file.
+    firsts: BTreeMap<PathBuf, PathBuf>,
     /// The files on disk so far.
     pub paths: Vec<PathBuf>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(files: &'a Files) -> Self {
-        Reader { files, reached: BTreeMap::new(), paths: Vec::new() }
+        Reader { files, reached: BTreeMap::new(), firsts: BTreeMap::new(), paths: Vec::new() }
     }
 
     pub fn main(&mut self) -> Result<Loaded, Diagnostic> {
         self.file(&self.files.main, Kind::Model)
     }
 
+    /// The path and the bytes of a file that has been loaded under this name.
+    pub fn bytes_of(&mut self, name: &str) -> Result<(PathBuf, Vec<u8>), Diagnostic> {
+        let path = self.path_of(name).to_path_buf();
+        self.bytes(&path, Kind::Table).map(|(_, bytes)| (path, bytes))
+    }
+
+    /// All the paths that have led to a file, given the first.
+    pub fn aliases(&self, first: &Path) -> impl Iterator<Item = &Path> {
+        self.firsts.iter().filter(move |(_, own)| *own == first).map(|(path, _)| path.as_path())
+    }
+
+    /// A name has lost any bytes of its path that are not UTF-8, so the path is looked up.
+    fn path_of(&self, name: &str) -> &Path {
+        self.reached.values().find(|reached| reached.to_string_lossy() == name).unwrap_or(&self.files.main)
+    }
+
+    /// A model written on Windows should work elsewhere too.
+    fn written_in(&self, from: &str, path: &str) -> PathBuf {
+        beside(self.path_of(from), Path::new(&path.replace('\\', "/")))
+    }
+
     fn file(&mut self, path: &Path, kind: Kind) -> Result<Loaded, Diagnostic> {
-        let text = match self.files.supplied.get(&tidied(path)) {
-            Some(bytes) => decoded(path, bytes, kind)?,
-            None if self.files.is_on_disk => decoded(path, &read(path, kind)?, kind)?,
+        let (name, bytes) = self.bytes(path, kind)?;
+        Ok(Loaded { name, text: decoded(path, &bytes, kind)? })
+    }
+
+    fn bytes(&mut self, path: &Path, kind: Kind) -> Result<(String, Vec<u8>), Diagnostic> {
+        let bytes = match self.files.supplied.get(&tidied(path)) {
+            Some(bytes) => bytes.to_vec(),
+            None if self.files.is_on_disk => read(path, kind)?,
             None => {
                 let supplied = self.files.supplied.keys().filter_map(|path| path.to_str());
                 return Err(disk::missing(path).suggest(&path.to_string_lossy(), supplied));
@@ -64,17 +97,19 @@ impl<'a> Reader<'a> {
         let real = if self.files.is_on_disk { path.canonicalize().ok() } else { None };
         self.paths.extend(real.clone().filter(|real| !self.paths.contains(real)));
         let first = self.reached.entry(real.unwrap_or_else(|| tidied(path))).or_insert_with(|| path.into());
-        Ok(Loaded { name: first.display().to_string(), text })
+        self.firsts.insert(path.into(), first.clone());
+        Ok((first.display().to_string(), bytes))
     }
 }
 
 impl Loader for Reader<'_> {
     fn load(&mut self, path: &str, from: &str) -> Result<Loaded, Diagnostic> {
-        // A name has lost any bytes of its path that are not UTF-8, so the path is looked up.
-        let from = self.reached.values().find(|reached| reached.to_string_lossy() == from).unwrap_or(&self.files.main);
-        // A model written on Windows should work elsewhere too.
-        let path = beside(from, Path::new(&path.replace('\\', "/")));
+        let path = self.written_in(from, path);
         self.file(&path, if ending(&path) == "game" { Kind::Model } else { Kind::Table })
+    }
+
+    fn load_bytes(&mut self, path: &str, from: &str) -> Result<(String, Vec<u8>), Diagnostic> {
+        self.bytes(&self.written_in(from, path), Kind::Table)
     }
 }
 

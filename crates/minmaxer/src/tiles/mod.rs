@@ -180,7 +180,7 @@ impl TileRules {
     }
 
     fn answer<T>(&self, result: T, warnings: Vec<Diagnostic>) -> Answer<T> {
-        Answer { result, warnings, sources: self.sources.clone(), paths: self.paths.clone() }
+        Answer { result, warnings, sources: self.sources.clone(), paths: self.paths.clone(), parameters: Vec::new() }
     }
 
     fn failure(&self, diagnostics: Vec<Diagnostic>) -> Failure {

@@ -6,7 +6,7 @@ use minmaxer_sheets::{Grid, decode, read_csv};
 use proptest::prelude::*;
 
 fn grid(text: &str) -> Grid {
-    read_csv(FileId(0), text).unwrap_or_else(|mistake| panic!("{text:?}: {mistake:?}"))
+    read_csv(FileId(0), text).unwrap_or_else(|mistake| panic!("{text:?}: {mistake:?}")).grid
 }
 
 /// The cells' texts, as `a|b / c|d`.
@@ -117,7 +117,7 @@ proptest! {
     #[test]
     fn any_text_gives_true_places(text in "(sep=.\n)?[a1é,,;\t|\"\"\n\n\r .#%\u{a0}\u{feff}-]{0,40}") {
         match read_csv(FileId(0), &text) {
-            Ok(grid) => for row in &grid {
+            Ok(minmaxer_sheets::Table { grid, .. }) => for row in &grid {
                 prop_assert_eq!(row.len(), grid[0].len());
                 for cell in row {
                     let written = &text[cell.span.range()];
@@ -151,6 +151,6 @@ proptest! {
 
 #[test]
 fn quotes_inside_text_are_no_separators_even_where_an_apostrophe_is() {
-    let grid = read_csv(FileId(0), "sep='\nname'cost\n\"Big\" Sword'3\n").unwrap();
+    let grid = read_csv(FileId(0), "sep='\nname'cost\n\"Big\" Sword'3\n").unwrap().grid;
     assert_eq!(grid[1].iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>(), ["\"Big\" Sword", "3"]);
 }

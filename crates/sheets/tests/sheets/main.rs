@@ -1,0 +1,7 @@
+//! Tables and workbooks, read and changed.
+
+mod books;
+mod csv;
+mod packages;
+mod patches;
+mod text;
