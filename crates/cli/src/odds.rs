@@ -25,9 +25,10 @@ pub fn odds(arguments: &Odds, started: Instant) -> Result<Exit, Failure> {
     };
 
     let json = || report::odds_json(&odds);
+    let book = || report::odds_book(&odds).with_parameters(&odds.parameters);
     let shown = terminal::answer(&if question.json { json() } else { report::odds_text(&odds) });
     terminal::warn(&odds);
-    out.map_or(Ok(()), |out| out.save_either(json, || report::odds_csv(&odds))).and(shown)?;
+    out.map_or(Ok(()), |out| out.save(json, book)).and(shown)?;
     Ok(match odds.inexact {
         _ if odds.fates.finished > 0.0 => Exit::Answered,
         None => Exit::DeadEnd,

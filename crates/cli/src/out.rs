@@ -1,10 +1,11 @@
 //! `--out FILE`: all that can be checked is checked before the work, and the file is replaced in one step.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use minmaxer::{Diagnostic, Failure, Model, Options, Play, report};
+use minmaxer::report::Book;
+use minmaxer::{Diagnostic, Failure, Model, Options, replace_file};
 use tempfile::NamedTempFile;
 
 use crate::terminal;
@@ -20,6 +21,7 @@ pub struct Out {
 enum Form {
     Json,
     Csv,
+    Xlsx,
 }
 
 impl Out {
@@ -27,9 +29,12 @@ impl Out {
         let form = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "json" => Form::Json,
             "csv" => Form::Csv,
+            "xlsx" => Form::Xlsx,
             _ => {
-                let refusal = unwritable(path, "this version of Minmaxer saves only `.json` and `.csv` files");
-                return Err(refusal.hint("`.json` holds the whole answer, and `.csv` its table").into());
+                let refusal = unwritable(path, "this version of Minmaxer saves only `.json`, `.csv` and `.xlsx` files");
+                return Err(refusal
+                    .hint("`.json` holds the whole answer, `.csv` its main table, and `.xlsx` all its tables")
+                    .into());
             }
         };
         Out::checked(path, form, || Ok(model.validate(options)?.paths))
@@ -61,17 +66,22 @@ impl Out {
         Ok(out)
     }
 
-    pub fn save(&self, json: impl FnOnce() -> String, play: Option<&Play>) -> Result<(), Failure> {
-        let text = match (&self.form, play) {
-            (Form::Json, _) => json(),
-            (Form::Csv, Some(play)) => report::play_csv(play),
-            (Form::Csv, None) => return self.skip("There is no plan"),
-        };
-        self.write(&text)
+    /// Saves the form that the file's ending asks for. Only a plan that is missing leaves an answer with no table.
+    pub fn save(&self, json: impl FnOnce() -> String, book: impl FnOnce() -> Book) -> Result<(), Failure> {
+        match self.form {
+            Form::Json => self.write(json()),
+            Form::Csv => book().csv().map_or_else(|| self.skip("There is no plan"), |csv| self.write(csv)),
+            Form::Xlsx => self.write(book().xlsx().map_err(|why| unwritable(&self.path, &why))?),
+        }
     }
 
+    /// Whether the file lists rows for a spreadsheet.
     pub fn is_table(&self) -> bool {
-        matches!(self.form, Form::Csv)
+        !matches!(self.form, Form::Json)
+    }
+
+    pub fn is_workbook(&self) -> bool {
+        matches!(self.form, Form::Xlsx)
     }
 
     pub fn skip(&self, why: &str) -> Result<(), Failure> {
@@ -79,12 +89,8 @@ impl Out {
         Ok(())
     }
 
-    pub fn save_either(&self, json: impl FnOnce() -> String, csv: impl FnOnce() -> String) -> Result<(), Failure> {
-        self.write(&if matches!(self.form, Form::Json) { json() } else { csv() })
-    }
-
     pub fn write(&self, content: impl AsRef<[u8]>) -> Result<(), Failure> {
-        self.replace(content.as_ref()).map_err(|why| self.explain(&why))?;
+        replace_file(&self.target, content.as_ref()).map_err(|why| self.explain(&why))?;
         terminal::paragraph(&format!("Saved {}\n", self.shown()));
         Ok(())
     }
@@ -97,20 +103,9 @@ impl Out {
         self.target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
-    /// An empty file beside the target, which is gone once dropped. It has the permissions of any new file.
+    /// An empty file beside the target, which is gone once dropped.
     fn draft(&self) -> io::Result<NamedTempFile> {
         tempfile::Builder::new().prefix(".minmaxer-").make_in(self.folder(), |path| fs::File::create_new(path))
-    }
-
-    fn replace(&self, content: &[u8]) -> io::Result<()> {
-        let mut draft = self.draft()?;
-        if let Ok(existing) = fs::metadata(&self.target) {
-            // Some disks have no permissions to keep.
-            _ = draft.as_file().set_permissions(existing.permissions());
-        }
-        draft.as_file_mut().write_all(content)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.target).map(|_| ()).map_err(|failure| failure.error)
     }
 
     fn explain(&self, why: &io::Error) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! `minmaxer run`: one play.
 
-use minmaxer::{Ending, Failure, Model, Play, Replay, report};
+use minmaxer::{Ending, Failure, Model, Named, Play, Replay, report};
 
 use crate::arguments::Run;
 use crate::out::Out;
@@ -13,7 +13,10 @@ pub fn run(arguments: &Run) -> Result<Exit, Failure> {
     let replay = arguments.replay.as_ref().map(Replay::load).transpose()?;
     let show =
         |play: &Play| terminal::answer(&if question.json { report::play_json(play) } else { report::play_text(play) });
-    let save = |play: &Play| out.as_ref().map_or(Ok(()), |out| out.save(|| report::play_json(play), Some(play)));
+    let save = |play: &Play, parameters: &[Named]| {
+        let book = || report::play_book(play).with_parameters(parameters);
+        out.as_ref().map_or(Ok(()), |out| out.save(|| report::play_json(play), book))
+    };
 
     let played = match &replay {
         Some(replay) => model.replay(replay, &options),
@@ -26,7 +29,7 @@ pub fn run(arguments: &Run) -> Result<Exit, Failure> {
         Err(failure) => {
             if let Some(play) = &failure.play {
                 show(play)?;
-                save(play)?;
+                save(play, &[])?;
                 terminal::remark("\n");
             }
             return Err(failure);
@@ -35,6 +38,6 @@ pub fn run(arguments: &Run) -> Result<Exit, Failure> {
     let shown = show(&answer);
     terminal::warn(&answer);
     terminal::show_dead_end(&answer, &answer.sources);
-    save(&answer).and(shown)?;
+    save(&answer, &answer.parameters).and(shown)?;
     Ok(if answer.ending == Ending::Finished { Exit::Answered } else { Exit::DeadEnd })
 }

@@ -37,6 +37,7 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     };
 
     let json = || report::solution_json(&answer);
+    let book = || report::solution_book(&answer).with_parameters(&answer.parameters);
     let shown = terminal::answer(&if question.json { json() } else { report::solution_text(&answer) });
     terminal::warn(&answer);
     if let Verdict::Infeasible { example: Some(play) } = &answer.verdict {
@@ -46,15 +47,16 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
         Some(best) => {
             let note = match best.table.situations.len() {
                 _ if best.table.is_whole || !out.is_table() => None,
+                0 if out.is_workbook() => None,
                 0 => return out.skip("A policy that was found by sampling has no table"),
                 rows => Some(format!(
                     "The policy is too large to list in full, so the table holds its first {rows} situations.\n"
                 )),
             };
             note.iter().for_each(|note| terminal::paragraph(note));
-            out.save_either(json, || report::policy_csv(best))
+            out.save(json, book)
         }
-        None => out.save(json, answer.verdict.best().map(|best| &best.play)),
+        None => out.save(json, book),
     };
     out.map_or(Ok(()), save).and(shown)?;
     Ok(match answer.verdict {

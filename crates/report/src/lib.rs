@@ -1,7 +1,8 @@
-//! Minmaxer's answers as text, JSON and CSV.
+//! Minmaxer's answers as text, JSON, CSV and workbooks.
 //!
-//! Every function returns whole lines, each with its line end, or else nothing. The same answer gives the same bytes.
+//! Every function for text returns whole lines, each with its line end, or else nothing. The same answer gives the same bytes.
 
+mod book;
 mod columns;
 mod csv;
 mod diagnostics;
@@ -13,6 +14,7 @@ mod text;
 mod tiles;
 
 pub use crate::csv::{play_csv, policy_csv};
+pub use book::{Book, odds_book, play_book, solution_book};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use odds::{odds_csv, odds_json};

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use minmaxer_answers::{Basis, MeasureOdds, Odds, Tail, Value};
 use serde_json::{Value as Json, json};
 
-use crate::csv::{cell, text_cell, written};
+use crate::book::chances;
 use crate::json::{finished, growth_json, limit_name, opening, value_json};
 
 const PERCENTILES: [u8; 9] = [1, 5, 10, 25, 50, 75, 90, 95, 99];
@@ -52,7 +52,7 @@ pub fn odds_json(odds: &Odds) -> String {
     text
 }
 
-fn label(is_exact: bool) -> &'static str {
+pub(crate) fn label(is_exact: bool) -> &'static str {
     if is_exact { "exact" } else { "estimated" }
 }
 
@@ -87,29 +87,5 @@ fn measure_json(measure: &MeasureOdds) -> Json {
 
 /// A row for each value of each measure, and one with no value for any rest.
 pub fn odds_csv(odds: &Odds) -> String {
-    // Beyond these digits there is only rounding, which would make 0.3 read as 0.30000000000000004.
-    let real = |real: f64| cell(&Value::Real(format!("{real:.13e}").parse().unwrap_or(real)));
-    let rows = odds.measures.iter().flat_map(|measure| {
-        let (name, status) = (text_cell(&measure.name), label(measure.games.is_none()));
-        let rest_in = |tail: Tail| if measure.tail == tail { measure.rest } else { 0.0 };
-        // Each is added up from its own small end, which keeps the digits of a small chance.
-        let add = |sum: &mut f64, entry: &(Value, f64)| {
-            *sum += entry.1;
-            Some(sum.min(1.0))
-        };
-        let at_least: Vec<f64> = measure.distribution.iter().rev().scan(rest_in(Tail::Above), add).collect();
-        let at_most = measure.distribution.iter().scan(rest_in(Tail::Below), add);
-        let sums = at_least.into_iter().rev().zip(at_most).map(move |(at_least, at_most)| match measure.mean {
-            Some(_) => [real(at_least), real(at_most)],
-            None => Default::default(),
-        });
-        let listed = measure.distribution.iter().zip(sums).map(move |((value, chance), [at_least, at_most])| {
-            let value = if *value == Value::None { value.to_string() } else { cell(value) };
-            [value, real(*chance), at_least, at_most]
-        });
-        let rest = (measure.rest > 0.0).then(|| [String::new(), real(measure.rest), String::new(), String::new()]);
-        listed.chain(rest).map(move |cells| [&[name.clone()][..], &cells, &[status.into()]].concat())
-    });
-    let header = ["measure", "value", "chance", "at_least", "at_most", "status"].map(String::from).to_vec();
-    written(std::iter::once(header).chain(rows))
+    chances(odds).csv()
 }
