@@ -60,9 +60,16 @@ impl Files {
         if let Some((used, cell)) = diagnostic.span.and_then(cell) {
             diagnostic.message = format!("{cell}: {}", diagnostic.message);
             diagnostic.span = Some(used.path);
-            let hint = "if the sheet holds more than this table, pick the table out with `range \"A3:F20\"`";
-            diagnostic.hint.get_or_insert_with(|| hint.to_string());
         }
+    }
+
+    /// For a table from a sheet, a note on where it was found, since a sheet may hold several.
+    pub fn whereabouts(&self, grid: &Grid) -> Option<String> {
+        let (first, last) = (grid.first()?.first()?.span, grid.last()?.last()?.span);
+        let (sheet, first, last) = (&self.sheets.get(&first.file)?.sheet, place_of(first), place_of(last));
+        Some(format!(
+            "the table was taken from {first}:{last} of the sheet `{sheet}`; `sheet` and `range` can say otherwise"
+        ))
     }
 }
 

@@ -85,5 +85,14 @@ fn is_header_below_title(title: &[Row], table: &[Row]) -> bool {
         return header.follows_gap && title.iter().all(is_one_line) && !is_number(&header.fields[0].text);
     }
     let wide_rows = body.iter().filter(|row| !is_one_line(row)).count();
-    is_set_apart || (title.iter().all(|row| is_one_line(row) || is_remark(row)) && 2 * wide_rows >= body.len().max(1))
+    // Under names for groups of columns, a column of numbers has its heading only in the second row.
+    let is_headed_only_here = |column: usize| {
+        let is_filled = |row: &Row| row.fields.get(column).is_some_and(|field| !field.text.is_empty());
+        let has_number = |row: &&Row| row.fields.get(column).is_some_and(|field| is_number(&field.text));
+        let top = &body[..body.len().min(MOST_TITLE_ROWS)];
+        is_filled(header) && !title.iter().any(is_filled) && 2 * top.iter().filter(has_number).count() > top.len()
+    };
+    is_set_apart
+        || (0..header.reach()).any(is_headed_only_here)
+        || (title.iter().all(|row| is_one_line(row) || is_remark(row)) && 2 * wide_rows >= body.len().max(1))
 }

@@ -20,6 +20,14 @@ const CURRENCIES: [&str; 26] = [
 
 /// `None` if `text` is no number with this mark, and `Doubtful` if it is one that does not fit.
 pub(crate) fn read_number(text: &str, mark: Mark) -> Option<Content> {
+    // Japanese and Chinese keyboards type wide figures, which are the usual ones at a fixed distance.
+    if text.contains(|letter| ('０'..='９').contains(&letter)) {
+        let narrow = |letter: char| match letter {
+            '！'..='～' => char::from((u32::from(letter) - 0xFEE0) as u8),
+            other => other,
+        };
+        return read_number(&text.chars().map(narrow).collect::<String>(), mark);
+    }
     read_amount(text, mark).or_else(|| read_amount(&money(text)?.1, mark))
 }
 
@@ -35,8 +43,9 @@ fn money(text: &str) -> Option<(&'static str, String)> {
             .and_then(|rest| rest.strip_suffix(')'))
             .map_or_else(|| split_sign(text), |rest| ("-", rest))
     }
-    // Most cells are plain words or figures, and are soon told apart.
-    if text.len() > 64 || (text.is_ascii() && !text.contains(['$', 'k', 'F'])) {
+    // Most cells are plain words or figures, and are soon told apart. No sign has more than three letters.
+    let is_plain = text.bytes().all(|byte| byte.is_ascii() && !matches!(byte, b'$' | b'k' | b'F'));
+    if is_plain || text.len() > 64 || text.bytes().filter(u8::is_ascii_alphabetic).count() > 3 {
         return None;
     }
     let (outer, rest) = debt(text);
@@ -56,6 +65,12 @@ fn money(text: &str) -> Option<(&'static str, String)> {
 fn read_amount(text: &str, mark: Mark) -> Option<Content> {
     let (decimal, grouper) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
     let (sign, rest) = split_sign(text);
+    if !matches!(rest.as_bytes().first(), Some(b'0'..=b'9' | b'.' | b',')) {
+        return None;
+    }
+    if let Ok(whole) = text.parse() {
+        return Some(Content::Whole(whole));
+    }
     let percentage = rest.strip_suffix('%').map(str::trim_end);
     let (rest, exponent) = match percentage.unwrap_or(rest).split_once(['e', 'E']) {
         Some((rest, exponent)) => (rest, Some(read_exponent(exponent)?)),

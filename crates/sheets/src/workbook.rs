@@ -45,12 +45,19 @@ impl<'a> Workbook<'a> {
         Ok(Workbook { form: Form::Excel(package), sheets })
     }
 
-    /// The sheet that `written` names, in any letter case and with any spaces round it. With no name, the first shown.
+    /// The sheet that `written` names, in any letter case and with any spaces round it. With no name, it is the
+    /// first that is shown and has more than one row.
     pub fn sheet(&self, written: Option<&str>) -> Result<&str, Diagnostic> {
         let names = || self.sheets.iter().map(|(name, _)| name.as_str());
         let Some(written) = written else {
-            let shown = self.sheets.iter().find(|(_, is_hidden)| !is_hidden).or(self.sheets.first());
-            return shown.map(|(name, _)| name.as_str()).ok_or(Diagnostic::unplaced("it has no sheet of cells"));
+            let shown: Vec<&str> = self.sheets.iter().filter(|sheet| !sheet.1).map(|sheet| sheet.0.as_str()).collect();
+            let has_rows = |name: &&str| {
+                let saved = self.saved(name, Area::WHOLE_SHEET);
+                saved.map_or(true, |saved| saved.cells.windows(2).any(|pair| pair[0].0.row != pair[1].0.row))
+            };
+            let first = if shown.len() > 1 { shown.iter().copied().find(has_rows) } else { None };
+            let first = first.or(shown.first().copied()).or(names().next());
+            return first.ok_or(Diagnostic::unplaced("it has no sheet of cells"));
         };
         let loose = |name: &str| name.trim().to_lowercase();
         let found =
@@ -64,12 +71,7 @@ impl<'a> Workbook<'a> {
 
     /// A mistake with a span is about one cell; see [`place_of`]. One without completes "cannot read `x.xlsx`: ...".
     pub fn table(&self, file: FileId, sheet: &str, range: Option<Area>) -> Result<Table, Diagnostic> {
-        let mut saved = SavedSheet::new(range.unwrap_or(Area::WHOLE_SHEET));
-        match &self.form {
-            Form::Excel(package) => xlsx::read(package, sheet, &mut saved),
-            Form::Open(_, text) => ods::read(text, sheet, &mut saved),
-        }
-        .map_err(Diagnostic::unplaced)?;
+        let mut saved = self.saved(sheet, range.unwrap_or(Area::WHOLE_SHEET)).map_err(Diagnostic::unplaced)?;
         if saved.cells.is_empty() {
             let within = range.map(|range| format!(" in {range}")).unwrap_or_default();
             let names = listing(self.sheets.iter().map(|(name, _)| name));
@@ -89,6 +91,15 @@ impl<'a> Workbook<'a> {
         without_totals(&mut body, file, range.is_some())?;
         rows.append(&mut body);
         table(file, rows, b';')
+    }
+
+    fn saved(&self, sheet: &str, area: Area) -> Result<SavedSheet, String> {
+        let mut saved = SavedSheet::new(area);
+        match &self.form {
+            Form::Excel(package) => xlsx::read(package, sheet, &mut saved)?,
+            Form::Open(_, text) => ods::read(text, sheet, &mut saved)?,
+        }
+        Ok(saved)
     }
 
     pub fn has_formulas(&self) -> Result<bool, String> {

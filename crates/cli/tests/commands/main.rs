@@ -2,10 +2,12 @@
 
 mod answers;
 mod files;
+mod libreoffice;
 mod odds;
 mod options;
 #[cfg(target_os = "linux")]
 mod signals;
+mod spreadsheets;
 mod tiles;
 
 use std::fs;

@@ -17,8 +17,8 @@ impl Model<'_> {
         let declared = self.types.len();
         for index in 0..declared {
             let TypeKind::Table(table) = &mut self.types[index].kind else { continue };
-            let mut columns = std::mem::take(&mut table.columns);
-            for column in &mut columns {
+            let mut table = std::mem::take(table);
+            for column in &mut table.columns {
                 let typed = if column.names_rows {
                     Ok((Type::Member(self.listed_family(index)), (1..=column.cells.len() as i64).collect()))
                 } else if column.is_text() {
@@ -31,7 +31,7 @@ impl Model<'_> {
                     Err(complaint) => column.complaint = Some(complaint),
                 }
             }
-            self.types[index].kind = TypeKind::Table(super::Table { columns });
+            self.types[index].kind = TypeKind::Table(table);
         }
     }
 

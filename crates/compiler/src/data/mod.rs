@@ -123,6 +123,8 @@ impl<'a> Model<'a> {
             Item::Board { name, shape } => self.declare_type(name, TypeKind::Board(shape), Vec::new())?,
             Item::Table { name, .. } => {
                 let (table, members, complaint) = Table::new(name, &files.grids[&name.span]);
+                let table = Table { whereabouts: files.whereabouts(&files.grids[&name.span]), ..table };
+                let complaint = complaint.map(|complaint| table.noted(complaint));
                 self.declare_type(name, TypeKind::Table(table), members)?;
                 complaint.map_or(Ok(()), Err)?;
             }

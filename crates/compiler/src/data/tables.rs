@@ -12,6 +12,8 @@ use unicode_normalization::UnicodeNormalization;
 #[derive(Default)]
 pub(crate) struct Table {
     pub columns: Vec<Column>,
+    /// Where on which sheet it was found, if on one.
+    pub whereabouts: Option<String>,
 }
 
 pub(crate) struct Column {
@@ -30,7 +32,9 @@ pub(crate) struct Column {
 /// A row's or column's name in a model: lower case, with `_` for each run of anything but letters and digits.
 pub(crate) fn identifier(title: &str) -> String {
     let mut name = String::new();
-    for letter in title.to_lowercase().nfc() {
+    let lower = title.to_lowercase();
+    let composed = if lower.is_ascii() { lower } else { lower.nfc().collect() };
+    for letter in composed.chars() {
         if letter != '_' && (letter.is_alphanumeric() || unicode_ident::is_xid_continue(letter)) {
             name.push(letter);
         } else if !name.ends_with('_') {
@@ -67,13 +71,23 @@ impl Table {
         let names = columns.iter().position(|column| column.name == "name");
         let names = names.or_else(|| columns.first().filter(|first| first.is_text()).map(|_| 0));
         let Some(names) = names else {
-            return (Table { columns }, (1..=rows.len() as i64).map(Member::Row).collect(), complaint);
+            return (
+                Table { columns, whereabouts: None },
+                (1..=rows.len() as i64).map(Member::Row).collect(),
+                complaint,
+            );
         };
         columns[names].names_rows = true;
         complaint = complaint.or_else(|| columns[names].check_names().err());
         let member = |cell: &Cell| Member::Named { identifier: identifier(&cell.text), title: cell.text.clone() };
         let members = columns[names].cells.iter().map(member).collect();
-        (Table { columns }, members, complaint)
+        (Table { columns, whereabouts: None }, members, complaint)
+    }
+
+    /// For a complaint that may come of reading the wrong part of a workbook.
+    pub fn noted(&self, mut complaint: Diagnostic) -> Diagnostic {
+        complaint.notes.extend(self.whereabouts.clone());
+        complaint
     }
 
     /// `Cost ($)` is `cost_`, and also answers to `cost` if no other column does.

@@ -134,6 +134,7 @@ impl<'a> Lower<'a> {
             || info.table().into_iter().flat_map(Table::column_names).chain(info.numbers.keys().map(String::as_str));
         let what = if info.table().is_some() { "row or column" } else { "member" };
         let complaint = Diagnostic::mistake(span, format!("`{}` has no {what} `{name}`", info.name));
+        let complaint = info.table().into_iter().fold(complaint, |complaint, table| table.noted(complaint));
         Err(self.report(complaint.hint(format!("it has {}", listing(known()))).suggest(name, known())))
     }
 
@@ -142,9 +143,10 @@ impl<'a> Lower<'a> {
         if let Some(place) = self.constants.columns.get(&key) {
             return Ok(place.clone());
         }
-        let column = &self.table_of(family).ok_or(Skip)?.columns[number];
+        let table = self.table_of(family).ok_or(Skip)?;
+        let column = &table.columns[number];
         if let Some(complaint) = &column.complaint {
-            self.diagnostics.entry(complaint.span).or_insert_with(|| complaint.clone());
+            self.diagnostics.entry(complaint.span).or_insert_with(|| table.noted(complaint.clone()));
             return Err(Skip);
         }
         let place = self.constant_array(Keys::Members(family), &column.ty, column.values.clone());
@@ -165,7 +167,7 @@ impl<'a> Lower<'a> {
                 format!("`{}` has no column `{name}`", self.model.types[family.index as usize].name),
             );
             let hint = format!("its columns are {}", listing(table.column_names()));
-            return Err(self.report(complaint.hint(hint).suggest(name, table.column_names())));
+            return Err(self.report(table.noted(complaint).hint(hint).suggest(name, table.column_names())));
         };
         let (column, offset) = (self.column(family, number)?, self.member_offset(row, family, written));
         Ok(self.read_item(&column, offset))

@@ -3,6 +3,7 @@
 mod files;
 mod plays;
 mod replays;
+mod writing;
 
 use minmaxer::{Answer, Failure, Model, Options, Play};
 

@@ -111,6 +111,27 @@ fn what_stays_ambiguous_is_doubtful() {
     }
 }
 
+#[test]
+fn money_is_a_number() {
+    assert_eq!(
+        last_column("a,b\nx,$1200\ny,\"$1,200\"\nz,-$2.50\nw,($3)\nv,$ -"),
+        [Whole(1200), Whole(1200), Real(-2.5), Whole(-3), Whole(0)]
+    );
+    assert_eq!(last_column("a;b\nx;1.200 €\ny;3\u{a0}€"), [Whole(1200), Whole(3)]);
+    assert_eq!(last_column("a,b\nx,1.200 €"), [Whole(1200)]);
+    assert_eq!(last_column("a,b\nx,１２．５"), [Real(12.5)]);
+    assert!(matches!(last_column("a,b\nx,$5\ny,£5")[..], [Whole(5), Doubtful { .. }]));
+    assert_eq!(last_column("a,b\nx,$\ny,5k\nz,krill"), [Content::Text, Content::Text, Content::Text]);
+}
+
+#[test]
+fn what_surrounds_a_table_is_left_out_or_pointed_out() {
+    assert_eq!(shape("Card,Price,,\nname,wood,gold,vp\na,1,2,3"), "name|wood|gold|vp / a|1|2|3");
+    assert_eq!(shape(",level,hp,\n,1,5,\ntodo,2,7,\n,3,9,\n,,,too easy"), "level|hp| / 1|5| / 2|7| / 3|9|");
+    let warnings = read_csv(FileId(0), "name,cost\na,1\nb,2\n\nask Sam\n").unwrap().warnings;
+    assert_eq!(warnings[0].message, "`ask Sam` stands apart, but counts as a row of the table");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

@@ -4,4 +4,5 @@ mod books;
 mod csv;
 mod packages;
 mod patches;
+mod tables;
 mod text;

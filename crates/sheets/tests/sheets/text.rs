@@ -35,6 +35,26 @@ fn every_encoding_gives_the_same_text() {
 }
 
 #[test]
+fn older_encodings_are_told_apart() {
+    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
+    let files = [
+        (WINDOWS_1251, "имя;цена\nДлинный меч;3\nЩит;4\n"),
+        (WINDOWS_1250, "nazwa;koszt\nDługi łuk;3\nŻelazna włócznia;4\n"),
+        (WINDOWS_1253, "όνομα;τιμή\nΜακρύ σπαθί;3\nΑσπίδα;4\n"),
+        (SHIFT_JIS, "名前,コスト\nはがねの剣,3\n皮の盾,4\n"),
+        (GBK, "名称,价格\n长剑,3\n木头盾牌,4\n"),
+        (WINDOWS_1252, "name,cost\nSword,£5\n"),
+        (WINDOWS_1252, "name,cost\nNiño,5\n"),
+        (WINDOWS_1252, "name;cost\nGroßschwert;5 €\nRüstung;1\u{a0}200 €\n"),
+        (WINDOWS_1252, "name,cost\nFlèche,5\nPoção,3\n"),
+        (WINDOWS_1252, "name,cost\nSmørbrød,5\n"),
+    ];
+    for (encoding, text) in files {
+        assert_eq!(decode(&encoding.encode(text).0).as_deref(), Ok(text));
+    }
+}
+
+#[test]
 fn what_is_not_text_is_refused() {
     let refusal = |bytes: &[u8]| decode(bytes).unwrap_err();
     assert!(refusal(b"PK\x03\x04\x14\0").contains("workbook"));
