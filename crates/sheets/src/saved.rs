@@ -100,6 +100,10 @@ pub(crate) fn sums_above(formula: &str, place: Place) -> bool {
     }
     let cells =
         if function.len() == "SUBTOTAL".len() { inside.rsplit([',', ';']).next().unwrap_or("") } else { inside };
+    // The row of totals of one of Excel's own tables has `SUBTOTAL(109,Units[cost])`.
+    if cells.len() < inside.len() && cells.ends_with(']') && !cells.contains(['@', '#', ':']) {
+        return true;
+    }
     let is_above = |area: Area| {
         (area.first.column, area.last.column) == (place.column, place.column)
             && area.first.row < area.last.row

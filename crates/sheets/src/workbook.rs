@@ -179,13 +179,18 @@ fn is_group_heading(row: &Row, below: &Row, is_wide: impl Fn(&Field) -> bool) ->
         && below.filled().all(|field| !crate::number::is_number(&field.text))
 }
 
-/// A formula shows for sure that a row adds up the others. If the row has a name of its own, it may still be meant.
+/// A row that adds up others goes if it is called a total, or is the last and has no name. Any other may be meant.
 fn without_totals(body: &mut Vec<Row>, file: FileId, has_range: bool) -> Result<(), Diagnostic> {
     let sums = |row: &Row| row.fields.iter().any(|field| field.sums_above);
-    let is_unnamed = |row: &Row| row.filled().all(|field| field.sums_above);
-    body.retain(|row| !(sums(row) && (is_unnamed(row) || row.filled().any(|field| is_total_label(&field.text)))));
-    let last = body.iter().rposition(sums).filter(|&at| at > 0 && !sums(&body[at - 1]) && !has_range);
-    match last.and_then(|at| body[at].fields.iter().find(|field| field.sums_above)) {
+    body.retain(|row| !(sums(row) && row.filled().any(|field| is_total_label(&field.text))));
+    if body
+        .iter()
+        .position(sums)
+        .is_some_and(|at| at + 1 == body.len() && body[at].filled().all(|field| field.sums_above))
+    {
+        body.pop();
+    }
+    match body.iter().flat_map(|row| &row.fields).find(|field| field.sums_above && !has_range) {
         Some(sum) => Err(Diagnostic::mistake(sum.span(file), "this row adds up the others, so they would count twice")
             .hint("say which rows are the table's with `range`, as in `range \"A1:F20\"`")),
         None => Ok(()),

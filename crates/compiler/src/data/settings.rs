@@ -22,7 +22,14 @@ impl<'a> Model<'a> {
                 let ty = &self.types[table].table().expect("it has a cell").columns[column].ty;
                 let family =
                     if let Type::Member(family) = ty { Some(&self.types[family.index as usize]) } else { None };
-                let bits = parse_setting(path.trim(), value, ty, family.map(|info| (info, &info.members[..])))?;
+                let is_on_sheet = self.types[table].table().is_some_and(|table| table.whereabouts.is_some());
+                let bits = parse_setting(path.trim(), value, ty, family.map(|info| (info, &info.members[..])));
+                let bits = bits.map_err(|refusal| match read_cell(value) {
+                    Content::Real(_) if is_on_sheet && *ty == Type::Whole => {
+                        refusal.hint("to allow fractions, show that column of the sheet with decimals, as in `3.0`")
+                    }
+                    _ => refusal,
+                })?;
                 if let TypeKind::Table(table) = &mut self.types[table].kind {
                     table.columns[column].values[row] = bits;
                 }

@@ -107,6 +107,9 @@ fn rows_of_totals_never_count() {
     let with = |last: &str| book(&sheet(&format!("A1=name B1=n A2=a B2=1 A3=b B3=2 {last}")));
     assert_eq!(shape(&with("A4=Total: B4=3=SUM(B2:B3)"), None), "name|n / a|1 / b|2");
     assert_eq!(shape(&with("B5=3=SUBTOTAL(109,$B$2:$B$4)"), None), "name|n / a|1 / b|2");
+    assert_eq!(shape(&with("A4=Total B4=1.5=SUBTOTAL(101,Units[n])"), None), "name|n / a|1 / b|2");
+    let series = book(&sheet("A1=n A2=1 A3=1 A4=2=SUM(A2:A3) A5=3=SUM(A3:A4)"));
+    assert!(read(&series, None).is_err() && shape(&series, Some("A:A")) == "n / 1 / 1 / 2 / 3");
     assert!(read(&with("A4=both B4=3=SUM(B2:B3)"), None).unwrap_err().message.contains("count twice"));
     assert_eq!(shape(&with("A4=both B4=3=SUM(B2:B3)"), Some("A1:B4")), "name|n / a|1 / b|2 / both|3");
     assert_eq!(shape(&book(&sheet("A1=n B1=sum A2=1 B2=1 A3=2 B3=3=SUM(A2:A3)")), None), "n|sum / 1|1 / 2|3");
