@@ -30,6 +30,7 @@ mod rules;
 mod seating;
 mod solve;
 pub mod tiles;
+mod write;
 
 pub use answer::Answer;
 pub use minmaxer_answers::{
@@ -48,3 +49,4 @@ pub use model::Model;
 pub use options::Switches;
 pub use options::{Options, Progress};
 pub use play::Replay;
+pub use write::{Difference, FileChange, replace_file};

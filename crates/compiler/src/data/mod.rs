@@ -12,7 +12,7 @@ use minmaxer_diagnostics::{Diagnostic, Span};
 use minmaxer_ir::FamilyId;
 use minmaxer_syntax::tree::{Expr, Func, Item, Name, StmtKind, Strategy};
 
-pub(crate) use settings::parse_setting;
+pub(crate) use settings::{Address, parse_setting};
 pub(crate) use tables::{Column, Table, identifier};
 
 use crate::loading::Files;
@@ -123,6 +123,8 @@ impl<'a> Model<'a> {
             Item::Board { name, shape } => self.declare_type(name, TypeKind::Board(shape), Vec::new())?,
             Item::Table { name, .. } => {
                 let (table, members, complaint) = Table::new(name, &files.grids[&name.span]);
+                let table = Table { whereabouts: files.whereabouts(&files.grids[&name.span]), ..table };
+                let complaint = complaint.map(|complaint| table.noted(complaint));
                 self.declare_type(name, TypeKind::Table(table), members)?;
                 complaint.map_or(Ok(()), Err)?;
             }

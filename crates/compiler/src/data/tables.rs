@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use minmaxer_answers::Member;
 use minmaxer_diagnostics::{Diagnostic, Span};
 use minmaxer_ir::Type;
-use minmaxer_sheets::{Cell, Content, Grid};
+use minmaxer_sheets::{Cell, Content, Grid, Origin};
 use minmaxer_syntax::tree::Name;
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Default)]
 pub(crate) struct Table {
     pub columns: Vec<Column>,
+    /// Where on which sheet it was found, if on one.
+    pub whereabouts: Option<String>,
 }
 
 pub(crate) struct Column {
@@ -30,7 +32,9 @@ pub(crate) struct Column {
 /// A row's or column's name in a model: lower case, with `_` for each run of anything but letters and digits.
 pub(crate) fn identifier(title: &str) -> String {
     let mut name = String::new();
-    for letter in title.to_lowercase().nfc() {
+    let lower = title.to_lowercase();
+    let composed = if lower.is_ascii() { lower } else { lower.nfc().collect() };
+    for letter in composed.chars() {
         if letter != '_' && (letter.is_alphanumeric() || unicode_ident::is_xid_continue(letter)) {
             name.push(letter);
         } else if !name.ends_with('_') {
@@ -67,13 +71,23 @@ impl Table {
         let names = columns.iter().position(|column| column.name == "name");
         let names = names.or_else(|| columns.first().filter(|first| first.is_text()).map(|_| 0));
         let Some(names) = names else {
-            return (Table { columns }, (1..=rows.len() as i64).map(Member::Row).collect(), complaint);
+            return (
+                Table { columns, whereabouts: None },
+                (1..=rows.len() as i64).map(Member::Row).collect(),
+                complaint,
+            );
         };
         columns[names].names_rows = true;
         complaint = complaint.or_else(|| columns[names].check_names().err());
         let member = |cell: &Cell| Member::Named { identifier: identifier(&cell.text), title: cell.text.clone() };
         let members = columns[names].cells.iter().map(member).collect();
-        (Table { columns }, members, complaint)
+        (Table { columns, whereabouts: None }, members, complaint)
+    }
+
+    /// For a complaint that may come of reading the wrong part of a workbook.
+    pub fn noted(&self, mut complaint: Diagnostic) -> Diagnostic {
+        complaint.notes.extend(self.whereabouts.clone());
+        complaint
     }
 
     /// `Cost ($)` is `cost_`, and also answers to `cost` if no other column does.
@@ -99,7 +113,12 @@ impl Column {
     fn new(head: &Cell, rows: &[Vec<Cell>], at: usize) -> Column {
         let cell = |row: &Vec<Cell>| {
             let span = row.last().map_or(head.span, |last| last.span);
-            row.get(at).cloned().unwrap_or(Cell { text: String::new(), content: Content::Empty, span })
+            row.get(at).cloned().unwrap_or(Cell {
+                text: String::new(),
+                content: Content::Empty,
+                span,
+                origin: Origin::Typed,
+            })
         };
         let cells = rows.iter().map(cell).collect();
         let (name, header) = (identifier(&head.text), head.span);
@@ -115,7 +134,25 @@ impl Column {
         2 * self.filled().filter(|cell| cell.content == Content::Text).count() > self.filled().count()
     }
 
+    pub fn check_unbroken(&self) -> Result<(), Diagnostic> {
+        match self.cells.iter().find(|cell| cell.is_broken()) {
+            Some(Cell { content: Content::Doubtful { why, hint }, span, .. }) => {
+                Err(Diagnostic::mistake(*span, why).hint(hint))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn staleness(&self) -> Option<Diagnostic> {
+        let cell = self.cells.iter().find(|cell| cell.origin == Origin::StaleFormula)?;
+        let message = format!("the saved values of the formulas in the column `{}` may be out of date", self.name);
+        Some(Diagnostic::warning(cell.span, message).hint(
+            "a program has changed this workbook; open it in Excel or LibreOffice, recalculate it, and save it again",
+        ))
+    }
+
     fn check_names(&self) -> Result<(), Diagnostic> {
+        self.check_unbroken()?;
         let mut seen = BTreeMap::new();
         for cell in &self.cells {
             if cell.content == Content::Empty {
