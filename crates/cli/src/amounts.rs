@@ -30,6 +30,10 @@ pub fn work(text: &str) -> Result<u64, String> {
     count(text).filter(|&steps| steps > 0).ok_or("write a whole number of steps above 0, as in 5000000 or 5e6".into())
 }
 
+pub fn games(text: &str) -> Result<u64, String> {
+    count(text).filter(|&games| games > 0).ok_or("write a whole number of games above 0, as in 50000 or 1e6".into())
+}
+
 pub fn threads(text: &str) -> Result<usize, String> {
     let threads = count(text).filter(|threads| (1..=MOST_THREADS).contains(threads));
     threads.map(|threads| threads as usize).ok_or(format!("write a whole number from 1 to {MOST_THREADS}"))

@@ -1,13 +1,13 @@
 //! The commands and their options, with the text of `--help`.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, Parser, Subcommand};
 use minmaxer::{Diagnostic, Failure, Options};
 
-use crate::{amounts, terminal};
+use crate::{amounts, progress, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +26,7 @@ const RUN_EXAMPLES: &str = "\
 Examples:
   minmaxer run examples/dice.game --seed 7
   minmaxer run examples/pig.game --bots hold_at_20,random
+  minmaxer run examples/connect_four.game --bots human,mcts
   minmaxer run examples/taxes.game --bots flat --set flat_level=2 --out turns.csv
   minmaxer run examples/colony.game --replay plan.json";
 
@@ -50,7 +51,7 @@ Examples:
 The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
 
 /// Commands that users may have heard of, which this version does not have.
-const LATER_COMMANDS: [&str; 5] = ["playtest", "sweep", "tune", "check", "studio"];
+const LATER_COMMANDS: [&str; 4] = ["sweep", "tune", "check", "studio"];
 
 /// A workbench for game designers: write the rules once, then ask questions of them.
 #[derive(Parser)]
@@ -71,6 +72,9 @@ pub enum Command {
     /// What is the best play? For one player or two opposed ones, with luck and secrets too
     #[command(after_help = SOLVE_EXAMPLES)]
     Solve(Solve),
+    /// How does it play with bots? Plays many games, and reports on measures, seats and options
+    #[command(after_help = crate::playtest::EXAMPLES)]
+    Playtest(crate::playtest::Playtest),
     /// Tile rules: prove them on every map, apply them, draw them, and export them for a game
     #[command(subcommand, after_help = crate::tiles::EXAMPLES)]
     Tiles(crate::tiles::Tiles),
@@ -101,7 +105,7 @@ pub struct Question {
 pub struct Run {
     #[command(flatten)]
     pub question: Question,
-    /// Who chooses: `random`, `best` or a strategy of the model. One name for all seats, or one each [default: random]
+    /// Who chooses: `random`, `mcts`, `best`, a strategy, or `human` for you. One name for all seats, or one each [default: random]
     #[arg(long, value_name = "NAME[,NAME...]", value_delimiter = ',', value_parser = amounts::bot)]
     bots: Vec<String>,
     /// Repeat a play that was saved with --out FILE.json, even after the model has changed
@@ -119,21 +123,8 @@ pub struct Odds {
     /// Who chooses: `random`, `best` or a strategy of the model. One name for all seats, or one each [default: random]
     #[arg(long, value_name = "NAME[,NAME...]", value_delimiter = ',', value_parser = amounts::bot)]
     bots: Vec<String>,
-    /// Try for exact odds this long, as in 30, 0.5, 10m or 2h. An estimate uses all that is left
-    #[arg(long, value_name = "SECONDS", value_parser = amounts::time, allow_negative_numbers = true)]
-    pub time: Option<Duration>,
-    /// The same, in counted steps, which gives the same answer on any machine
-    #[arg(long, value_name = "N", value_parser = amounts::work, allow_negative_numbers = true)]
-    pub work: Option<u64>,
-    /// Room for exact odds, as in 200MB or 1.5GB [default: 2GB, or half the machine's if that is less]
-    #[arg(long, value_name = "SIZE", value_parser = amounts::memory, allow_negative_numbers = true)]
-    memory: Option<u64>,
-    /// How many threads to work on [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = amounts::threads, allow_negative_numbers = true)]
-    threads: Option<usize>,
-    /// Work without making machine code: far slower, with the same answer
-    #[arg(long)]
-    interpret: bool,
+    #[command(flatten)]
+    pub limits: Limits,
 }
 
 #[derive(Args)]
@@ -143,19 +134,26 @@ pub struct Solve {
     /// Also show how far this strategy, or `random`, falls short of the best
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = amounts::bot)]
     bots: Vec<String>,
-    /// Give the best so far after this long, as in 30, 0.5, 10m or 2h
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+/// What a long question may use.
+#[derive(Args)]
+pub struct Limits {
+    /// Give the best answer so far after this long, as in 30, 0.5, 10m or 2h
     #[arg(long, value_name = "SECONDS", value_parser = amounts::time, allow_negative_numbers = true)]
-    pub time: Option<Duration>,
-    /// Give the best so far after about this many steps, which is the same answer on any machine
+    time: Option<Duration>,
+    /// The same, after about this many counted steps, which gives the same answer on any machine
     #[arg(long, value_name = "N", value_parser = amounts::work, allow_negative_numbers = true)]
-    pub work: Option<u64>,
-    /// Room for the search, as in 200MB or 1.5GB [default: 2GB, or half the machine's if that is less]
+    work: Option<u64>,
+    /// Room for a search, as in 200MB or 1.5GB [default: 2GB, or half the machine's if that is less]
     #[arg(long, value_name = "SIZE", value_parser = amounts::memory, allow_negative_numbers = true)]
     memory: Option<u64>,
-    /// How many threads to search on [default: one for each core]
+    /// How many threads to work on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = amounts::threads, allow_negative_numbers = true)]
     threads: Option<usize>,
-    /// Search without making machine code: far slower, with the same answer
+    /// Work without making machine code: far slower, with the same answer
     #[arg(long)]
     interpret: bool,
 }
@@ -189,7 +187,7 @@ pub fn parse() -> Result<Command, Failure> {
 }
 
 impl Question {
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         let options = self.set.iter().fold(Options::new(), |options, (path, value)| options.set(path, value));
         self.seed.into_iter().fold(options, Options::seed)
     }
@@ -202,21 +200,25 @@ impl Run {
 }
 
 impl Odds {
-    /// All but the time, which counts from the start of the process.
     pub fn options(&self) -> Options {
-        let options = self.question.options().bots(&self.bots).interpret(self.interpret);
-        let options = self.threads.into_iter().fold(options, Options::threads);
-        let options = self.work.into_iter().fold(options, Options::work);
-        self.memory.into_iter().fold(options, Options::memory)
+        self.question.options().bots(&self.bots)
     }
 }
 
 impl Solve {
-    /// All but the time, which counts from the start of the process.
     pub fn options(&self) -> Options {
-        let options = self.question.options().bots(&self.bots).interpret(self.interpret);
+        self.question.options().bots(&self.bots)
+    }
+}
+
+impl Limits {
+    /// Adds these, and Ctrl-C. The time counts from the start of the process, so call this just before asking.
+    pub fn applied(&self, options: Options, started: Instant) -> (Options, progress::Limits) {
+        let options = options.interpret(self.interpret).stop_on(crate::solve::flag_for_ctrl_c());
         let options = self.threads.into_iter().fold(options, Options::threads);
         let options = self.work.into_iter().fold(options, Options::work);
-        self.memory.into_iter().fold(options, Options::memory)
+        let options = self.memory.into_iter().fold(options, Options::memory);
+        let options = self.time.map(|time| time.saturating_sub(started.elapsed())).into_iter().fold(options, Options::time);
+        (options, progress::Limits { started, time: self.time, work: self.work, games: None })
     }
 }

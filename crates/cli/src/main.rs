@@ -7,6 +7,7 @@ mod bench;
 mod mistakes;
 mod odds;
 mod out;
+mod playtest;
 mod progress;
 mod run;
 mod solve;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         Ok(Command::Run(arguments)) => run::run(&arguments),
         Ok(Command::Odds(arguments)) => odds::odds(&arguments, started),
         Ok(Command::Solve(arguments)) => solve::solve(&arguments, started),
+        Ok(Command::Playtest(arguments)) => playtest::playtest(&arguments, started),
         Ok(Command::Tiles(command)) => tiles::tiles(&command),
         Ok(Command::Bench(arguments)) => bench::bench(&arguments),
         Err(failure) => Err(failure),

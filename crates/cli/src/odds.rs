@@ -6,19 +6,14 @@ use minmaxer::{Failure, Model, report};
 
 use crate::arguments::Odds;
 use crate::out::Out;
-use crate::solve::flag_for_ctrl_c;
 use crate::{Exit, mistakes, progress, terminal};
 
 pub fn odds(arguments: &Odds, started: Instant) -> Result<Exit, Failure> {
     let question = &arguments.question;
     let model = Model::load(&question.file)?;
-    let mut options = arguments.options();
+    let options = arguments.options();
     let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
-    options = options.stop_on(flag_for_ctrl_c());
-    if let Some(time) = arguments.time {
-        options = options.time(time.saturating_sub(started.elapsed()));
-    }
-    let limits = progress::Limits { started, time: arguments.time, work: arguments.work };
+    let (options, limits) = arguments.limits.applied(options, started);
     let odds = match progress::shown_as("Working out the odds", options, limits, |options| model.odds(options)) {
         Ok(odds) => odds,
         Err(failure) => return Ok(mistakes::explain(failure)),

@@ -19,6 +19,7 @@ pub struct Limits {
     pub started: Instant,
     pub time: Option<Duration>,
     pub work: Option<u64>,
+    pub games: Option<u64>,
 }
 
 /// The line is gone again by the time that this returns.
@@ -47,7 +48,7 @@ fn draw_until(doing: &str, done: &Receiver<()>, latest: &Mutex<Progress>, limits
         return;
     }
     // With no limit, nothing says how far there is to go.
-    let has_end = limits.time.is_some() || limits.work.is_some();
+    let has_end = limits.time.is_some() || limits.work.is_some() || limits.games.is_some();
     let template = if has_end { "[{bar:12}] {wide_msg}" } else { "{spinner} {wide_msg}" };
     let style = ProgressStyle::with_template(template).expect("the template is fixed");
     let bar = ProgressBar::new(BAR_PARTS).with_style(style.progress_chars("=> ").tick_chars(r"|/-\ "));
@@ -56,8 +57,9 @@ fn draw_until(doing: &str, done: &Receiver<()>, latest: &Mutex<Progress>, limits
         let elapsed = limits.started.elapsed();
         let of_time = limits.time.map_or(0.0, |time| elapsed.div_duration_f64(time));
         let of_work = limits.work.map_or(0.0, |work| progress.effort.steps as f64 / work as f64);
+        let of_games = limits.games.map_or(0.0, |games| progress.games as f64 / games as f64);
         bar.set_message(words(doing, &progress, elapsed));
-        bar.set_position((of_time.max(of_work).min(1.0) * BAR_PARTS as f64) as u64);
+        bar.set_position((of_time.max(of_work).max(of_games).min(1.0) * BAR_PARTS as f64) as u64);
         bar.tick();
         if !goes_on(REDRAW) {
             return bar.finish_and_clear();
@@ -67,5 +69,6 @@ fn draw_until(doing: &str, done: &Receiver<()>, latest: &Mutex<Progress>, limits
 
 fn words(doing: &str, progress: &Progress, elapsed: Duration) -> String {
     let best = progress.best.as_ref().map_or(doing.to_string(), |score| format!("Best so far: {score}"));
-    format!("{best} ({} s, {} steps). Ctrl-C stops here.", elapsed.as_secs(), HumanCount(progress.effort.steps))
+    let (count, noun) = if progress.games > 0 { (progress.games, "games") } else { (progress.effort.steps, "steps") };
+    format!("{best} ({} s, {} {noun}). Ctrl-C stops here.", elapsed.as_secs(), HumanCount(count))
 }

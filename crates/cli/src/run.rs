@@ -1,13 +1,15 @@
 //! `minmaxer run`: one play.
 
-use minmaxer::{Ending, Failure, Model, Named, Play, Replay, report};
+use std::io::{BufRead, IsTerminal};
+
+use minmaxer::{Ending, Failure, Model, Named, Play, Prompt, Replay, report};
 
 use crate::arguments::Run;
 use crate::out::Out;
 use crate::{Exit, mistakes, terminal};
 
 pub fn run(arguments: &Run) -> Result<Exit, Failure> {
-    let (question, options) = (&arguments.question, arguments.options());
+    let (question, options) = (&arguments.question, arguments.options().human(ask));
     let model = Model::load(&question.file)?;
     let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
     let replay = arguments.replay.as_ref().map(Replay::load).transpose()?;
@@ -40,4 +42,13 @@ pub fn run(arguments: &Run) -> Result<Exit, Failure> {
     terminal::show_dead_end(&answer, &answer.sources);
     save(&answer, &answer.parameters).and(shown)?;
     Ok(if answer.ending == Ending::Finished { Exit::Answered } else { Exit::DeadEnd })
+}
+
+/// Asks on standard error, so that standard output holds only the answer.
+fn ask(prompt: &Prompt) -> Option<String> {
+    terminal::remark(&format!("\n{}> ", report::prompt_text(prompt)));
+    let mut reply = Vec::new();
+    let is_read = std::io::stdin().lock().read_until(b'\n', &mut reply).is_ok_and(|length| length > 0);
+    terminal::remark(if is_read && std::io::stdin().is_terminal() { "" } else { "\n" });
+    is_read.then(|| String::from_utf8_lossy(&reply).into_owned())
 }

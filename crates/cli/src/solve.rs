@@ -26,11 +26,7 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     if out.as_ref().is_some_and(Out::is_table) {
         options = options.situations(MOST_SITUATIONS);
     }
-    options = options.stop_on(flag_for_ctrl_c());
-    if let Some(time) = arguments.time {
-        options = options.time(time.saturating_sub(started.elapsed()));
-    }
-    let limits = progress::Limits { started, time: arguments.time, work: arguments.work };
+    let (options, limits) = arguments.limits.applied(options, started);
     let answer = match progress::shown(options, limits, |options| model.solve(options)) {
         Ok(answer) => answer,
         Err(failure) => return Ok(mistakes::explain(failure)),

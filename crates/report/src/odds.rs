@@ -33,10 +33,15 @@ pub fn odds_json(odds: &Odds) -> String {
         answer["limit"] = json!(inexact.limit.map_or("values", limit_name));
         answer["growth"] = inexact.growth.iter().map(growth_json).collect();
     }
-    let (frame, mut text) = (finished(&answer), String::new());
+    with_distributions(&answer, &odds.measures)
+}
+
+/// Takes an answer whose `measures` each have a null for their distribution.
+pub(crate) fn with_distributions(answer: &Json, measures: &[MeasureOdds]) -> String {
+    let (frame, mut text) = (finished(answer), String::new());
     for (place, part) in frame.split(PLACE).enumerate() {
         text += part;
-        let Some(measure) = odds.measures.get(place) else { break };
+        let Some(measure) = measures.get(place) else { break };
         text += "\n      \"distribution\": [";
         for (place, (value, chance)) in measure.distribution.iter().enumerate() {
             _ = write!(
@@ -56,6 +61,13 @@ pub(crate) fn label(is_exact: bool) -> &'static str {
     if is_exact { "exact" } else { "estimated" }
 }
 
+pub(crate) fn percentiles_json(measure: &MeasureOdds) -> Json {
+    let percentile =
+        |percent: u8| (percent.to_string(), measure.percentile(f64::from(percent) / 100.0).map(value_json));
+    let is_truth = matches!(measure.distribution.first(), Some((Value::Truth(_), _)));
+    measure.mean.filter(|_| !is_truth).map_or(Json::Null, |_| PERCENTILES.map(percentile).into_iter().collect())
+}
+
 fn measure_json(measure: &MeasureOdds) -> Json {
     let mean = measure.mean;
     let stderr = mean.and_then(|mean| match mean.basis {
@@ -63,9 +75,6 @@ fn measure_json(measure: &MeasureOdds) -> Json {
         Basis::AllButRest => None,
         Basis::Sampled { stderr, .. } => stderr,
     });
-    let percentile =
-        |percent: u8| (percent.to_string(), measure.percentile(f64::from(percent) / 100.0).map(value_json));
-    let is_truth = matches!(measure.distribution.first(), Some((Value::Truth(_), _)));
     let tail = match measure.tail {
         Tail::Above => "above",
         Tail::Below => "below",
@@ -77,7 +86,7 @@ fn measure_json(measure: &MeasureOdds) -> Json {
         "mean": mean.map(|mean| mean.value),
         "stderr": stderr,
         "spread": mean.map(|mean| mean.spread),
-        "percentiles": mean.filter(|_| !is_truth).map(|_| PERCENTILES.map(percentile).into_iter().collect::<Json>()),
+        "percentiles": percentiles_json(measure),
         "games": measure.games,
         "rest": measure.rest,
         "tail": (measure.rest > 0.0).then_some(tail),

@@ -2,6 +2,7 @@
 
 mod odds;
 mod play;
+mod playtest;
 mod solution;
 mod xlsx;
 
@@ -13,6 +14,7 @@ pub(crate) use odds::chances;
 pub use odds::odds_book;
 pub(crate) use play::main_table;
 pub use play::play_book;
+pub use playtest::playtest_book;
 pub(crate) use solution::policy_table;
 pub use solution::solution_book;
 

@@ -35,10 +35,14 @@ fn mean(measure: &MeasureOdds) -> Option<Vec<Cell>> {
     Some(vec![name, value, Role::Calculated.real(stderr), real(mean.spread), Role::Label.text(status)])
 }
 
-/// A row for each value of each measure, and one with no value for any rest.
 pub(crate) fn chances(odds: &Odds) -> Sheet {
+    distributions(&odds.measures)
+}
+
+/// A row for each value of each measure, and one with no value for any rest.
+pub(super) fn distributions(measures: &[MeasureOdds]) -> Sheet {
     let blank = || Role::Label.text("");
-    let rows = odds.measures.iter().flat_map(|measure| {
+    let rows = measures.iter().flat_map(|measure| {
         let rest_in = |tail: Tail| if measure.tail == tail { measure.rest } else { 0.0 };
         // Each is added up from its own small end, which keeps the digits of a small chance.
         let add = |sum: &mut f64, entry: &(Value, f64)| {

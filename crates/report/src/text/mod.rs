@@ -1,12 +1,15 @@
 //! Answers as text for a terminal. Each part makes a block of lines, and an answer joins its blocks.
 
 mod board;
+mod grid;
 mod layout;
 mod measures;
 mod odds;
 mod plan;
 mod play;
+mod playtest;
 mod policy;
+mod prompt;
 mod shortfall;
 mod solution;
 mod story;
@@ -15,5 +18,7 @@ pub(crate) mod words;
 
 pub use odds::odds_text;
 pub use play::play_text;
+pub use playtest::playtest_text;
+pub use prompt::prompt_text;
 pub use solution::solution_text;
 pub use story::recent_steps;

@@ -8,6 +8,7 @@ mod summary;
 use minmaxer_answers::{Basis, Fates, Inexact, Limit, MeasureOdds, Odds, Tail, Value};
 
 use self::chances::{in_full, one_in};
+pub(super) use self::summary::to_error;
 use super::layout::{Block, entry, headed, page, prose};
 use super::words::{counted, grouped, rounded};
 
@@ -24,10 +25,16 @@ pub fn odds_text(odds: &Odds) -> String {
         measures().partition(|measure| matches!(measure.distribution.first(), Some((Value::Truth(_), _))));
     let (numbers, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|measure| measure.mean.is_some());
     blocks.extend([summary::truths(&truths), summary::numbers(&numbers), rests(&numbers)]);
-    blocks.extend(histogram::of_numbers(&numbers));
-    blocks.extend(histogram::of_others(&others));
+    blocks.extend(charts(&[numbers, others].concat()));
     blocks.extend(odds.inexact.as_ref().map(what_grew));
     page(blocks)
+}
+
+/// Of all but truths.
+pub(super) fn charts(measures: &[&MeasureOdds]) -> Vec<Block> {
+    let shaped = measures.iter().filter(|measure| !matches!(measure.distribution.first(), Some((Value::Truth(_), _))));
+    let (numbers, others): (Vec<_>, Vec<_>) = shaped.partition(|measure| measure.mean.is_some());
+    [histogram::of_numbers(&numbers), histogram::of_others(&others)].concat()
 }
 
 fn lead(odds: &Odds) -> Block {

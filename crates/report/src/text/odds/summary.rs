@@ -49,7 +49,7 @@ fn chance(truth: &MeasureOdds) -> String {
 }
 
 /// Rounded to the second digit of its error.
-fn to_error(estimate: f64, error: f64) -> Value {
+pub(in crate::text) fn to_error(estimate: f64, error: f64) -> Value {
     let exponent = |real: f64| format!("{real:e}").rsplit('e').next().and_then(|end| end.parse().ok()).unwrap_or(0_i32);
     rounded(estimate, (exponent(estimate) - exponent(error) + 2).clamp(1, 12) as usize)
 }

@@ -1,0 +1,65 @@
+//! What stands out in a playtest, in sentences.
+
+use minmaxer_answers::{OptionFlag, Playtest, Standing};
+
+use crate::text::layout::{Block, JSON_HAS_ALL, entry, headed, left_out};
+use crate::text::words::{counted, grouped, rounded};
+
+const MOST_NAMED: usize = 12;
+const MOST_UNRUN: usize = 12;
+
+pub(super) fn findings(playtest: &Playtest) -> Block {
+    let (sample, mut lines) = (&playtest.sample, Vec::new());
+    let mut say = |label: &str, items: Vec<String>| {
+        lines.extend(if items.is_empty() { Vec::new() } else { entry(label, few(items), ',') });
+    };
+    let has_one_bot = playtest.bots.is_empty() || playtest.is_rotated;
+    say("", gap(&playtest.seats, playtest.minimize, if has_one_bot { "seat" } else { "seat with its bot" }));
+    say("", gap(&playtest.bots, playtest.minimize, if playtest.is_rotated { "bot" } else { "bot in its seat" }));
+    let flags = [
+        (OptionFlag::FarStronger, "Far stronger than the rest"),
+        (OptionFlag::FarWeaker, "Far weaker than the rest"),
+        (OptionFlag::NeverTaken, "Offered but never taken"),
+        (OptionFlag::NeverOffered, "Never offered"),
+    ];
+    for (flag, words) in flags {
+        for decision in &sample.decisions {
+            let flagged = decision.options.iter().filter(|option| option.flag == Some(flag));
+            say(&format!("{words} as `{}`", decision.name), flagged.map(|option| option.option.to_string()).collect());
+        }
+    }
+    let unasked = sample.decisions.iter().filter(|decision| decision.times == 0);
+    say("Decisions that never came up", unasked.map(|decision| format!("`{}`", decision.name)).collect());
+    say("The same in every game", playtest.unvaried().map(|(name, value)| format!("`{name}` ({value})")).collect());
+    for unrun in sample.unrun.iter().take(MOST_UNRUN) {
+        let (first, last) = unrun.lines;
+        let place = if first == last { format!("line {first}") } else { format!("lines {first} to {last}") };
+        let file = if unrun.file == playtest.setup.model { String::new() } else { format!(" of {}", unrun.file) };
+        say(&format!("Never ran, in {}", counted(sample.games, "game")), vec![format!("{place}{file}: `{}`", unrun.text)]);
+    }
+    if sample.unrun.len() > MOST_UNRUN {
+        lines.push(left_out(sample.unrun.len() - MOST_UNRUN, "more such place", JSON_HAS_ALL));
+    }
+    headed("What stands out, with these bots", lines)
+}
+
+fn few(mut items: Vec<String>) -> Vec<String> {
+    if items.len() > MOST_NAMED {
+        let more = items.split_off(MOST_NAMED - 1).len();
+        items.push(format!("and {} more", grouped(more as u64)));
+    }
+    items
+}
+
+fn gap(standings: &[Standing], minimize: bool, noun: &str) -> Vec<String> {
+    let worth = |standing: &&Standing| if minimize { -standing.lead.mean } else { standing.lead.mean };
+    let by_worth = |one: &&Standing, other: &&Standing| worth(one).total_cmp(&worth(other));
+    let (Some(best), Some(worst)) = (standings.iter().max_by(by_worth), standings.iter().min_by(by_worth)) else {
+        return Vec::new();
+    };
+    let named = |standing: &Standing| format!("{} ({})", standing.name, rounded(standing.score.mean, 3));
+    vec![match standings.iter().any(|standing| standing.is_clear) {
+        true => format!("The {noun} matters by more than noise: {} does best, and {} worst.", named(best), named(worst)),
+        false => format!("No {noun} has an advantage that is more than noise."),
+    }]
+}
