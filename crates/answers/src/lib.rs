@@ -3,6 +3,7 @@
 mod odds;
 mod play;
 mod policy;
+mod reasons;
 mod solution;
 pub mod tiles;
 mod value;
@@ -11,6 +12,7 @@ pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources
 pub use odds::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use play::{Ending, Event, Named, Play, Setup};
 pub use policy::{BestPolicy, MeanUnderPolicy, Opening, PolicyTable, Situation, Trust, Weighing};
+pub use reasons::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
 pub use value::{Member, Value};
 

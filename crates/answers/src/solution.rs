@@ -1,6 +1,6 @@
 //! What `solve` found, and how far to trust it.
 
-use crate::{BestPolicy, Play, Setup, Trust, Value};
+use crate::{BestPolicy, Play, Reasons, Setup, Trust, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
@@ -9,6 +9,7 @@ pub struct Solution {
     pub effort: Effort,
     /// How the bot that was named does, if one was.
     pub shortfall: Option<Shortfall>,
+    pub reasons: Reasons,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +26,7 @@ pub enum Verdict {
     Infeasible { example: Option<Play> },
     /// Some choices can be repeated without limit, each time for a better score, and play can still end.
     Unbounded {
-        /// Each decision and option of one such round.
+        /// Each decision and option of one such round. Empty where it is a range with no end that lets the score grow.
         repeated: Vec<(String, Value)>,
     },
 }
@@ -69,6 +70,8 @@ pub enum Limit {
     Continuous,
     /// Some plays go on past the limit on choices in one play.
     Length,
+    /// The search stopped finding better plays, and had too many left to rule out.
+    Stalled,
 }
 
 /// A variable that keeps positions apart. The most varied comes first.

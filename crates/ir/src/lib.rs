@@ -12,6 +12,7 @@ mod op;
 mod passes;
 mod program;
 mod sights;
+mod sliced;
 mod stepping;
 mod tallies;
 mod telling;

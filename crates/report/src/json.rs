@@ -189,6 +189,7 @@ pub(crate) fn limit_name(limit: Limit) -> &'static str {
         Limit::Work => "work",
         Limit::Memory => "memory",
         Limit::Interrupted => "interrupted",
+        Limit::Stalled => "stalled",
         Limit::Continuous => "continuous",
         Limit::Length => "length",
     }

@@ -41,7 +41,7 @@ pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>
             }
             None => weighing::best_policy(&rules, with_bots.as_ref(), options, alarm, &mut warnings)?,
         };
-        let solution = Solution { setup: rules.setup.clone(), verdict, effort, shortfall };
+        let solution = Solution { setup: rules.setup.clone(), verdict, effort, shortfall, reasons: Default::default() };
         Ok(rules.answer(solution, warnings))
     })
 }

@@ -91,6 +91,7 @@ pub(super) fn cause(limit: Limit) -> &'static str {
         Limit::Memory => "the memory limit ended the search",
         Limit::Interrupted => "the search was interrupted",
         Limit::Continuous => "a choice with `step any` has no end of options to try",
+        Limit::Stalled => "the search stopped finding better plays",
         Limit::Length => "some plays go on past the limit on choices in one play",
     }
 }
@@ -102,6 +103,7 @@ pub(super) fn remedy(limit: Limit) -> &'static str {
         Limit::Memory => "Give the search more room with a larger `--memory`.",
         Limit::Interrupted => "Let the search run for longer.",
         Limit::Continuous => "To have every option tried, give the choice a step, such as `step 0.1`.",
+        Limit::Stalled => "Search for longer with `--time`, or narrow the ranges of the choices.",
         Limit::Length => "To have every play tried, make each end sooner, as with a limit on turns.",
     }
 }

@@ -49,6 +49,7 @@ fn best(score: i64, events: Vec<Event>) -> BestPlay {
 
 fn solution(verdict: Verdict) -> Solution {
     Solution {
+        reasons: Default::default(),
         setup: play(Vec::new()).setup,
         verdict,
         effort: Effort { steps: 1_204_005, positions: 1 },

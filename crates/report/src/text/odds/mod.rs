@@ -92,7 +92,7 @@ fn remedy(limit: Option<Limit>) -> &'static str {
             "A choice with `step any` has no end of options. For exact odds, give it a step, such as `step 0.1`."
         }
         Some(Limit::Length) => "Some plays are too long, or too unlikely, to be followed to their end.",
-        None => "There are too many different values to work out the chance of each.",
+        None | Some(Limit::Stalled) => "There are too many different values to work out the chance of each.",
     }
 }
 
