@@ -33,6 +33,19 @@
 //! `minmaxer::solve::allocating::solve_allocation(&rules, options, &hints, starts, alarm, &mut warnings)` does all of it,
 //! with the replay, the margins and the conflict, and gives a `Solution`.
 
+mod conflict;
+mod formula;
+mod linear;
+mod margins;
+mod pruning;
 mod question;
+mod search;
+mod tally;
+mod tracing;
+mod turns;
 
-pub use question::*;
+pub use conflict::{Clash, smallest_conflict};
+pub use formula::{Formula, Requirement};
+pub use margins::{Basis, Margin, margins};
+pub use question::{ALLOWANCE, Allocated, Finding, Hints, Limit, Method, NO_END, Plan, Settings, Watch};
+pub use turns::allocate;

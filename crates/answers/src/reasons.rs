@@ -28,6 +28,8 @@ pub enum Method {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Requirement {
     pub span: Span,
+    /// Where that is not the model's own.
+    pub file: Option<String>,
     /// From 1, if it stands in a text.
     pub line: Option<usize>,
     /// As the model writes it.

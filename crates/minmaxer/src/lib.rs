@@ -36,6 +36,7 @@ pub use minmaxer_answers::{
     Member, Named, Opening, Play, PolicyTable, Setup, Severity, Shortfall, Situation, Solution, SourceFile, Sources,
     Span, Ties, Trust, Untaken, Value, Verdict, Weighing,
 };
+pub use minmaxer_answers::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
 pub use minmaxer_report as report;
 pub use model::Model;
 #[doc(hidden)]

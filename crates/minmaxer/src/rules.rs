@@ -63,6 +63,13 @@ impl Rules {
         if needs_scopes { Rules::without_bots(files, &Options { scopes: true, ..options.clone() }) } else { Ok(rules) }
     }
 
+    /// The file of a place, if that is not the model's own, with its line and its text.
+    pub fn quotation(&self, span: Span) -> Option<(Option<&str>, usize, &str)> {
+        let file = self.sources.files().get(span.file.0 as usize).filter(|_| span.start < span.end)?;
+        let other = Some(file.name.as_str()).filter(|&name| name != self.setup.model);
+        Some((other, self.sources.line(span), self.sources.text(span)))
+    }
+
     /// What the model says at a place, if that is short enough for a label.
     pub fn brief_text(&self, span: Span) -> Option<&str> {
         Some(self.sources.text(span))

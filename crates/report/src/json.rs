@@ -7,6 +7,7 @@ use minmaxer_answers::{
 use serde_json::{Map, Value as Json, json};
 
 use crate::gap::gap;
+use crate::reasons::add_reasons;
 
 /// The version of the JSON. It rises only if an older reader would misread it.
 pub const FORMAT: u64 = 1;
@@ -63,6 +64,7 @@ pub fn solution_json(solution: &Solution) -> String {
         Verdict::Infeasible { example: Some(play) } => add_dead_end(&mut answer, play),
         Verdict::Infeasible { example: None } | Verdict::Proven(_) => {}
     }
+    add_reasons(&mut answer, &solution.reasons);
     if let Some(shortfall) = &solution.shortfall {
         answer["bot"] = bot_json(shortfall, &solution.verdict);
     }

@@ -9,6 +9,7 @@ mod gap;
 mod json;
 mod odds;
 mod printable;
+mod reasons;
 mod text;
 mod tiles;
 

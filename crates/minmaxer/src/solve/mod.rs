@@ -1,18 +1,23 @@
 //! Best play: hands the rules to the fitting search as a game, and has the interpreter confirm whatever it finds.
 
+pub(crate) mod allocating;
 mod bot;
 mod confirming;
+mod conflicts;
+mod explaining;
 mod means;
 mod planning;
+mod routing;
 mod scoring;
 mod starts;
 mod typical;
 mod untaken;
 mod weighing;
 
-use minmaxer_answers::{Effort, Failure, Solution};
+use minmaxer_answers::{Effort, Failure, Reasons, Solution};
 
-pub(crate) use self::planning::{Planned, best_plan};
+pub(crate) use self::planning::Planned;
+pub(crate) use self::routing::best_plan;
 use crate::files::Files;
 use crate::policy::BEST_BOT;
 use crate::rules::Rules;
@@ -32,8 +37,11 @@ pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>
         let early =
             with_bots.as_ref().map(|bots| bot::without_luck(bots, &rules, options, &alarm.stop)).transpose()?.flatten();
         let (shortfall, start) = early.map_or((None, None), |(shortfall, start)| (Some(shortfall), start));
+        let mut reasons = Reasons::default();
         let (verdict, effort, shortfall) = match best_plan(&rules, options, start, alarm, &mut warnings)? {
-            Some(Planned { verdict, effort, .. }) => {
+            Some(planned) => {
+                reasons = explaining::reasons(&rules, options, &planned, alarm);
+                let Planned { verdict, effort, .. } = planned;
                 let late = with_bots
                     .filter(|_| shortfall.is_none())
                     .map(|bots| bot::with_luck(&bots, options, None, &mut warnings));
@@ -41,7 +49,7 @@ pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>
             }
             None => weighing::best_policy(&rules, with_bots.as_ref(), options, alarm, &mut warnings)?,
         };
-        let solution = Solution { setup: rules.setup.clone(), verdict, effort, shortfall, reasons: Default::default() };
+        let solution = Solution { setup: rules.setup.clone(), verdict, effort, shortfall, reasons };
         Ok(rules.answer(solution, warnings))
     })
 }

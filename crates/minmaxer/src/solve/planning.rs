@@ -6,6 +6,7 @@ use minmaxer_answers::{Diagnostic, Effort, Failure, Verdict};
 use minmaxer_game::Branch;
 use minmaxer_solve::{Finding, Settings, Trouble, Watch, best_play};
 
+use super::allocating::Allocation;
 use super::scoring::Scoring;
 use super::{confirming, effort, starts};
 use crate::engine::{Setback, Source, until_it_fits};
@@ -19,10 +20,12 @@ pub(crate) struct Planned {
     pub effort: Effort,
     /// Of the verdict's plan.
     pub branches: Option<Vec<Branch>>,
+    /// If the model can be written as one formula of its choices.
+    pub allocation: Option<Allocation>,
 }
 
 /// `None` if there are several players, or the search comes to a roll.
-pub(crate) fn best_plan(
+pub(super) fn through_positions(
     rules: &Rules,
     options: &Options,
     start: Option<Vec<Branch>>,
@@ -68,7 +71,7 @@ pub(crate) fn best_plan(
             _ => None,
         };
         let verdict = confirming::verdict(rules, scoring, searched.finding, alarm)?;
-        Ok(Some(Planned { verdict, effort: effort(searched.effort), branches }))
+        Ok(Some(Planned { verdict, effort: effort(searched.effort), branches, allocation: None }))
     })?;
     warnings.extend(own_warnings.into_iter().filter(|_| planned.is_some()));
     Ok(planned)

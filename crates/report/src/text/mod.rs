@@ -7,6 +7,7 @@ mod odds;
 mod plan;
 mod play;
 mod policy;
+mod reasons;
 mod shortfall;
 mod solution;
 mod story;

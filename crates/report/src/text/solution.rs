@@ -6,6 +6,7 @@ use super::layout::{Block, JSON_HAS_ALL, abridged, entry, headed, page, prose};
 use super::measures::measures;
 use super::plan::{plan, runs};
 use super::policy;
+use super::reasons::{bound, conflict, margins, method};
 use super::shortfall::shortfall;
 use super::story::story;
 use super::table::turn_tables;
@@ -17,12 +18,12 @@ const MOST_UNTAKEN_OPTIONS: usize = 20;
 pub fn solution_text(solution: &Solution) -> String {
     let verdict = &solution.verdict;
     let bot = solution.shortfall.as_ref().map_or_else(Vec::new, |bot| shortfall(bot, verdict));
-    let mut blocks = vec![lead(verdict)];
+    let mut blocks = vec![[lead(verdict), bound(solution)].concat(), conflict(&solution.reasons)];
     match verdict {
         Verdict::Proven(best) | Verdict::BestFound { best, .. } => {
             let play = &best.play;
             let others = measures(play.measures.iter().filter(|(name, _)| name != "score" || best.terms.is_empty()));
-            blocks.extend([plan(play), ties(best), untaken(&best.untaken), bot]);
+            blocks.extend([plan(play), ties(best), untaken(&best.untaken), margins(&solution.reasons), bot]);
             blocks.extend([story(play, false), turn_tables(play), others]);
         }
         Verdict::Policy(best) => {
@@ -39,7 +40,7 @@ pub fn solution_text(solution: &Solution) -> String {
     if let Verdict::BestFound { growth, .. } | Verdict::NoneFound { growth, .. } = verdict {
         blocks.push(what_grew(growth));
     }
-    blocks.push(effort(solution.effort));
+    blocks.push(method(solution).unwrap_or_else(|| effort(solution.effort)));
     page(blocks)
 }
 
@@ -66,6 +67,10 @@ fn lead(verdict: &Verdict) -> Block {
         Verdict::Infeasible { .. } => vec![
             "Proven infeasible: every play runs into a dead end, or never ends.".to_string(),
             "Loosen a `require` or a `where`, and check that each loop can end.".to_string(),
+        ],
+        Verdict::Unbounded { repeated } if repeated.is_empty() => vec![
+            "Proven unbounded: there is no best play, because the score can be improved without limit.".to_string(),
+            "Give each choice a limit on both sides, or add the limit that is missing.".to_string(),
         ],
         Verdict::Unbounded { .. } => vec![
             "Proven unbounded: there is no best play, because the score can be improved without limit.".to_string(),
