@@ -61,6 +61,7 @@ pub fn margins(formula: &Formula, basis: Basis<'_>, settings: &Settings, watch: 
             is_patient: false,
             seed: settings.seed,
             starts: vec![basis.branches.to_vec()],
+            only: settings.only,
         };
         let allocated = allocate(&eased, &again, Watch { report: &|_, _| {}, ..watch });
         work = work.saturating_sub(allocated.steps);

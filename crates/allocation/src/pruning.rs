@@ -6,14 +6,12 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use crate::formula::{FAR, Formula, Id, Interval, LARGEST_WHOLE, Narrowing, allowance};
+use crate::formula::{FAR, Formula, Id, Interval, LARGEST_WHOLE, Narrowing, Pull, Variable, allowance};
 use crate::tally::{Tally, order};
 use crate::turns::Proof;
 
 /// With so many ranges kept, at 24 bytes each, the search goes depth first.
 const MOST_KEPT_RANGES: usize = 4_000_000;
-/// Choices with up to so many options are settled in the order of play, before any wider one is halved.
-const FEW_OPTIONS: f64 = 32.0;
 /// A real range is not split below this share of its size.
 const FINEST: f64 = 1e-11;
 /// A pass over intervals takes about so many times as long as one over values.
@@ -22,7 +20,8 @@ const COST_OF_INTERVALS: u64 = 3;
 pub(crate) struct Pruning<'f> {
     formula: &'f Formula,
     narrowing: Narrowing<'f>,
-    widths: Vec<f64>,
+    pulls: Vec<Pull>,
+    is_in_group: Vec<bool>,
     waiting: BinaryHeap<Part>,
     diving: Vec<Part>,
     /// The best bounds of the boxes that were too small to split.
@@ -34,30 +33,34 @@ struct Part {
     variables: Vec<Interval>,
     /// On each term.
     bounds: Vec<f64>,
+    /// `None` if no range can be split.
+    split: Option<usize>,
     /// Of equal bounds the latest goes first.
     number: u64,
 }
 
 impl<'f> Pruning<'f> {
     /// `None` where a whole number may be too large for a real to hold, so that bounds on it would prove nothing.
-    pub fn new(formula: &'f Formula, narrowing: Narrowing<'f>, variables: &[Interval]) -> Option<Self> {
+    pub fn new(
+        formula: &'f Formula,
+        narrowing: Narrowing<'f>,
+        variables: &[Interval],
+        tally: &mut Tally<'_>,
+    ) -> Option<Self> {
         let is_exact = |id: Id| {
             !formula.nodes[id].is_whole || narrowing.ranges[id].size() < LARGEST_WHOLE || formula.constant(id).is_some()
         };
         if !formula.ids().all(is_exact) {
             return None;
         }
-        let whole = Part { variables: variables.to_vec(), bounds: vec![f64::INFINITY; formula.terms.len()], number: 0 };
-        let widths = variables.iter().map(|range| range.width()).collect();
-        Some(Pruning {
-            formula,
-            narrowing,
-            widths,
-            waiting: BinaryHeap::new(),
-            diving: vec![whole],
-            unresolved: None,
-            boxes: 0,
-        })
+        let mut is_in_group = vec![false; variables.len()];
+        formula.all_different.iter().flatten().for_each(|&member| is_in_group[member] = true);
+        let (pulls, waiting, diving) = (vec![Pull::default(); formula.nodes.len()], BinaryHeap::new(), Vec::new());
+        let mut pruning =
+            Pruning { formula, narrowing, pulls, is_in_group, waiting, diving, unresolved: None, boxes: 0 };
+        let whole = pruning.narrowed(variables.to_vec(), tally);
+        pruning.diving.extend(whole);
+        Some(pruning)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -80,11 +83,15 @@ impl<'f> Pruning<'f> {
             }
         }
         let is_done = self.is_spent() && !self.unresolved.as_ref().is_some_and(|bounds| can_win(bounds, tally));
+        // A score that grows up to the stand-in for a missing end has no best.
+        let is_at_no_end = |(variable, value): (&Variable, &f64)| variable.is_open && value.abs() >= FAR;
+        let is_done =
+            is_done && !tally.best.iter().any(|best| self.formula.variables.iter().zip(&best.point).any(is_at_no_end));
         is_done.then_some(if tally.best.is_some() { Proof::Best } else { Proof::Infeasible })
     }
 
     fn open(&mut self, mut part: Part, tally: &mut Tally<'_>) {
-        let Some(variable) = self.variable_to_split(&part.variables) else {
+        let Some(variable) = part.split else {
             tally.offer(&part.variables.iter().map(|range| range.low).collect::<Vec<_>>());
             let is_open = part.variables.iter().any(|range| !range.is_point());
             if is_open && self.unresolved.as_ref().is_none_or(|own| order(&part.bounds, own).is_gt()) {
@@ -100,7 +107,7 @@ impl<'f> Pruning<'f> {
         let mut halves: Vec<Part> =
             [upper, part.variables].into_iter().filter_map(|half| self.narrowed(half, tally)).collect();
         halves.sort();
-        let has_room = self.waiting.len() * self.widths.len() < MOST_KEPT_RANGES && self.diving.is_empty();
+        let has_room = self.waiting.len() * self.is_in_group.len() < MOST_KEPT_RANGES && self.diving.is_empty();
         let better = halves.pop();
         if has_room {
             self.waiting.extend(halves)
@@ -118,26 +125,50 @@ impl<'f> Pruning<'f> {
             [_] => score,
             _ => score - 2.0 * allowance(score),
         });
-        self.narrowing.passes = 0;
-        let is_left = self.narrowing.narrow(&mut variables, least, 3).is_some();
-        tally.steps += 2 + self.narrowing.passes * COST_OF_INTERVALS * tally.pass();
-        let ranges = &self.narrowing.ranges;
-        let bounds: Vec<f64> = formula.terms.iter().map(|&term| ranges[term].high).collect();
-        if !is_left || !can_win(&bounds, tally) {
-            return None;
-        }
-        // A choice that play does not come to may as well have any one value.
-        for (range, variable) in variables.iter_mut().zip(&formula.variables) {
-            if ranges[variable.guard].high == 0.0 && formula.all_different.is_empty() {
-                range.high = range.low;
+        loop {
+            self.narrowing.passes = 0;
+            let is_left = self.narrowing.narrow(&mut variables, least, 2).is_some();
+            tally.steps += 2 + (self.narrowing.passes + 2 * u64::from(is_left)) * COST_OF_INTERVALS * tally.pass();
+            let ranges = &mut self.narrowing.ranges;
+            let mut bounds: Vec<f64> = formula.terms.iter().map(|&term| ranges[term].high).collect();
+            if !is_left || !can_win(&bounds, tally) {
+                return None;
+            }
+            formula.bound(&variables, ranges);
+            bounds.iter_mut().zip(&formula.terms).for_each(|(bound, &term)| *bound = bound.min(ranges[term].high));
+            if !can_win(&bounds, tally) {
+                return None;
+            }
+            formula.pulls(ranges, &mut self.pulls);
+            if !self.follow_pulls(&mut variables) {
+                self.boxes += 1;
+                return Some(Part { split: self.variable_to_split(&variables), variables, bounds, number: self.boxes });
             }
         }
-        self.boxes += 1;
-        Some(Part { variables, bounds, number: self.boxes })
+    }
+
+    /// Puts each variable that is pulled only one way at that end. Returns whether there was any.
+    fn follow_pulls(&self, variables: &mut [Interval]) -> bool {
+        let mut has_moved = false;
+        for ((range, variable), &is_in_group) in
+            variables.iter_mut().zip(&self.formula.variables).zip(&self.is_in_group)
+        {
+            let end = match self.pulls[variable.node] {
+                _ if is_in_group || range.is_point() => continue,
+                Pull { up: 0.0, down: 0.0 } => range.clamp(0.0),
+                Pull { up: 0.0, .. } => range.low,
+                Pull { down: 0.0, .. } => range.high,
+                _ => continue,
+            };
+            if end.abs() < FAR {
+                (*range, has_moved) = (Interval::point(end), true);
+            }
+        }
+        has_moved
     }
 
     fn try_a_point(&self, variables: &[Interval], tally: &mut Tally<'_>) {
-        let place = |(range, variable): (&Interval, &crate::formula::Variable)| match self.boxes % 3 {
+        let place = |(range, variable): (&Interval, &Variable)| match self.boxes % 3 {
             0 if range.low.abs() < 1e9 => range.low,
             1 if range.high.abs() < 1e9 => range.high,
             _ if variable.is_whole => middle(*range).floor(),
@@ -147,15 +178,13 @@ impl<'f> Pruning<'f> {
     }
 
     fn variable_to_split(&self, variables: &[Interval]) -> Option<usize> {
-        let is_whole = |place: usize| self.formula.variables[place].is_whole;
-        let can_split = |&place: &usize| {
-            variables[place].width() > if is_whole(place) { 0.0 } else { FINEST * variables[place].size().max(1e-3) }
+        let worth = |(place, (range, variable)): (usize, (&Interval, &Variable))| {
+            let finest = if variable.is_whole { 0.0 } else { FINEST * range.size().max(1e-3) };
+            let Pull { up, down } = self.pulls[variable.node];
+            (range.width() > finest).then_some((place, (up + down) * range.width()))
         };
-        let open = || (0..variables.len()).filter(can_split);
-        let share =
-            |place: usize| variables[place].width() / self.widths[place].min(1e6 * variables[place].size().max(1.0));
-        let narrow = open().find(|&place| is_whole(place) && self.widths[place] < FEW_OPTIONS);
-        narrow.or_else(|| open().rev().max_by(|&one, &other| share(one).total_cmp(&share(other))))
+        let worths = variables.iter().zip(&self.formula.variables).enumerate().rev().filter_map(worth);
+        worths.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(place, _)| place)
     }
 }
 

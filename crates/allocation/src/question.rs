@@ -31,6 +31,8 @@ pub struct Settings {
     /// Plans to start from, each with a branch for every choice. The answer is no worse than any that is allowed, and
     /// one that is not still guides the search.
     pub starts: Vec<Vec<Branch>>,
+    /// Switches the other methods off. Proven scores are the same either way. Both kinds of programming are one here.
+    pub only: Option<Method>,
 }
 
 /// How the caller follows a search, and stops it.

@@ -58,11 +58,16 @@ fn run(
     let mut narrowing = Narrowing::new(formula);
     let Some(variables) = narrowing.at_start() else { return (Method::Pruning, Ok(Proof::Infeasible)) };
     tally.steps += (narrowing.passes + 10) * tally.pass();
-    let linear = Linear::of(formula, &variables);
+    let uses = |method| settings.only.is_none_or(|only| only == method);
+    let linear = (uses(Method::Linear) || uses(Method::Integer)).then(|| Linear::of(formula, &variables)).flatten();
+    let has_products = linear.as_ref().is_some_and(|linear| linear.has_products);
     let is_plain = linear.as_ref().is_some_and(|linear| !linear.has_switches);
     let programs = if linear.as_ref().is_some_and(Linear::has_integers) { Method::Integer } else { Method::Linear };
     let mut programming = linear.map(|linear| Programming::new(linear, settings.seed));
-    let mut pruning = Pruning::new(formula, narrowing, &variables);
+    let mut pruning = uses(Method::Pruning).then(|| Pruning::new(formula, narrowing, &variables, tally)).flatten();
+    if let Some(proof) = pruning.as_mut().and_then(|pruning| pruning.take_turn(0, tally)) {
+        return (Method::Pruning, Ok(proof));
+    }
     let mut search = Search::new(formula, &variables, starts, settings.seed);
     let is_continuous = formula.is_continuous();
 
@@ -76,26 +81,36 @@ fn run(
             (_, Some(_)) => !is_continuous && (settings.is_patient || idle < PATIENCE_OF_PRUNING),
             _ => false,
         };
-        let has_stalled = search.has_stalled(settings.is_patient, tally);
+        let has_stalled = !uses(Method::Search) || search.has_stalled(settings.is_patient, tally);
         if let Some(limit) = tally.limit().or((has_stalled && !may_prove).then_some(Limit::Stalled)) {
             break limit;
         }
         if let Some(programming) = &mut programming {
-            let proof = programming.take_turn(if is_plain { 8 * turn } else { 4 * turn }, tally);
+            // The relaxation of a product is loose, and pruning mostly gets there first.
+            let share = if is_plain {
+                8 * turn
+            } else if has_products {
+                turn / 2
+            } else {
+                4 * turn
+            };
+            let proof = programming.take_turn(share, tally);
             if let Some(proof) =
-                proof.or_else(|| programming.improve(if turn > 8 * FIRST_TURN { 4 * turn } else { 0 }, tally))
+                proof.or_else(|| programming.improve(if turn > 8 * FIRST_TURN { share / 2 } else { 0 }, tally))
             {
                 return (programs, Ok(proof));
             }
         }
-        let share = if has_stalled || (is_plain && programming.is_some()) { turn / 4 } else { turn };
-        search.take_turn(share, tally);
+        let is_minor =
+            has_stalled || (is_plain && programming.is_some()) || (may_prove && idle > 4 * tally.improved_at);
+        let share = if is_minor { turn / 4 } else { turn };
+        search.take_turn(if uses(Method::Search) { share } else { 0 }, tally);
         if formula.terms.is_empty() && tally.best.is_some() {
             return (Method::Search, Ok(Proof::Best));
         }
         let share = if is_continuous {
             turn / 4
-        } else if programming.is_some() {
+        } else if programming.is_some() && !has_products {
             turn
         } else {
             3 * turn

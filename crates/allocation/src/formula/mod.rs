@@ -7,6 +7,7 @@ mod gaps;
 mod intervals;
 mod narrowing;
 mod plans;
+mod pulls;
 mod slopes;
 mod values;
 
@@ -17,6 +18,7 @@ use minmaxer_ir::{ComplaintId, Op, Operand};
 pub(crate) use self::gaps::Gap;
 pub(crate) use self::intervals::Interval;
 pub(crate) use self::narrowing::Narrowing;
+pub(crate) use self::pulls::Pull;
 pub(crate) use self::values::allowance;
 
 pub(crate) const LARGEST_WHOLE: f64 = (1u64 << 53) as f64;

@@ -122,6 +122,10 @@ impl Lowering<'_> {
             }
             linear.has_switches |= column.is_integer;
         }
+        let is_used = |(_, digit): &(f64, Form)| {
+            digit.parts.iter().any(|&(column, _)| column >= variables && linear.columns[column].is_integer)
+        };
+        linear.has_products = self.digits.values().any(|(_, digits)| digits.len() > 1 && digits.iter().any(is_used));
         // Knowing that the score is whole lets the search stop at a gap of under 1.
         if linear.has_integers() {
             let scored = linear.terms.iter().flat_map(|term| &term.parts).map(|&(column, _)| column);

@@ -44,6 +44,8 @@ pub(crate) struct Linear {
     pub(super) terms: Vec<Form>,
     /// Whether whole variables were added to express what is not linear.
     pub has_switches: bool,
+    /// Whether some factor of a product was written in binary digits.
+    pub has_products: bool,
 }
 
 impl Form {

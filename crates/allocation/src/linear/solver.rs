@@ -91,7 +91,7 @@ impl Solver {
         options.warm_start = Some(start.collect::<Vec<_>>()).filter(|start| !start.is_empty());
         let free = columns.iter().filter(|(variable, _)| variable.is_some()).count() as u64;
         // Measured on the programs of some seventy workbooks.
-        let steps_in_a_pivot = 10 + (rows + free) / 4 + entries / 50;
+        let steps_in_a_pivot = 50 + (rows + free) / 3 + entries / 50;
         tally.steps += 100 + 4 * entries + (linear.rows.len() + columns.len()) as u64;
         let outcome = if is_broken { Err(Error::Infeasible) } else { problem.solve_with(options) };
         let mut solver =

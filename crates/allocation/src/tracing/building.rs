@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use minmaxer_game::RELATIVE_ALLOWANCE;
+
 use super::memory::Cell;
 use crate::formula::{Calculation, Condition, Formula, Id, Interval, Node, Relation, Rounding, Tolerance};
 
@@ -117,7 +119,8 @@ impl Builder {
         }
         let range = self.formula.interval(&node, &self.ranges);
         // The tolerance of reals is built from these, and must stay as it is to be known again.
-        if range.is_point() && !matches!(calculation, Min | Max | Round(_)) {
+        let is_share = calculation == Multiply && self.formula.constant(operands[1]) == Some(RELATIVE_ALLOWANCE);
+        if range.is_point() && !is_share && !matches!(calculation, Min | Max | Round(_)) {
             return self.constant(range.low);
         }
         self.is_curved |= match calculation {

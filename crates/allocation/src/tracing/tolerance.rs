@@ -21,9 +21,9 @@ impl Builder {
             let meant = self.constant(-meant);
             return self.make(LESS, [meant, b, Id::ZERO]);
         }
-        let gap = self.operands_of(a, Abs).and_then(|[gap, ..]| self.operands_of(gap, Subtract));
-        match gap.filter(|&[one, other, _]| self.is_allowance_between(b, one, other)) {
-            Some(operands) => self.make(EQUAL, operands),
+        let sides = self.operands_of(a, Abs).into_iter().flat_map(|[gap, ..]| self.sides_of(gap));
+        match sides.into_iter().find(|&[one, other]| self.is_allowance_between(b, one, other)) {
+            Some([one, other]) => self.make(EQUAL, [one, other, Id::ZERO]),
             None => self.compare(Relation::Less, a, b),
         }
     }
@@ -36,8 +36,8 @@ impl Builder {
             let is_short = self.make(LESS, [b, meant, Id::ZERO]);
             return self.not(is_short);
         }
-        match self.operands_of(b, Subtract).filter(|&[upper, lower, _]| self.is_allowance_between(a, lower, upper)) {
-            Some([upper, lower, _]) => self.make(LESS, [lower, upper, Id::ZERO]),
+        match self.sides_of(b).into_iter().find(|&[upper, lower]| self.is_allowance_between(a, lower, upper)) {
+            Some([upper, lower]) => self.make(LESS, [lower, upper, Id::ZERO]),
             None => self.compare(Relation::AtMost, a, b),
         }
     }
@@ -79,9 +79,17 @@ impl Builder {
         Some(self.two(Round(rounding), x, Id::ZERO))
     }
 
+    /// What a gap may have been written as the difference of. Taking away 0 leaves no trace.
+    fn sides_of(&self, gap: Id) -> [[Id; 2]; 2] {
+        [self.operands_of(gap, Subtract).map_or([gap, Id::ZERO], |[a, b, _]| [a, b]), [gap, Id::ZERO]]
+    }
+
     fn is_allowance_between(&self, allowance: Id, a: Id, b: Id) -> bool {
         let sizes = self.size_in(allowance).and_then(|size| self.operands_of(size, Max));
-        let is_size_of = |size: Id, own: Id| self.operands_of(size, Abs).is_some_and(|[inner, ..]| inner == own);
+        let is_size_of = |size: Id, own: Id| match self.formula.constant(size) {
+            Some(size) => self.ranges[own].is_point() && self.ranges[own].size() == size,
+            None => self.operands_of(size, Abs).is_some_and(|[inner, ..]| inner == own),
+        };
         sizes.is_some_and(|[one, other, _]| is_size_of(one, a) && is_size_of(other, b))
     }
 

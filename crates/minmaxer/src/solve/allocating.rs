@@ -62,7 +62,7 @@ pub(crate) fn solve_allocation(
 
 pub(super) fn settings(rules: &Rules, options: &Options) -> Settings {
     let is_patient = options.time.is_some() || options.work.is_some();
-    Settings { work: options.work, is_patient, seed: rules.setup.seed, starts: Vec::new() }
+    Settings { work: options.work, is_patient, seed: rules.setup.seed, ..Settings::default() }
 }
 
 /// Lends `work` a watch on the alarm, which tells no one of its progress.

@@ -1,5 +1,6 @@
 //! `solve`: known answers, labels, limits and bots.
 
+mod allocations;
 mod bots;
 mod known;
 mod labels;

@@ -4,18 +4,21 @@ use std::collections::BTreeMap;
 
 use minmaxer_answers::{Event, Play, Value};
 
+use super::board::drawn;
 use super::layout::{Block, FILES_HAVE_ALL, JSON_HAS_ALL, abridged, entry, headed};
 use super::words::counted;
 
 /// More decisions than this in a row, each made once, share a paragraph.
 const MOST_ON_OWN_LINES: usize = 12;
+const FEWEST_CELLS_DRAWN: usize = 4;
 
 /// An option, and the model's word for one time round the choice.
 pub(super) type Taken<'a> = (&'a Value, Option<&'static str>);
 
 pub(super) fn plan(play: &Play) -> Block {
-    let mut lines = Vec::new();
-    for alike in decisions(play).chunk_by(|(_, one), (_, next)| one.len() == 1 && next.len() == 1) {
+    let mut decisions = decisions(play);
+    let mut lines = boards(&mut decisions);
+    for alike in decisions.chunk_by(|(_, one), (_, next)| one.len() == 1 && next.len() == 1) {
         if alike.len() > MOST_ON_OWN_LINES {
             lines.extend(entry("", alike.iter().map(|(name, taken)| format!("{name}: {}", taken[0].0)).collect(), ';'));
             continue;
@@ -27,6 +30,33 @@ pub(super) fn plan(play: &Play) -> Block {
     }
     // Where the model tracks anything, the CSV holds the turn table instead.
     headed("Plan", abridged(lines, if play.rows().next().is_some() { JSON_HAS_ALL } else { FILES_HAVE_ALL }))
+}
+
+/// Draws the decisions that are made once for each of several cells of a board, and takes them out.
+fn boards(decisions: &mut Vec<(&str, Vec<Taken<'_>>)>) -> Block {
+    fn cell(name: &str) -> Option<(&str, (i64, i64))> {
+        let (root, key) = name.strip_suffix(']')?.rsplit_once('[')?;
+        let (x, y) = key.split_once(',')?;
+        Some((root, (x.parse().ok()?, y.parse().ok()?)))
+    }
+    let mut roots: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+    for (name, taken) in decisions.iter() {
+        if let Some((root, place)) = cell(name) {
+            roots.entry(root).or_default().push(if let [(option, _)] = taken[..] {
+                Some((place, option))
+            } else {
+                None
+            });
+        }
+    }
+    let mut lines = Vec::new();
+    for (root, cells) in roots.into_iter().filter(|(_, cells)| cells.len() >= FEWEST_CELLS_DRAWN) {
+        if let Some(board) = cells.into_iter().collect::<Option<Vec<_>>>().and_then(|cells| drawn(root, &cells)) {
+            lines.extend(board);
+            decisions.retain(|(name, _)| cell(name).is_none_or(|(own, _)| own != root));
+        }
+    }
+    lines
 }
 
 /// "Housing, 10 turns", "Factory, 1 turn"; or with no unit, "Probe, 4 times", "Pylon". A number followed by a comma
