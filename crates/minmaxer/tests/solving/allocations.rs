@@ -121,8 +121,8 @@ for c in Plot:
 maximize count((city[c] == entertainment_office) == (c.x > 0) for c in Plot)
 ";
     let rows = [
-        "    (-3, 0) to (3, 0)   enterta enterta enterta         entert2 entert2 entert2",
-        "    (-3, 1) to (2, 1)       enterta enterta enterta enterta entert2 entert2",
+        "    (-3, 0) to (3, 0)    enterta enterta enterta         entert2 entert2 entert2",
+        "    (-3, 1) to (2, 1)        enterta enterta enterta enterta entert2 entert2",
     ];
     let solution = solved(&model(rules), Options::new());
     assert_reads(&solution, &rows);
