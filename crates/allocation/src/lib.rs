@@ -27,11 +27,6 @@
 //! also express `Select` and `If`, comparisons, logic, the hard side of `min`, rounding, division by a constant, a
 //! `Load` at a chosen index, any function of one choice that has few options, and a product in which one factor takes
 //! few values.
-//!
-//! # From the library
-//!
-//! `minmaxer::solve::allocating::solve_allocation(&rules, options, &hints, starts, alarm, &mut warnings)` does all of it,
-//! with the replay, the margins and the conflict, and gives a `Solution`.
 
 mod conflict;
 mod formula;

@@ -57,7 +57,7 @@ fn run(
     let started_with = tally.best.clone();
     let mut narrowing = Narrowing::new(formula);
     let Some(variables) = narrowing.at_start() else { return (Method::Pruning, Ok(Proof::Infeasible)) };
-    tally.steps += (narrowing.passes + 10) * tally.pass();
+    tally.steps += (3 * narrowing.passes + 50) * tally.pass();
     let uses = |method| settings.only.is_none_or(|only| only == method);
     let linear = (uses(Method::Linear) || uses(Method::Integer)).then(|| Linear::of(formula, &variables)).flatten();
     let has_products = linear.as_ref().is_some_and(|linear| linear.has_products);
