@@ -6,6 +6,7 @@ use minmaxer_answers::{Diagnostic, Failure, Odds, Play, Solution};
 
 use crate::files::Files;
 use crate::rules::Rules;
+use crate::write::FileChange;
 use crate::{Answer, Options, Replay, odds, play, solve};
 
 /// Compiling recurses as deep as a model nests. Only the pages that it touches take up memory.
@@ -40,6 +41,16 @@ impl Model {
         with_deep_stack(|| Ok(Rules::compile(&self.files, options)?.answer((), Vec::new())))
     }
 
+    /// The files as they would be with these values written in, each given as for `--set`. Only the values change, in
+    /// the style of the old ones. No file is touched until its [`FileChange`] is saved.
+    pub fn write_values(
+        &self,
+        values: &[(impl AsRef<str>, impl AsRef<str>)],
+    ) -> Result<Answer<Vec<FileChange>>, Failure> {
+        let values: Vec<_> = values.iter().map(|(path, value)| (path.as_ref().into(), value.as_ref().into())).collect();
+        with_deep_stack(|| crate::write::changes(&self.files, &values))
+    }
+
     /// Plays once, with the bots making the choices. A dead end is an answer, and a mistake is a failure.
     pub fn run(&self, options: &Options) -> Result<Answer<Play>, Failure> {
         with_deep_stack(|| play::run(&self.files, options))
@@ -53,6 +64,11 @@ impl Model {
     /// The chances of every measure, with the bots making any choices: exact if the limits allow, and else estimated.
     pub fn odds(&self, options: &Options) -> Result<Answer<Odds>, Failure> {
         with_deep_stack(|| odds::odds(&self.files, options))
+    }
+
+    /// Has bots play many seeded games, and says what they show. A mistake in any one of them is a failure.
+    pub fn playtest(&self, options: &Options) -> Result<Answer<crate::Playtest>, Failure> {
+        with_deep_stack(|| crate::playtest::playtest(&self.files, options))
     }
 
     /// Finds the best play for one player, or for two opposed ones. If a bot is named, also says how far it falls short.

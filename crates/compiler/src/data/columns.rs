@@ -17,8 +17,8 @@ impl Model<'_> {
         let declared = self.types.len();
         for index in 0..declared {
             let TypeKind::Table(table) = &mut self.types[index].kind else { continue };
-            let mut columns = std::mem::take(&mut table.columns);
-            for column in &mut columns {
+            let mut table = std::mem::take(table);
+            for column in &mut table.columns {
                 let typed = if column.names_rows {
                     Ok((Type::Member(self.listed_family(index)), (1..=column.cells.len() as i64).collect()))
                 } else if column.is_text() {
@@ -31,11 +31,12 @@ impl Model<'_> {
                     Err(complaint) => column.complaint = Some(complaint),
                 }
             }
-            self.types[index].kind = TypeKind::Table(super::Table { columns });
+            self.types[index].kind = TypeKind::Table(table);
         }
     }
 
     fn members_in(&mut self, column: &Column, table: usize, declared: usize) -> Typed {
+        column.check_unbroken()?;
         let is_named = |cell: &&Cell| !cell.text.eq_ignore_ascii_case("none");
         let named: Vec<&Cell> = column.filled().filter(is_named).collect();
         let mut words: BTreeMap<&str, usize> = BTreeMap::new();

@@ -6,7 +6,7 @@ use minmaxer_sheets::{Grid, decode, read_csv};
 use proptest::prelude::*;
 
 fn grid(text: &str) -> Grid {
-    read_csv(FileId(0), text).unwrap_or_else(|mistake| panic!("{text:?}: {mistake:?}"))
+    read_csv(FileId(0), text).unwrap_or_else(|mistake| panic!("{text:?}: {mistake:?}")).grid
 }
 
 /// The cells' texts, as `a|b / c|d`.
@@ -111,13 +111,34 @@ fn what_stays_ambiguous_is_doubtful() {
     }
 }
 
+#[test]
+fn money_is_a_number() {
+    assert_eq!(
+        last_column("a,b\nx,$1200\ny,\"$1,200\"\nz,-$2.50\nw,($3)\nv,$ -"),
+        [Whole(1200), Whole(1200), Real(-2.5), Whole(-3), Whole(0)]
+    );
+    assert_eq!(last_column("a;b\nx;1.200 €\ny;3\u{a0}€"), [Whole(1200), Whole(3)]);
+    assert_eq!(last_column("a,b\nx,1.200 €"), [Whole(1200)]);
+    assert_eq!(last_column("a,b\nx,１２．５"), [Real(12.5)]);
+    assert!(matches!(last_column("a,b\nx,$5\ny,£5")[..], [Whole(5), Doubtful { .. }]));
+    assert_eq!(last_column("a,b\nx,$\ny,5k\nz,krill"), [Content::Text, Content::Text, Content::Text]);
+}
+
+#[test]
+fn what_surrounds_a_table_is_left_out_or_pointed_out() {
+    assert_eq!(shape("Card,Price,,\nname,wood,gold,vp\na,1,2,3"), "name|wood|gold|vp / a|1|2|3");
+    assert_eq!(shape(",level,hp,\n,1,5,\ntodo,2,7,\n,3,9,\n,,,too easy"), "level|hp| / 1|5| / 2|7| / 3|9|");
+    let warnings = read_csv(FileId(0), "name,cost\na,1\nb,2\n\nask Sam\n").unwrap().warnings;
+    assert_eq!(warnings[0].message, "`ask Sam` stands apart, but counts as a row of the table");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn any_text_gives_true_places(text in "(sep=.\n)?[a1é,,;\t|\"\"\n\n\r .#%\u{a0}\u{feff}-]{0,40}") {
         match read_csv(FileId(0), &text) {
-            Ok(grid) => for row in &grid {
+            Ok(minmaxer_sheets::Table { grid, .. }) => for row in &grid {
                 prop_assert_eq!(row.len(), grid[0].len());
                 for cell in row {
                     let written = &text[cell.span.range()];
@@ -151,6 +172,6 @@ proptest! {
 
 #[test]
 fn quotes_inside_text_are_no_separators_even_where_an_apostrophe_is() {
-    let grid = read_csv(FileId(0), "sep='\nname'cost\n\"Big\" Sword'3\n").unwrap();
+    let grid = read_csv(FileId(0), "sep='\nname'cost\n\"Big\" Sword'3\n").unwrap().grid;
     assert_eq!(grid[1].iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>(), ["\"Big\" Sword", "3"]);
 }
