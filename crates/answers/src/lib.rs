@@ -5,6 +5,7 @@ mod play;
 mod playtest;
 mod policy;
 mod prompt;
+mod reasons;
 mod solution;
 pub mod tiles;
 mod value;
@@ -18,6 +19,7 @@ pub use playtest::{
 };
 pub use policy::{BestPolicy, MeanUnderPolicy, Opening, PolicyTable, Situation, Trust, Weighing};
 pub use prompt::Prompt;
+pub use reasons::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
 pub use value::{Member, Value};
 

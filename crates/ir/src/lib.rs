@@ -15,6 +15,7 @@ mod passes;
 mod playout;
 mod program;
 mod sights;
+mod sliced;
 mod stepping;
 mod tallies;
 mod telling;

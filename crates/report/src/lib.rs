@@ -11,6 +11,7 @@ mod json;
 mod odds;
 mod playtest;
 mod printable;
+mod reasons;
 mod text;
 mod tiles;
 

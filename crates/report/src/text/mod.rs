@@ -10,6 +10,7 @@ mod play;
 mod playtest;
 mod policy;
 mod prompt;
+mod reasons;
 mod shortfall;
 mod solution;
 mod story;

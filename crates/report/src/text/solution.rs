@@ -6,6 +6,7 @@ use super::layout::{Block, JSON_HAS_ALL, abridged, entry, headed, page, prose};
 use super::measures::measures;
 use super::plan::{plan, runs};
 use super::policy;
+use super::reasons::{bound, conflict, margins, method};
 use super::shortfall::shortfall;
 use super::story::story;
 use super::table::turn_tables;
@@ -17,12 +18,12 @@ const MOST_UNTAKEN_OPTIONS: usize = 20;
 pub fn solution_text(solution: &Solution) -> String {
     let verdict = &solution.verdict;
     let bot = solution.shortfall.as_ref().map_or_else(Vec::new, |bot| shortfall(bot, verdict));
-    let mut blocks = vec![lead(verdict)];
+    let mut blocks = vec![[lead(verdict), bound(solution)].concat(), conflict(&solution.reasons)];
     match verdict {
         Verdict::Proven(best) | Verdict::BestFound { best, .. } => {
             let play = &best.play;
             let others = measures(play.measures.iter().filter(|(name, _)| name != "score" || best.terms.is_empty()));
-            blocks.extend([plan(play), ties(best), untaken(&best.untaken), bot]);
+            blocks.extend([plan(play), ties(best), untaken(&best.untaken), margins(&solution.reasons), bot]);
             blocks.extend([story(play, false), turn_tables(play), others]);
         }
         Verdict::Policy(best) => {
@@ -39,7 +40,7 @@ pub fn solution_text(solution: &Solution) -> String {
     if let Verdict::BestFound { growth, .. } | Verdict::NoneFound { growth, .. } = verdict {
         blocks.push(what_grew(growth));
     }
-    blocks.push(effort(solution.effort));
+    blocks.push(method(solution).unwrap_or_else(|| effort(solution.effort)));
     page(blocks)
 }
 
@@ -67,6 +68,10 @@ fn lead(verdict: &Verdict) -> Block {
             "Proven infeasible: every play runs into a dead end, or never ends.".to_string(),
             "Loosen a `require` or a `where`, and check that each loop can end.".to_string(),
         ],
+        Verdict::Unbounded { repeated } if repeated.is_empty() => vec![
+            "Proven unbounded: there is no best play, because the score can be improved without limit.".to_string(),
+            "Give each choice a limit on both sides, or add the limit that is missing.".to_string(),
+        ],
         Verdict::Unbounded { .. } => vec![
             "Proven unbounded: there is no best play, because the score can be improved without limit.".to_string(),
             "Limit how often these choices can be repeated, or give them a cost.".to_string(),
@@ -91,6 +96,7 @@ pub(super) fn cause(limit: Limit) -> &'static str {
         Limit::Memory => "the memory limit ended the search",
         Limit::Interrupted => "the search was interrupted",
         Limit::Continuous => "a choice with `step any` has no end of options to try",
+        Limit::Stalled => "the search stopped finding better plays",
         Limit::Length => "some plays go on past the limit on choices in one play",
     }
 }
@@ -102,6 +108,7 @@ pub(super) fn remedy(limit: Limit) -> &'static str {
         Limit::Memory => "Give the search more room with a larger `--memory`.",
         Limit::Interrupted => "Let the search run for longer.",
         Limit::Continuous => "To have every option tried, give the choice a step, such as `step 0.1`.",
+        Limit::Stalled => "Search for longer with `--time`, or narrow the ranges of the choices.",
         Limit::Length => "To have every play tried, make each end sooner, as with a limit on turns.",
     }
 }
