@@ -4,6 +4,7 @@ mod odds;
 mod play;
 mod policy;
 mod reasons;
+mod sheet;
 mod solution;
 pub mod tiles;
 mod value;
@@ -13,6 +14,7 @@ pub use odds::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use play::{Ending, Event, Named, Play, Setup};
 pub use policy::{BestPolicy, MeanUnderPolicy, Opening, PolicyTable, Situation, Trust, Weighing};
 pub use reasons::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
+pub use sheet::{Aim, SolvedCell, SolvedConstraint, SolvedSheet};
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
 pub use value::{Member, Value};
 

@@ -46,6 +46,8 @@ Examples:
   minmaxer solve examples/colony.game --bots tozour
   minmaxer solve examples/pig.game --out policy.csv
   minmaxer solve examples/zealots.game --time 10
+  minmaxer solve examples/taxes.xlsx --out solved.xlsx
+  minmaxer solve shop.xlsx --maximize B9 --change B2:B5=0..10 --whole --require \"B7 <= 100\"
 
 The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
 
@@ -80,7 +82,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Question {
-    /// The model: a .game file
+    /// The model: a .game file. `solve` also takes an .xlsx or .xlsm workbook
     pub file: PathBuf,
     /// Change a parameter or a table's cell, as in turns=30 or Project.factory.cost=40. May be repeated
     #[arg(long, value_name = "PATH=VALUE", value_parser = amounts::setting)]
@@ -158,6 +160,11 @@ pub struct Solve {
     /// Search without making machine code: far slower, with the same answer
     #[arg(long)]
     interpret: bool,
+    #[command(flatten)]
+    pub cells: crate::workbook::Cells,
+    /// Put the answer into the workbook itself. With --out FILE.xlsx it goes into a copy instead
+    #[arg(long, conflicts_with = "out")]
+    pub write: bool,
 }
 
 #[derive(Args)]

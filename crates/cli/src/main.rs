@@ -12,6 +12,7 @@ mod run;
 mod solve;
 mod terminal;
 mod tiles;
+mod workbook;
 
 use std::process::ExitCode;
 use std::time::Instant;

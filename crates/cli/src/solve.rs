@@ -8,6 +8,7 @@ use minmaxer::{Failure, Model, Verdict, report};
 
 use crate::arguments::Solve;
 use crate::out::Out;
+use crate::workbook::Copy;
 use crate::{Exit, mistakes, progress, terminal};
 
 /// What shells report for a process that Ctrl-C ended.
@@ -21,8 +22,10 @@ const MOST_SITUATIONS: usize = 1_000_000;
 pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     let question = &arguments.question;
     let model = Model::load(&question.file)?;
-    let mut options = arguments.options();
-    let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
+    let mut options = arguments.cells.add_to(arguments.options(), &model)?;
+    let copy = Copy::new(&question.file, &model, question.out.as_deref(), arguments.write)?;
+    let out =
+        question.out.as_ref().filter(|_| copy.is_none()).map(|path| Out::new(path, &model, &options)).transpose()?;
     if out.as_ref().is_some_and(Out::is_table) {
         options = options.situations(MOST_SITUATIONS);
     }
@@ -31,14 +34,16 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
         options = options.time(time.saturating_sub(started.elapsed()));
     }
     let limits = progress::Limits { started, time: arguments.time, work: arguments.work };
-    let answer = match progress::shown(options, limits, |options| model.solve(options)) {
+    let answer = match progress::shown(options.clone(), limits, |options| model.solve(options)) {
         Ok(answer) => answer,
         Err(failure) => return Ok(mistakes::explain(failure)),
     };
 
-    let json = || report::solution_json(&answer);
+    let sheet = answer.sheet.as_ref();
+    let json = || sheet.map_or_else(|| report::solution_json(&answer), |sheet| report::sheet_json(&answer, sheet));
+    let text = || sheet.map_or_else(|| report::solution_text(&answer), |sheet| report::sheet_text(&answer, sheet));
     let book = || report::solution_book(&answer).with_parameters(&answer.parameters);
-    let shown = terminal::answer(&if question.json { json() } else { report::solution_text(&answer) });
+    let shown = terminal::answer(&if question.json { json() } else { text() });
     terminal::warn(&answer);
     if let Verdict::Infeasible { example: Some(play) } = &answer.verdict {
         terminal::show_dead_end(play, &answer.sources);
@@ -58,7 +63,7 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
         }
         None => out.save(json, book),
     };
-    out.map_or(Ok(()), save).and(shown)?;
+    out.map_or(Ok(()), save).and(copy.map_or(Ok(()), |copy| copy.save(&model, &answer, &options))).and(shown)?;
     Ok(match answer.verdict {
         Verdict::Proven(_) | Verdict::Policy(_) | Verdict::BestFound { .. } | Verdict::Unbounded { .. } => {
             Exit::Answered

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::path::PathBuf;
 
-use minmaxer_answers::{Diagnostic, Named, Sources};
+use minmaxer_answers::{Diagnostic, Named, SolvedSheet, Sources};
 
 /// The result of a question, which it dereferences to, and what a reader should know beside it.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub struct Answer<T> {
     pub paths: Vec<PathBuf>,
     /// Every `param` with the value that it had, and then each cell that was set.
     pub parameters: Vec<Named>,
+    /// Where a workbook was solved, the answer in its cells and labels.
+    pub sheet: Option<SolvedSheet>,
 }
 
 impl<T> Deref for Answer<T> {

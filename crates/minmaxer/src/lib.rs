@@ -28,9 +28,11 @@ mod policy;
 mod rules;
 mod solve;
 pub mod tiles;
+mod workbook;
 mod write;
 
 pub use answer::Answer;
+pub use minmaxer_answers::{Aim, SolvedCell, SolvedConstraint, SolvedSheet};
 pub use minmaxer_answers::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use minmaxer_answers::{
     BestPlay, BestPolicy, BotScore, Diagnostic, Effort, Ending, Event, Failure, FileId, Growth, Limit, MeanUnderPolicy,

@@ -7,7 +7,7 @@ use minmaxer_answers::{Diagnostic, Failure, Odds, Play, Solution};
 use crate::files::Files;
 use crate::rules::Rules;
 use crate::write::FileChange;
-use crate::{Answer, Options, Replay, odds, play, solve};
+use crate::{Answer, Options, Replay, odds, play, solve, workbook};
 
 /// Compiling recurses as deep as a model nests. Only the pages that it touches take up memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -20,8 +20,25 @@ pub struct Model {
 
 impl Model {
     /// Reads a `.game` file. The files that it names are read by each question, relative to the file that names them.
+    ///
+    /// Or reads an `.xlsx` or `.xlsm` workbook, which can be solved.
     pub fn load(path: impl AsRef<Path>) -> Result<Model, Failure> {
-        Ok(Model { files: Files::on_disk(path.as_ref())? })
+        let files = Files::on_disk(path.as_ref())?;
+        if files.is_workbook() {
+            with_deep_stack(|| Ok(files.workbook().map(drop)?))?;
+        }
+        Ok(Model { files })
+    }
+
+    /// Whether its name ends in `.xlsx` or `.xlsm`.
+    pub fn is_workbook(&self) -> bool {
+        self.files.is_workbook()
+    }
+
+    /// The bytes of a workbook with a solution in its decision cells, the cells that follow from them worked out, and
+    /// all else as it was. `options` are those that it was solved with.
+    pub fn solved_copy(&self, solution: &Solution, options: &Options) -> Result<Answer<Vec<u8>>, Failure> {
+        with_deep_stack(|| workbook::solved_copy(&self.files, solution, options))
     }
 
     /// A model that never touches the disk. `name` is what its diagnostics call it.
@@ -38,6 +55,9 @@ impl Model {
 
     /// Finds the mistakes and warnings that can be found without playing.
     pub fn validate(&self, options: &Options) -> Result<Answer<()>, Failure> {
+        if self.is_workbook() {
+            return with_deep_stack(|| workbook::validate(&self.files, options));
+        }
         with_deep_stack(|| Ok(Rules::compile(&self.files, options)?.answer((), Vec::new())))
     }
 

@@ -26,6 +26,8 @@ pub struct Options {
     pub(crate) switches: Switches,
     /// Set by a question that needs to know what has a name at each choice.
     pub(crate) scopes: bool,
+    /// Without its `set`.
+    pub(crate) workbook: minmaxer_workbook::Request,
 }
 
 /// How a long question is getting on.

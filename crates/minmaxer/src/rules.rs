@@ -26,6 +26,9 @@ pub(crate) struct Rules {
 
 impl Rules {
     pub fn compile(files: &Files, options: &Options) -> Result<Rules, Failure> {
+        if files.is_workbook() {
+            return Err(crate::workbook::refusal());
+        }
         refuse_search_bots(&options.bots).map_err(|why| Failure::from(why).into_refusal())?;
         let mut reader = Reader::new(files);
         let main = reader.main()?;
@@ -53,6 +56,11 @@ impl Rules {
         }
     }
 
+    pub fn of_workbook(compiled: minmaxer_workbook::Compiled, setup: Setup, paths: Vec<PathBuf>) -> Rules {
+        let minmaxer_workbook::Compiled { program, warnings, sources, .. } = compiled;
+        Rules { program, setup, warnings, sources, paths, parameters: Vec::new() }
+    }
+
     /// With every option of every choice open.
     pub fn without_bots(files: &Files, options: &Options) -> Result<Rules, Failure> {
         Rules::compile(files, &Options { bots: Vec::new(), ..options.clone() })
@@ -74,7 +82,7 @@ impl Rules {
     pub fn answer<T>(self, result: T, more_warnings: Vec<Diagnostic>) -> Answer<T> {
         let mut warnings = self.warnings;
         warnings.extend(more_warnings);
-        Answer { result, warnings, sources: self.sources, paths: self.paths, parameters: self.parameters }
+        Answer { result, warnings, sources: self.sources, paths: self.paths, parameters: self.parameters, sheet: None }
     }
 
     /// The model's warnings follow the mistake, since they may explain it.

@@ -10,6 +10,7 @@ mod gap;
 mod json;
 mod odds;
 mod printable;
+mod sheet;
 mod text;
 mod tiles;
 
@@ -18,5 +19,7 @@ pub use book::{Book, odds_book, play_book, solution_book};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use odds::{odds_csv, odds_json};
+pub use sheet::sheet_json;
+pub use text::sheet_text;
 pub use text::{odds_text, play_text, recent_steps, solution_text};
 pub use tiles::{saved_json, tile_check_json, tile_check_text, tiling_json, tiling_text};

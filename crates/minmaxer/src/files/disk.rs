@@ -18,6 +18,7 @@ pub(crate) enum Kind {
     Map,
     Picture,
     Model,
+    Workbook,
     Table,
     Replay,
 }
@@ -30,6 +31,7 @@ impl Kind {
             Kind::Map => ("a map", 200),
             Kind::Picture => ("a picture", 50),
             Kind::Model => ("a model", 10),
+            Kind::Workbook => ("a workbook", 50),
             Kind::Table => ("a table", 50),
             Kind::Replay => ("a saved play", 200),
         };

@@ -1,15 +1,17 @@
 //! Where a model's files come from: the disk, or memory.
 
 mod disk;
+mod workbook;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use minmaxer_answers::Diagnostic;
 use minmaxer_compiler::{Loaded, Loader};
 
 pub(crate) use disk::{Kind, decoded, read};
+pub(crate) use workbook::Workbook;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Files {
@@ -17,16 +19,24 @@ pub(crate) struct Files {
     /// By tidied path. The main file is always here.
     supplied: BTreeMap<PathBuf, Arc<[u8]>>,
     is_on_disk: bool,
+    /// Where the main file is a workbook, once it has been read.
+    book: Arc<OnceLock<Result<minmaxer_workbook::Book, String>>>,
 }
 
 impl Files {
     pub fn on_disk(main: &Path) -> Result<Files, Diagnostic> {
         refuse_other_kinds(main)?;
-        Ok(Files { is_on_disk: true, ..Files::in_memory(main, &read(main, Kind::Model)?) })
+        let kind = if Files::in_memory(main, &[]).is_workbook() { Kind::Workbook } else { Kind::Model };
+        Ok(Files { is_on_disk: true, ..Files::in_memory(main, &read(main, kind)?) })
     }
 
     pub fn in_memory(main: &Path, bytes: &[u8]) -> Files {
-        Files { main: main.into(), supplied: BTreeMap::from([(tidied(main), bytes.into())]), is_on_disk: false }
+        Files {
+            main: main.into(),
+            supplied: BTreeMap::from([(tidied(main), bytes.into())]),
+            is_on_disk: false,
+            book: Arc::default(),
+        }
     }
 
     pub fn supply(&mut self, path: &Path, bytes: &[u8]) {
@@ -138,9 +148,9 @@ fn ending(path: &Path) -> String {
 /// Read as rules, these would give pages of complaints that miss the point.
 fn refuse_other_kinds(path: &Path) -> Result<(), Diagnostic> {
     let (what, hint) = match ending(path).as_str() {
-        "xlsx" | "xlsm" | "xls" | "xlsb" | "ods" => (
-            "is a workbook, and this version of Minmaxer does not read workbooks",
-            "write the rules in a `.game` file; it can read a sheet saved as CSV, with `table Name from \"sheet.csv\"`",
+        "xls" | "xlsb" | "ods" => (
+            "is a workbook in a format that Minmaxer does not solve",
+            "save it as `.xlsx`, which keeps its Solver settings",
         ),
         "csv" | "tsv" => {
             ("is a table, not a model", "name the `.game` file that reads it with `table Name from \"...\"`")

@@ -19,6 +19,9 @@ use crate::rules::Rules;
 use crate::{Answer, Options, limits, policy};
 
 pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>, Failure> {
+    if files.is_workbook() {
+        return crate::workbook::solve(files, options);
+    }
     limits::with_alarm(options, |alarm| {
         let rules = Rules::for_solving(files, options)?;
         policy::check_defined(&rules)?;

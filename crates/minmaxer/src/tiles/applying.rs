@@ -58,7 +58,7 @@ pub(super) fn apply<'a>(
         (Content::Project(project), None) => Subject::Levels(project, levels(project, options)?),
     };
     let Answer { warnings, sources, paths, .. } = answer;
-    Ok(Answer { result: Tiled { rules, subject }, warnings, sources, paths, parameters: Vec::new() })
+    Ok(Answer { result: Tiled { rules, subject }, warnings, sources, paths, parameters: Vec::new(), sheet: None })
 }
 
 fn painting(

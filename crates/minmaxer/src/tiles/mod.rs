@@ -180,7 +180,14 @@ impl TileRules {
     }
 
     fn answer<T>(&self, result: T, warnings: Vec<Diagnostic>) -> Answer<T> {
-        Answer { result, warnings, sources: self.sources.clone(), paths: self.paths.clone(), parameters: Vec::new() }
+        Answer {
+            result,
+            warnings,
+            sources: self.sources.clone(),
+            paths: self.paths.clone(),
+            parameters: Vec::new(),
+            sheet: None,
+        }
     }
 
     fn failure(&self, diagnostics: Vec<Diagnostic>) -> Failure {

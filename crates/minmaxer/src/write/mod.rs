@@ -78,7 +78,7 @@ pub(crate) fn changes(files: &Files, values: &[(String, String)]) -> Result<Answ
         }
     }
     confirm(&after, &wanted).map_err(Failure::into_refusal)?;
-    Ok(Answer { result: changed, warnings, sources, paths: reader.paths, parameters: Vec::new() })
+    Ok(Answer { result: changed, warnings, sources, paths: reader.paths, parameters: Vec::new(), sheet: None })
 }
 
 fn givens(reader: &mut Reader<'_>, set: &[(String, String)]) -> Result<(Givens, Sources), Failure> {

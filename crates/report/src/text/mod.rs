@@ -7,6 +7,7 @@ mod odds;
 mod plan;
 mod play;
 mod policy;
+mod sheet;
 mod shortfall;
 mod solution;
 mod story;
@@ -15,5 +16,6 @@ pub(crate) mod words;
 
 pub use odds::odds_text;
 pub use play::play_text;
+pub use sheet::sheet_text;
 pub use solution::solution_text;
 pub use story::recent_steps;

@@ -1,0 +1,16 @@
+//! Makes `examples/taxes.xlsx` and `examples/colony.xlsx`:
+//!
+//! ```text
+//! cargo run -p minmaxer-workbook --example example_workbooks
+//! ```
+
+mod books;
+
+#[expect(clippy::disallowed_methods, reason = "this is a script, and no part of the crate")]
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    for (name, bytes) in books::all()? {
+        std::fs::write(folder.join(name), bytes)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Functions of texts. A text that depends on the decisions is one of a few, and each of those is tried.
+
+use super::{Arguments, Function, failed};
+use crate::calculation::{Calculation, Flow, Got};
+use crate::value::{Error, Value};
+
+pub(super) fn function(name: &str) -> Option<Function> {
+    Some(match name {
+        "CONCATENATE" => ("v*v", joined),
+        "CONCAT" => ("r*r", joined),
+        "VALUE" => ("v", |c, a| Ok(a.number_or(c, 0, 0.0).into())),
+        "LEN" => ("k", |c, a| Ok((c.text(&a.all[0]).chars().count() as f64).into())),
+        "UPPER" => ("k", |c, a| Ok(Value::text(c.text(&a.all[0]).to_uppercase()).into())),
+        "LOWER" => ("k", |c, a| Ok(Value::text(c.text(&a.all[0]).to_lowercase()).into())),
+        "TRIM" => ("k", |c, a| {
+            let text = c.text(&a.all[0]);
+            Ok(Value::text(text.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")).into())
+        }),
+        "EXACT" => ("kk", |c, a| Ok(Value::truth((c.text(&a.all[0]) == c.text(&a.all[1])).into()).into())),
+        "LEFT" => ("k?w", |c, a| part(&c.text(&a.all[0]), 1, a.whole_or(1, 1))),
+        "MID" => ("kww", |c, a| part(&c.text(&a.all[0]), a.whole_or(1, 1), a.whole_or(2, 0))),
+        "RIGHT" => ("k?w", |c, a| {
+            let (text, count) = (c.text(&a.all[0]), a.whole_or(1, 1));
+            part(&text, (text.chars().count() as i64 - count + 1).max(1), count)
+        }),
+        "REPT" => ("kw", |c, a| match (c.text(&a.all[0]), usize::try_from(a.whole_or(1, 0))) {
+            (text, Ok(times)) if text.len().saturating_mul(times) <= 32_767 => {
+                Ok(Value::text(text.repeat(times)).into())
+            }
+            _ => failed(Error::Value),
+        }),
+        "FIND" => ("kk?w", |c, a| position(c, a, |rest, wanted| rest.starts_with(wanted))),
+        "SEARCH" => ("kk?w", |c, a| position(c, a, |rest, wanted| fits(rest, &format!("{wanted}*")))),
+        _ => return None,
+    })
+}
+
+fn joined(c: &mut Calculation<'_>, a: &Arguments<'_>) -> Flow<Got> {
+    let (mut values, mut text) = (Vec::new(), Got::from(Value::text("")));
+    for got in a.all {
+        c.each_in(got, &mut |_, value| values.push(value.clone()))?;
+    }
+    for value in &values {
+        text = c.concatenated(text.value(), value)?;
+    }
+    Ok(text)
+}
+
+/// `start` counts from 1.
+fn part(text: &str, start: i64, count: i64) -> Flow<Got> {
+    if start < 1 || count < 0 {
+        return failed(Error::Value);
+    }
+    Ok(Value::text(text.chars().skip(start as usize - 1).take(count as usize).collect::<String>()).into())
+}
+
+fn position(c: &mut Calculation<'_>, a: &Arguments<'_>, begins: fn(&str, &str) -> bool) -> Flow<Got> {
+    let (wanted, text, start) = (c.text(&a.all[0]), c.text(&a.all[1]), a.whole_or(2, 1));
+    c.spend((text.len() * text.len()) as u64 / 16)?;
+    let offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
+    let found =
+        (1..).zip(offsets).find(|&(place, offset)| start >= 1 && place >= start && begins(&text[offset..], &wanted));
+    Ok(found.map_or(Error::Value.into(), |(place, _)| (place as f64).into()))
+}
+
+/// In a pattern, `?` is any letter, `*` is any run of them, and `~` makes the next one plain. Case does not count.
+pub(super) fn fits(text: &str, pattern: &str) -> bool {
+    let [text, pattern] = [text, pattern].map(|words| words.to_lowercase().chars().collect::<Vec<_>>());
+    let (mut at, mut next, mut last_star) = (0, 0, None);
+    while at < text.len() {
+        match (&pattern[next..], last_star) {
+            (['*', ..], _) => (next, last_star) = (next + 1, Some((at, next + 1))),
+            (['~', plain, ..], _) if *plain == text[at] => (at, next) = (at + 1, next + 2),
+            ([own, rest @ ..], _) if *own == '?' || *own == text[at] && (*own != '~' || rest.is_empty()) => {
+                (at, next) = (at + 1, next + 1)
+            }
+            (_, Some((from, after))) => (at, next, last_star) = (from + 1, after, Some((from + 1, after))),
+            (_, None) => return false,
+        }
+    }
+    pattern[next..].iter().all(|&letter| letter == '*')
+}

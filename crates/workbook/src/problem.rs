@@ -1,0 +1,111 @@
+//! A workbook with one question put to it.
+
+use std::collections::BTreeSet;
+
+use minmaxer_allocation::Hints;
+use minmaxer_diagnostics::{Diagnostic, Sources};
+use minmaxer_game::Branch;
+use minmaxer_ir::Program;
+
+use crate::address::Cell;
+use crate::book::Book;
+use crate::calculation::Calculation;
+use crate::decisions::{self, Decision};
+use crate::request::Request;
+use crate::settings::{Settings, warning};
+use crate::value::Plain;
+use crate::{constraints, program, reach};
+
+pub struct Problem<'b> {
+    pub warnings: Vec<Diagnostic>,
+    pub(crate) book: &'b Book,
+    pub(crate) settings: Settings,
+    pub(crate) decisions: Vec<Decision>,
+    /// Each group of decisions is a permutation.
+    pub(crate) all_different: Vec<Vec<usize>>,
+    /// The cells that were set.
+    pub(crate) inputs: Vec<(Cell, Plain)>,
+    pub(crate) reached: BTreeSet<Cell>,
+}
+
+pub struct Compiled {
+    pub program: Program,
+    /// The model written out, with a line for each constraint. The program's places are in it.
+    pub sources: Sources,
+    pub hints: Hints,
+    /// The saved point, moved into the range of each decision.
+    pub start: Vec<Branch>,
+    /// Whether the search through positions suits it: it is not linear, each decision has few options, and few values
+    /// are carried from one to the next.
+    pub is_in_turns: bool,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl<'b> Problem<'b> {
+    pub fn new(book: &'b Book, request: &Request) -> Result<Self, Diagnostic> {
+        let mut warnings = Vec::new();
+        let settings = request.settings(book, &mut warnings)?;
+        let inputs = request.inputs(book, settings.sheet)?;
+        let (decisions, all_different) = decisions::named(book, &settings)?;
+        let changed = || decisions.iter().map(|decision| decision.cell).chain(inputs.iter().map(|(cell, _)| *cell));
+        let is_in_array = |cell: &Cell| {
+            book.cells.get(cell).and_then(|entry| entry.formula.as_ref()?.array).is_some_and(|area| area.count() > 1)
+        };
+        if let Some(cell) = changed().find(is_in_array) {
+            let cell = book.address(cell, settings.sheet);
+            return Err(Diagnostic::unplaced(format!(
+                "the cell {cell} is part of an array formula, so it cannot be changed"
+            )));
+        }
+        let reached = reach::reached(book, changed());
+        let mut problem = Problem { warnings, book, settings, decisions, all_different, inputs, reached };
+        problem.narrow()?;
+        Ok(problem)
+    }
+
+    /// `name` is what the file is called.
+    pub fn compile(&self, name: &str) -> Result<Compiled, Diagnostic> {
+        let mut calculation = self.opened();
+        let (objective, rows) = constraints::all(&mut calculation, &self.settings)?;
+        let mut warnings = self.warnings.clone();
+        warnings.extend(self.differences());
+        let sheet = self.settings.sheet;
+        if let Some(trouble) = calculation.doubted.first() {
+            let doubt = trouble.diagnostic(self.book, sheet, "a formula");
+            let hint =
+                "the workbook asks to be recalculated; if that value is out of date, open and save it in a spreadsheet";
+            warnings.push(Diagnostic {
+                notes: doubt.notes,
+                ..warning(format!("{}, so its saved value was used", doubt.message)).hint(hint)
+            });
+        }
+        for (cell, _) in self.inputs.iter().filter(|(cell, _)| !calculation.has_read(*cell)) {
+            let cell = self.book.address(*cell, sheet);
+            warnings.push(warning(format!(
+                "setting {cell} changes nothing, since neither the objective nor a constraint reads it"
+            )));
+        }
+        if let Some(objective) = objective.as_ref().filter(|objective| objective.number.known().is_some()) {
+            warnings.push(warning(format!("the objective {} does not depend on the decision cells", objective.text)));
+        }
+        Ok(Compiled { warnings, ..program::compiled(self, name, &calculation.graph, objective.as_ref(), &rows) })
+    }
+
+    /// With the decisions open. They are the first nodes of the graph.
+    pub(crate) fn opened(&self) -> Calculation<'_> {
+        let mut calculation = self.at(&[]);
+        for (index, decision) in self.decisions.iter().enumerate() {
+            let number = calculation.graph.decision(index, decision.bounds);
+            calculation.input(decision.cell, number.into());
+        }
+        calculation
+    }
+
+    /// With a value for each decision.
+    pub(crate) fn at(&self, point: &[f64]) -> Calculation<'_> {
+        let mut calculation = Calculation::new(self.book, &self.reached);
+        self.inputs.iter().for_each(|(cell, value)| calculation.input(*cell, value.clone().into()));
+        self.decisions.iter().zip(point).for_each(|(decision, &value)| calculation.input(decision.cell, value.into()));
+        calculation
+    }
+}
