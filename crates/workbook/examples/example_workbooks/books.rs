@@ -93,8 +93,8 @@ fn colony() -> Made<Vec<u8>> {
 /// The row after the last turn holds only what that turn leaves.
 fn colony_turn(sheet: &mut Worksheet, turn: u32) -> Made<()> {
     let row = 14 + turn;
-    let bonus = |line: u32, above: char| format!("SUMIF($F{above}:$J{above},0,$F${line}:$J${line})");
-    let population = format!("=MIN(D^+Q^+IF(B^=1,10*P^,0)+{},M^)", bonus(8, '^'));
+    let bonus = |line: u32| format!("SUMIF($F#:$J#,0,$F${line}:$J${line})");
+    let population = format!("=MIN(D^+Q^+IF(B^=1,10*P^,0)+{},M^)", bonus(8));
     put(sheet, (row, 'D'), &calculated(), &[if turn == 1 { "=B3" } else { &population }, "0"])?;
     for column in 'F'..='J' {
         let left = if turn == 1 { "=@5" } else { "=IF($B^=@$4,MAX(@^-$P^,0),@^)" };
@@ -109,10 +109,10 @@ fn colony_turn(sheet: &mut Worksheet, turn: u32) -> Made<()> {
     let formulas = [
         if turn == 1 { "0" } else { "=IF(AND(may_switch=0,INDEX(E#:J#,B^)>0),B^,0)" },
         "=INT(D#/1000)",
-        &format!("=$B$4+{}", bonus(7, '#')),
-        &format!("=ROUNDUP(MAX(L#-{},0)/3,0)", bonus(6, '#')),
-        &format!("=3*N#+{}", bonus(6, '#')),
-        &format!("=1+{}+(L#-N#)*(2+{})", bonus(9, '#'), bonus(10, '#')),
+        &format!("=$B$4+{}", bonus(7)),
+        &format!("=ROUNDUP(MAX(L#-{},0)/3,0)", bonus(6)),
+        &format!("=3*N#+{}", bonus(6)),
+        &format!("=1+{}+(L#-N#)*(2+{})", bonus(9), bonus(10)),
         "=INT(D#*VLOOKUP(D#/M#,growth_rates,2))",
         "=O#+P#",
         "=IF(IF(K#>0,B#<>K#,AND(B#>1,INDEX(E#:J#,B#)=0)),1,0)",
