@@ -11,6 +11,7 @@ mod json;
 mod odds;
 mod printable;
 mod sheet;
+mod reasons;
 mod text;
 mod tiles;
 

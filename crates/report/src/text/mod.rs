@@ -8,6 +8,7 @@ mod plan;
 mod play;
 mod policy;
 mod sheet;
+mod reasons;
 mod shortfall;
 mod solution;
 mod story;
