@@ -45,12 +45,19 @@ impl<'a> Workbook<'a> {
         Ok(Workbook { form: Form::Excel(package), sheets })
     }
 
-    /// The sheet that `written` names, in any letter case and with any spaces round it. With no name, the first shown.
+    /// The sheet that `written` names, in any letter case and with any spaces round it. With no name, it is the
+    /// first that is shown and has more than one row.
     pub fn sheet(&self, written: Option<&str>) -> Result<&str, Diagnostic> {
         let names = || self.sheets.iter().map(|(name, _)| name.as_str());
         let Some(written) = written else {
-            let shown = self.sheets.iter().find(|(_, is_hidden)| !is_hidden).or(self.sheets.first());
-            return shown.map(|(name, _)| name.as_str()).ok_or(Diagnostic::unplaced("it has no sheet of cells"));
+            let shown: Vec<&str> = self.sheets.iter().filter(|sheet| !sheet.1).map(|sheet| sheet.0.as_str()).collect();
+            let has_rows = |name: &&str| {
+                let saved = self.saved(name, Area::WHOLE_SHEET);
+                saved.map_or(true, |saved| saved.cells.windows(2).any(|pair| pair[0].0.row != pair[1].0.row))
+            };
+            let first = if shown.len() > 1 { shown.iter().copied().find(has_rows) } else { None };
+            let first = first.or(shown.first().copied()).or(names().next());
+            return first.ok_or(Diagnostic::unplaced("it has no sheet of cells"));
         };
         let loose = |name: &str| name.trim().to_lowercase();
         let found =
@@ -64,12 +71,7 @@ impl<'a> Workbook<'a> {
 
     /// A mistake with a span is about one cell; see [`place_of`]. One without completes "cannot read `x.xlsx`: ...".
     pub fn table(&self, file: FileId, sheet: &str, range: Option<Area>) -> Result<Table, Diagnostic> {
-        let mut saved = SavedSheet::new(range.unwrap_or(Area::WHOLE_SHEET));
-        match &self.form {
-            Form::Excel(package) => xlsx::read(package, sheet, &mut saved),
-            Form::Open(_, text) => ods::read(text, sheet, &mut saved),
-        }
-        .map_err(Diagnostic::unplaced)?;
+        let mut saved = self.saved(sheet, range.unwrap_or(Area::WHOLE_SHEET)).map_err(Diagnostic::unplaced)?;
         if saved.cells.is_empty() {
             let within = range.map(|range| format!(" in {range}")).unwrap_or_default();
             let names = listing(self.sheets.iter().map(|(name, _)| name));
@@ -89,6 +91,15 @@ impl<'a> Workbook<'a> {
         without_totals(&mut body, file, range.is_some())?;
         rows.append(&mut body);
         table(file, rows, b';')
+    }
+
+    fn saved(&self, sheet: &str, area: Area) -> Result<SavedSheet, String> {
+        let mut saved = SavedSheet::new(area);
+        match &self.form {
+            Form::Excel(package) => xlsx::read(package, sheet, &mut saved)?,
+            Form::Open(_, text) => ods::read(text, sheet, &mut saved)?,
+        }
+        Ok(saved)
     }
 
     pub fn has_formulas(&self) -> Result<bool, String> {
@@ -168,13 +179,18 @@ fn is_group_heading(row: &Row, below: &Row, is_wide: impl Fn(&Field) -> bool) ->
         && below.filled().all(|field| !crate::number::is_number(&field.text))
 }
 
-/// A formula shows for sure that a row adds up the others. If the row has a name of its own, it may still be meant.
+/// A row that adds up others goes if it is called a total, or is the last and has no name. Any other may be meant.
 fn without_totals(body: &mut Vec<Row>, file: FileId, has_range: bool) -> Result<(), Diagnostic> {
     let sums = |row: &Row| row.fields.iter().any(|field| field.sums_above);
-    let is_unnamed = |row: &Row| row.filled().all(|field| field.sums_above);
-    body.retain(|row| !(sums(row) && (is_unnamed(row) || row.filled().any(|field| is_total_label(&field.text)))));
-    let last = body.iter().rposition(sums).filter(|&at| at > 0 && !sums(&body[at - 1]) && !has_range);
-    match last.and_then(|at| body[at].fields.iter().find(|field| field.sums_above)) {
+    body.retain(|row| !(sums(row) && row.filled().any(|field| is_total_label(&field.text))));
+    if body
+        .iter()
+        .position(sums)
+        .is_some_and(|at| at + 1 == body.len() && body[at].filled().all(|field| field.sums_above))
+    {
+        body.pop();
+    }
+    match body.iter().flat_map(|row| &row.fields).find(|field| field.sums_above && !has_range) {
         Some(sum) => Err(Diagnostic::mistake(sum.span(file), "this row adds up the others, so they would count twice")
             .hint("say which rows are the table's with `range`, as in `range \"A1:F20\"`")),
         None => Ok(()),
