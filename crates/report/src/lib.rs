@@ -10,8 +10,8 @@ mod gap;
 mod json;
 mod odds;
 mod printable;
-mod sheet;
 mod reasons;
+mod sheet;
 mod text;
 mod tiles;
 

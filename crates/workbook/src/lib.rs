@@ -20,10 +20,12 @@ mod request;
 mod saved;
 mod settings;
 mod solved;
+#[cfg(test)]
+mod tests;
 mod value;
 mod writing;
 
 pub use book::Book;
-pub use problem::{Compiled, Problem};
+pub use problem::{Compiled, Problem, Search};
 pub use request::{Change, Request};
 pub use writing::recalculated;

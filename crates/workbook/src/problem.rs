@@ -32,13 +32,19 @@ pub struct Compiled {
     pub program: Program,
     /// The model written out, with a line for each constraint. The program's places are in it.
     pub sources: Sources,
+    pub search: Search,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What a search should know beside the program.
+#[derive(Clone)]
+pub struct Search {
     pub hints: Hints,
     /// The saved point, moved into the range of each decision.
     pub start: Vec<Branch>,
     /// Whether the search through positions suits it: it is not linear, each decision has few options, and few values
     /// are carried from one to the next.
     pub is_in_turns: bool,
-    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'b> Problem<'b> {

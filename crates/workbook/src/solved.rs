@@ -110,6 +110,7 @@ impl Problem<'_> {
             measures.push((address.clone(), number(value)));
             sheet.decisions.push(SolvedCell { address, label: labels.of(decision.cell, decision.block), value, saved });
         }
+        let margins = if matches!(self.settings.aim, Aim::Maximize | Aim::Minimize) { margins } else { &[] };
         let worths: HashMap<_, _> = margins.iter().map(|margin| (&*margin.requirement.text, margin.worth)).collect();
         let decided: BTreeSet<Cell> = self.decisions.iter().map(|decision| decision.cell).collect();
         for row in &rows {

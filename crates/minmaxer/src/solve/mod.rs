@@ -16,7 +16,7 @@ mod weighing;
 
 use minmaxer_answers::{Effort, Failure, Reasons, Solution};
 
-pub(crate) use self::planning::Planned;
+pub(crate) use self::planning::{Planned, through_positions};
 pub(crate) use self::routing::best_plan;
 use crate::files::Files;
 use crate::policy::BEST_BOT;

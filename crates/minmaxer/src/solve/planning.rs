@@ -25,7 +25,7 @@ pub(crate) struct Planned {
 }
 
 /// `None` if there are several players, or the search comes to a roll.
-pub(super) fn through_positions(
+pub(crate) fn through_positions(
     rules: &Rules,
     options: &Options,
     start: Option<Vec<Branch>>,

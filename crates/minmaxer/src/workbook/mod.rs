@@ -22,7 +22,7 @@ pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>
         let workbook = files.workbook()?;
         let problem = problem(&workbook, options)?;
         let compiled = problem.compile(&workbook.name)?;
-        let shape = searching::Shape::of(&compiled);
+        let shape = compiled.search.clone();
         let (rules, mut warnings) = (rules(&workbook, options, compiled), Vec::new());
         let mut solution = searching::search(&rules, shape, options, alarm, &mut warnings)?;
         let mut sheet = problem.unsolved();

@@ -19,7 +19,7 @@ use self::schedule::Schedule;
 use crate::constraints::{Row, Term};
 use crate::decisions::Decision;
 use crate::graph::{Bounds, Graph, Node, Number, ONE, Operation};
-use crate::problem::{Compiled, Problem};
+use crate::problem::{Compiled, Problem, Search};
 
 /// The search through positions tries every option of a choice, and copies all that is carried along.
 const MOST_OPTIONS_IN_TURNS: f64 = 1_000.0;
@@ -43,7 +43,6 @@ pub(crate) fn compiled(
         lowering.program.complaints.push(complaint(span, message));
         ComplaintId(lowering.program.complaints.len() as u32 - 1)
     };
-    // The rows are the first lines, so that a line's number says which one it is.
     let spans: Vec<Span> = rows.iter().map(|row| line(&row.text)).collect();
     for (row, &span) in rows.iter().zip(&spans) {
         tests.push((row.holds, complain(span, format!("the constraint {} does not hold", row.text))));
@@ -96,7 +95,7 @@ pub(crate) fn compiled(
     let mut sources = Sources::default();
     sources.add(format!("{name} [{}]", book.sheets[settings.sheet as usize]), text);
     let (hints, start) = (Hints { has_open_ranges: true, all_different }, schedule.order.iter().map(branch).collect());
-    Compiled { program: lowering.program, sources, hints, start, is_in_turns, warnings: Vec::new() }
+    Compiled { program: lowering.program, sources, search: Search { hints, start, is_in_turns }, warnings: Vec::new() }
 }
 
 fn complaint(span: Span, text: String) -> Complaint {

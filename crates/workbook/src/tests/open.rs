@@ -1,0 +1,118 @@
+//! With the decisions open, a formula's program gives at every point what the formula gives with that point put in.
+
+use minmaxer_answers::Aim;
+use minmaxer_game::Branch;
+use minmaxer_ir::{Event, Halt, Machine, Program, Shortcuts, SiteKind, Stepping};
+
+use super::{read, workbook, worked_out};
+use crate::{Change, Problem, Request};
+
+/// G1 is whole, from -2 to 7. G2 is real, from -3 to 6. G3 to G5 change their type with them.
+const FORMULAS: &str = r#"
+=G1*G2-G1/4+G2^2+G1^3
+=G2/G1+1/(G2-2)
+=G2^G1
+=G1^G2+2^G2
+=SQRT(G2)+LN(G1)+EXP(G2)+SIN(G1)+ATAN(G2)
+=ASIN(G2/4)+NORMSDIST(G2)+LOG(G2,G1)
+=INT(G2*0.7)+INT(G1/3)*10+ROUNDUP(G1/3,0)*100+ROUND(G2/3,1)+TRUNC(G1/2)
+=ROUND(G2,G1)+MROUND(G2,G1)
+=CEILING(G2,G1)+FLOOR(G1,2)+EVEN(G2)
+=MOD(G1,3)+MOD(G2,2)*10+QUOTIENT(G1,2)+MOD(7,G1)+ISODD(G1)
+=INDEX(B1:B5,MOD(G1,5)+1)
+=(G2*0.1=0.3)+(G2<G1)*2+(G2>=1.5)*4+(G1<>G2)*8+SIGN(G2)*16+(G1=2.5)
+=IF(G1>2,G2,IF(G2,1/G1,"3"))
+=IF(AND(G1>0,OR(G2>1,G1=3),NOT(G2=4)),1,_xlfn.XOR(G1,G2))+0
+=_xlfn.IFS(G1<0,1,G2>2,G2,G1=3,9)
+=CHOOSE(G1,10,G2,"x",40)+_xlfn.SWITCH(G1,1,5,2,6,7)
+=IFERROR(G4,-1)+ISERROR(G4)+ISNA(G4)*2+ISTEXT(G3)*4+N(G3)
+=SUM(G1:G3,G5)+COUNT(G1:G5)*100+COUNTA(G3)
+=SUM(G1:G4)
+=AVERAGE(G3,G5)
+=MAX(G3,G5)+MIN(G1:G3)*10+PRODUCT(G3,G5)
+=LARGE(G1:G3,3)+SMALL(G1:G3,2)*10
+=LARGE(D1:D5,G1)+RANK(G2,G1:G3)
+=MEDIAN(G1:G3,G5,2)+PERCENTILE(G1:G3,0.3)
+=STDEV(G1:G3)+VARP(G1:G2,A1:A2)+AVEDEV(G1:G3)+SUMSQ(G1:G3)
+=CORREL(G1:G3,A1:A3)+SUMXMY2(G1:G3,A1:A3)
+=SUMIF(A1:A5,">"&G2,B1:B5)+SUMIF(A1:A5,G1,D1:D5)+COUNTIF(G1:G5,">1")*1000
+=COUNTIF(C1:C5,G5)+SUMIFS(G1:G3,A1:A3,"<>"&G1)+COUNTIF(G3,"low")+COUNTIF(A1:A5,">="&G1&"")
+=AVERAGEIF(A1:A5,"<"&G1,B1:B5)+_xlfn.MAXIFS(D1:D5,A1:A5,"<"&G2)
+=INDEX(A1:B5,G1,G2)
+=INDEX(E1:E5,G1)+0
+=INDEX(G1:G5,G2)+0
+=SUM(INDEX(A1:B5,G1,0))+SUM(A1:INDEX(A1:A5,G1))
+=MATCH(G2,A1:A5)+MATCH(G1,D1:D5,0)*10
+=MATCH(G2,D1:D5)+MATCH(3,G1:G3,1)*10
+=VLOOKUP(G5,C1:D5,2,FALSE)
+=VLOOKUP(G2,A1:D5,G1)+0
+=_xlfn.XLOOKUP(G2,D1:D5,B1:B5,-7,-1)+_xlfn.XLOOKUP(G1,A1:A5,B1:B5,G2)
+=OFFSET(B3,G1,0)+SUM(OFFSET(A1,0,0,G1))
+=INDIRECT("B"&G1)+LEN(G5&G1)
+=SUMPRODUCT((A1:A5>G1)*B1:B5*G2)+SUMPRODUCT(G1:G3,A1:A3)
+{=SUM(IF(A1:A5>G2,B1:B5,G1))+MMULT(TRANSPOSE(G1:G2),G1:G2)}
+{=SUM(MMULT(TRANSPOSE(G1:G3),A1:B3))}
+=NPV(G2/3,G1:G3)+PMT(G2/10,5,100)+FACT(G1)+BINOMDIST(G1,5,G2/6,TRUE)
+"#;
+
+/// `None` at a dead end.
+fn score(program: &Program, whole: i64, real: f64) -> Option<f64> {
+    let mut machine = Machine::new(program);
+    loop {
+        match machine.run().unwrap() {
+            Halt::Pause(pause) => {
+                let SiteKind::Choice { name, .. } = &program.sites[pause.site.0 as usize].kind else {
+                    panic!("it rolls")
+                };
+                machine.take(pause, if name == "G1" { Branch(whole) } else { Branch::from_real(real) });
+            }
+            Halt::Event(event) if let Event::Terms(terms) = &program.events[event.0 as usize] => {
+                return machine.value(&terms[0]).number();
+            }
+            Halt::Event(_) => {}
+            Halt::DeadEnd(_) | Halt::End => return None,
+        }
+    }
+}
+
+#[test]
+fn a_program_agrees_with_its_formula_at_every_point() {
+    for formula in FORMULAS.trim().lines() {
+        let varying = [
+            ("G3", r#"=IF(G1>1,G2*2,"low")"#),
+            ("G4", "=IF(G1=4,NA(),6/G1)"),
+            ("G5", "=IF(G2>4,G1,INDEX(C1:C5,MOD(G1,5)+1))"),
+        ];
+        let mut book = workbook(&[&varying[..], &[("J9", formula)]].concat());
+        for (name, meaning) in
+            [("adj", "$G$1:$G$2"), ("typ", "1"), ("neg", "2"), ("num", "1"), ("lhs1", "$G$1"), ("rel1", "4")]
+        {
+            book.define_name(format!("Sheet1!solver_{name}"), &format!("={meaning}")).unwrap();
+        }
+        let book = read(book);
+        let requirements = ["G1>=-2", "G1<=7", "G2>=-3", "G2<=6"].map(String::from).to_vec();
+        let request = Request { objective: Some((Aim::Maximize, "J9".into())), requirements, ..Request::default() };
+        let program = Problem::new(&book, &request).and_then(|problem| problem.compile("")).expect(formula).program;
+        Stepping::new(&program, &Shortcuts::default()).expect(formula);
+        let mut numbers = 0;
+        for (whole, real) in (-2..=7).flat_map(|whole| (-6..=12).map(move |halves| (whole, f64::from(halves) / 2.0))) {
+            let wanted = worked_out(&book, "J9", &[("G1", whole as f64), ("G2", real)]);
+            let wanted = wanted.known_number().or_else(|| wanted.to_string().parse().ok());
+            assert_eq!(score(&program, whole, real), wanted, "{formula} at {whole} and {real}");
+            numbers += usize::from(wanted.is_some());
+        }
+        assert!(numbers >= 10, "{formula} is hardly ever a number");
+    }
+}
+
+#[test]
+fn turns_that_are_laid_out_backwards_are_still_decided_in_order() {
+    let turn = |row: u32| [(format!("H{row}"), format!("=MOD(H{}*3+G{row},7)", row + 1))];
+    let book = read(workbook(&(1..=30).flat_map(turn).collect::<Vec<_>>()));
+    let changes = vec![Change { cells: "G1:G30".into(), low: 0.0, high: 2.0 }];
+    let request =
+        Request { objective: Some((Aim::Maximize, "H1".into())), changes, is_whole: true, ..Request::default() };
+    let compiled = Problem::new(&book, &request).unwrap().compile("").unwrap();
+    assert!(compiled.search.is_in_turns);
+    assert_eq!(Stepping::new(&compiled.program, &Shortcuts::default()).unwrap().layout().size, 8);
+}
