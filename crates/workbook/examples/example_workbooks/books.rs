@@ -8,7 +8,7 @@ use rust_xlsxwriter::{
 type Made<T> = Result<T, XlsxError>;
 
 pub fn all() -> Result<[(&'static str, Vec<u8>); 2], Box<dyn std::error::Error>> {
-    let finished = |bytes: Vec<u8>| minmaxer_workbook::recalculated(&bytes);
+    let finished = |bytes: Vec<u8>| super::recalculated(&bytes);
     Ok([("taxes.xlsx", finished(taxes()?)?), ("colony.xlsx", finished(colony()?)?)])
 }
 

@@ -6,6 +6,8 @@
 
 mod books;
 
+use minmaxer_workbook::recalculated;
+
 #[expect(clippy::disallowed_methods, reason = "this is a script, and no part of the crate")]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");

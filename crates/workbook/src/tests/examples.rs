@@ -3,7 +3,7 @@
 #[path = "../../examples/example_workbooks/books.rs"]
 mod books;
 
-use crate::Book;
+use crate::{Book, recalculated};
 
 #[test]
 fn the_examples_are_up_to_date() {
