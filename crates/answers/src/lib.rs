@@ -6,6 +6,7 @@ mod playtest;
 mod policy;
 mod prompt;
 mod reasons;
+mod sheet;
 mod solution;
 pub mod tiles;
 mod value;
@@ -20,6 +21,7 @@ pub use playtest::{
 pub use policy::{BestPolicy, MeanUnderPolicy, Opening, PolicyTable, Situation, Trust, Weighing};
 pub use prompt::Prompt;
 pub use reasons::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
+pub use sheet::{Aim, SolvedCell, SolvedConstraint, SolvedSheet};
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
 pub use value::{Member, Value};
 

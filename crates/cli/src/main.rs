@@ -13,6 +13,7 @@ mod run;
 mod solve;
 mod terminal;
 mod tiles;
+mod workbook;
 
 use std::process::ExitCode;
 use std::time::Instant;

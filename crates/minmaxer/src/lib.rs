@@ -30,6 +30,7 @@ mod rules;
 mod seating;
 mod solve;
 pub mod tiles;
+mod workbook;
 mod write;
 
 pub use answer::Answer;
@@ -37,6 +38,7 @@ pub use minmaxer_answers::{
     Band, BandTurn, DecisionUse, Figure, Length, NamedGame, OptionFlag, OptionUse, Playtest, Prompt, Rung, Sample,
     SearchEffort, Standing, Stopped, Unrun,
 };
+pub use minmaxer_answers::{Aim, SolvedCell, SolvedConstraint, SolvedSheet};
 pub use minmaxer_answers::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use minmaxer_answers::{
     BestPlay, BestPolicy, BotScore, Diagnostic, Effort, Ending, Event, Failure, FileId, Growth, Limit, MeanUnderPolicy,

@@ -32,6 +32,8 @@ pub struct Options {
     pub(crate) rotates: bool,
     pub(crate) measures_skill: bool,
     pub(crate) person: Option<Person>,
+    /// Without its `set`.
+    pub(crate) workbook: minmaxer_workbook::Request,
 }
 
 /// How a long question is getting on.

@@ -26,6 +26,9 @@ pub(crate) struct Rules {
 impl Rules {
     pub fn compile(files: &Files, options: &Options) -> Result<Rules, Failure> {
         options.bots.iter().try_for_each(|bot| seating::budget(bot).map(drop))?;
+        if files.is_workbook() {
+            return Err(crate::workbook::refusal());
+        }
         let mut reader = Reader::new(files);
         let main = reader.main()?;
         let (set, bots) = (options.set.clone(), options.bots.clone());
@@ -49,6 +52,11 @@ impl Rules {
             }),
             Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
         }
+    }
+
+    pub fn of_workbook(compiled: minmaxer_workbook::Compiled, setup: Setup, paths: Vec<PathBuf>) -> Rules {
+        let minmaxer_workbook::Compiled { program, warnings, sources, .. } = compiled;
+        Rules { program, setup, warnings, sources, paths, parameters: Vec::new() }
     }
 
     /// With every option of every choice open.
@@ -83,7 +91,7 @@ impl Rules {
     pub fn answer<T>(self, result: T, more_warnings: Vec<Diagnostic>) -> Answer<T> {
         let mut warnings = self.warnings;
         warnings.extend(more_warnings);
-        Answer { result, warnings, sources: self.sources, paths: self.paths, parameters: self.parameters }
+        Answer { result, warnings, sources: self.sources, paths: self.paths, parameters: self.parameters, sheet: None }
     }
 
     /// The model's warnings follow the mistake, since they may explain it.

@@ -12,6 +12,7 @@ mod odds;
 mod playtest;
 mod printable;
 mod reasons;
+mod sheet;
 mod text;
 mod tiles;
 
@@ -23,5 +24,7 @@ pub use odds::{odds_csv, odds_json};
 pub use book::playtest_book;
 pub use playtest::playtest_json;
 pub use text::{playtest_text, prompt_text};
+pub use sheet::sheet_json;
+pub use text::sheet_text;
 pub use text::{odds_text, play_text, recent_steps, solution_text};
 pub use tiles::{saved_json, tile_check_json, tile_check_text, tiling_json, tiling_text};

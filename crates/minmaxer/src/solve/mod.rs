@@ -16,7 +16,7 @@ mod weighing;
 
 use minmaxer_answers::{Effort, Failure, Reasons, Solution};
 
-pub(crate) use self::planning::Planned;
+pub(crate) use self::planning::{Planned, through_positions};
 pub(crate) use self::routing::best_plan;
 use crate::files::Files;
 use crate::policy::BEST_BOT;
@@ -25,6 +25,9 @@ use crate::{Answer, Options, limits, policy};
 
 pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>, Failure> {
     crate::seating::refuse_unfit(&options.bots, false)?;
+    if files.is_workbook() {
+        return crate::workbook::solve(files, options);
+    }
     limits::with_alarm(options, |alarm| {
         let rules = Rules::for_solving(files, options)?;
         policy::check_defined(&rules)?;
