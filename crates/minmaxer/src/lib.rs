@@ -19,6 +19,7 @@
 mod answer;
 mod engine;
 mod files;
+mod journal;
 mod limits;
 mod model;
 mod odds;

@@ -1,6 +1,7 @@
 //! How a question is asked. An option means the same to every question, and one that does not apply is ignored.
 
 use std::fmt::{self, Debug, Display, Formatter};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -23,6 +24,8 @@ pub struct Options {
     pub(crate) situations: Option<usize>,
     pub(crate) stop: Option<Arc<AtomicBool>>,
     pub(crate) listener: Option<Listener>,
+    pub(crate) journal: Option<PathBuf>,
+    pub(crate) resume: bool,
     pub(crate) switches: Switches,
     /// Set by a question that needs to know what has a name at each choice.
     pub(crate) scopes: bool,
@@ -117,6 +120,18 @@ impl Options {
     /// The listener is called often during a search, from its threads, and should return quickly.
     pub fn on_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.listener = Some(Listener(Arc::new(listener)));
+        self
+    }
+
+    /// Where a sweep or a tuning keeps its journal until it is finished. The folder is made, and removed once empty.
+    pub fn journal(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.journal = Some(folder.into());
+        self
+    }
+
+    /// Goes on from the [`journal`](Self::journal) of the same question, to the answer of an unbroken run.
+    pub fn resume(mut self, resume: bool) -> Self {
+        self.resume = resume;
         self
     }
 
