@@ -10,6 +10,7 @@ mod walk;
 
 use minmaxer_diagnostics::{Diagnostic, FileId, Sources};
 use minmaxer_ir::Program;
+use minmaxer_ir::study::{Study, Subject};
 
 pub use loading::{Loaded, Loader, MOST_FILES};
 pub use lower::{MOST_CELLS, MOST_CELLS_IN_ALL, MOST_STATEMENTS};
@@ -28,11 +29,17 @@ pub struct Request {
     pub bots: Vec<String>,
     /// Whether each choice lists what has a name there, for showing policies and for solving with secrets.
     pub scopes: bool,
+    /// Whether to fill in [`Compiled::study`].
+    pub study: bool,
+    /// What questions of checks and targets ask about. Each becomes a measure, after the model's own.
+    pub subjects: Vec<Subject>,
 }
 
 #[derive(Debug)]
 pub struct Compiled {
     pub program: Program,
+    /// Empty unless it was asked for.
+    pub study: Study,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -46,15 +53,15 @@ pub fn compile(
 ) -> Result<Compiled, Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let files = loading::load(main, sources, loader, &mut diagnostics);
-    let mut program = Program::default();
+    let (mut program, mut study) = Default::default();
     if files.complete {
         let model = data::Model::new(&files, request, &mut diagnostics);
-        program = lower::lower(&model, sources, request, &mut diagnostics);
+        (program, study) = lower::lower(&model, sources, request, &mut diagnostics);
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup_by(|later, earlier| later.span == earlier.span && later.message == earlier.message);
     if diagnostics.iter().any(Diagnostic::is_mistake) {
         return Err(diagnostics);
     }
-    Ok(Compiled { program, warnings: diagnostics })
+    Ok(Compiled { program, study: if request.study { study } else { Study::default() }, warnings: diagnostics })
 }

@@ -13,6 +13,7 @@ mod passes;
 mod program;
 mod sights;
 mod stepping;
+pub mod study;
 mod tallies;
 mod telling;
 mod types;

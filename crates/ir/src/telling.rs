@@ -204,7 +204,8 @@ impl Machine<'_> {
 }
 
 impl Program {
-    pub(crate) fn scalar(&self, bits: i64, ty: &Type) -> Value {
+    /// The value that a cell of this type stands for.
+    pub fn scalar(&self, bits: i64, ty: &Type) -> Value {
         match ty {
             Type::Truth => Value::Truth(bits != 0),
             Type::Whole => Value::Whole(bits),

@@ -26,6 +26,10 @@ pub struct Options {
     pub(crate) switches: Switches,
     /// Set by a question that needs to know what has a name at each choice.
     pub(crate) scopes: bool,
+    /// Set by a question that needs the model's parameters, checks and targets.
+    pub(crate) study: bool,
+    /// What the questions of checks and targets ask about, to be compiled as further measures.
+    pub(crate) subjects: Vec<minmaxer_ir::study::Subject>,
 }
 
 /// How a long question is getting on.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use minmaxer_answers::{Diagnostic, Failure, Setup, Severity, Sources, Span};
 use minmaxer_compiler::{Request, compile};
 use minmaxer_ir::Program;
+use minmaxer_ir::study::{Question, Study};
 
 use crate::files::{Files, Reader};
 use crate::policy::BEST_BOT;
@@ -16,6 +17,8 @@ const LONGEST_BRIEF_TEXT: usize = 60;
 
 pub(crate) struct Rules {
     pub program: Program,
+    /// Empty unless compiled by `for_study`.
+    pub study: Study,
     /// What was asked. Its bots are those that the program was compiled for.
     pub setup: Setup,
     warnings: Vec<Diagnostic>,
@@ -38,10 +41,13 @@ impl Rules {
             set: setup.set.clone(),
             bots: setup.bots.iter().map(unsteered).collect(),
             scopes: options.scopes,
+            study: options.study,
+            subjects: options.subjects.clone(),
         };
         match compile(main, &mut sources, &mut reader, &request) {
             Ok(compiled) => Ok(Rules {
                 program: compiled.program,
+                study: compiled.study,
                 setup,
                 warnings: compiled.warnings,
                 sources,
@@ -54,6 +60,11 @@ impl Rules {
     /// With every option of every choice open.
     pub fn without_bots(files: &Files, options: &Options) -> Result<Rules, Failure> {
         Rules::compile(files, &Options { bots: Vec::new(), ..options.clone() })
+    }
+
+    /// Without bots, and with the model's parameters, checks and targets.
+    pub fn for_study(files: &Files, options: &Options) -> Result<Rules, Failure> {
+        Rules::without_bots(files, &Options { study: true, ..options.clone() })
     }
 
     /// Without bots, and with all that a policy needs.
@@ -79,6 +90,15 @@ impl Rules {
     pub fn failure(&self, mistake: Diagnostic) -> Failure {
         let diagnostics = std::iter::once(mistake).chain(self.warnings.iter().cloned()).collect();
         Failure { diagnostics, sources: self.sources.clone(), ..Failure::default() }
+    }
+}
+
+impl Options {
+    /// With a question's own settings and bots. The model then has a measure named `question.subject.name`.
+    pub(crate) fn for_question(&self, question: &Question) -> Options {
+        let mut options = question.set.iter().fold(self.clone(), |options, (path, value)| options.set(path, value));
+        options.subjects.push(question.subject.clone());
+        if question.bots.is_empty() { options } else { options.bots(&question.bots) }
     }
 }
 

@@ -83,7 +83,8 @@ impl<'a> Lower<'a> {
             Comparison::Greater | Comparison::AtMost => self.less(b, a),
         };
         let plain = matches!(comparison, Comparison::Equal | Comparison::In | Comparison::Less | Comparison::Greater);
-        (test.map(|test| if plain { test } else { self.not(test) }), other)
+        let holds = test.map(|test| if plain { test } else { self.not(test) });
+        (holds.inspect(|&holds| self.mark_comparison([a, b], holds)), other)
     }
 
     /// The type as which two values are compared.

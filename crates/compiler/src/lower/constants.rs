@@ -117,7 +117,7 @@ impl<'a> Lower<'a> {
         self.as_whole(&value, written.span)?.bits().ok_or(Skip)
     }
 
-    fn constant(&mut self, written: &'a Expr) -> Lowered<Value<'a>> {
+    pub(super) fn constant(&mut self, written: &'a Expr) -> Lowered<Value<'a>> {
         let calls = std::mem::take(&mut self.calls);
         let (block, value) = self.capture(|lower| lower.without_variables(written, &Type::Unknown));
         self.calls = calls;
@@ -150,7 +150,7 @@ impl<'a> Lower<'a> {
     }
 
     /// Runs a block that reads nothing from outside, and gives the value that it leaves.
-    fn evaluate(&mut self, block: Block, value: Value<'a>) -> Result<Value<'a>, Option<Diagnostic>> {
+    pub(super) fn evaluate(&mut self, block: Block, value: Value<'a>) -> Result<Value<'a>, Option<Diagnostic>> {
         match value {
             Value::Unknown => return Err(None),
             Value::Series(_) => return Ok(value),

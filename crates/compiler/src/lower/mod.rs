@@ -14,11 +14,13 @@ mod constructors;
 mod conversions;
 mod each;
 mod expressions;
+mod formulas;
 mod lists;
 mod luck;
 mod names;
 mod numbers;
 mod options;
+mod parameters;
 mod places;
 mod questions;
 mod ranges;
@@ -37,6 +39,7 @@ mod wording;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use minmaxer_diagnostics::{Diagnostic, Severity, Sources, Span};
+use minmaxer_ir::study::Study;
 use minmaxer_ir::{Block, Label, Program, Type};
 use minmaxer_syntax::tree::Item;
 
@@ -82,6 +85,9 @@ struct Lower<'a> {
     constants: Constants<'a>,
 
     program: Program,
+    study: Study,
+    /// Where each path is in `study.varied`, and whether its whole column was named.
+    varied: BTreeMap<String, (usize, bool)>,
     /// The block being written.
     out: Block,
     diagnostics: BTreeMap<Option<Span>, Diagnostic>,
@@ -126,7 +132,7 @@ pub(crate) fn lower(
     sources: &Sources,
     request: &Request,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Program {
+) -> (Program, Study) {
     let mut inference = Inference::default();
     let mut walked = 0;
     while walked < MOST_WALKED {
@@ -146,12 +152,12 @@ pub(crate) fn lower(
                 let hint = "give each variable that it uses a first value that depends on none of the others";
                 diagnostics.push(Diagnostic::mistake(span, "the type of this cannot be worked out").hint(hint));
             }
-            return lower.program;
+            return (lower.program, lower.study);
         }
     }
     let message = "too many variables take their types from each other for those types to be worked out";
     diagnostics.push(Diagnostic::unplaced(message).hint("start each variable that will hold fractions at `0.0`"));
-    Program::default()
+    Default::default()
 }
 
 impl<'a> Lower<'a> {
@@ -163,6 +169,8 @@ impl<'a> Lower<'a> {
             inference,
             constants: Constants::default(),
             program: Program::default(),
+            study: Study::default(),
+            varied: BTreeMap::new(),
             out: Block::new(),
             diagnostics: BTreeMap::new(),
             scope: Scope::default(),
@@ -199,12 +207,18 @@ impl<'a> Lower<'a> {
         });
         self.emit(minmaxer_ir::Stmt::Block { label: PLAY, body: rules.0 });
         self.measures();
+        self.subjects();
         self.discard(|lower| {
             lower.uncalled_functions();
             lower.unused_strategy_lines();
             lower.invariants();
             lower.studies();
         });
+        if self.request.study {
+            self.list_parameters();
+            self.program.body.clear();
+            self.study.program = self.program.clone();
+        }
         self.program.body = std::mem::take(&mut self.out);
     }
 

@@ -1,11 +1,12 @@
-//! Measures and the goal, which are worked out when play ends; and checks, `vary` and targets, which are typed.
+//! Measures and the goal, which are worked out when play ends; and checks, `vary` and targets.
 
 use std::sync::Arc;
 
 use minmaxer_diagnostics::{Diagnostic, Span};
-use minmaxer_ir::{Event, Keys, Stmt, Type};
+use minmaxer_ir::{Event, Keys, Operand, Stmt, Type};
 use minmaxer_syntax::tree::{Argument, Direction, Expr, ExprKind, Goal, Item, Name, Step};
 
+use super::formulas::Asked;
 use super::scope::{Realm, Role};
 use super::value::Value;
 use super::{Lower, Lowered, Skip};
@@ -90,7 +91,7 @@ impl<'a> Lower<'a> {
         }
         let all = self.blank(&Type::Array(Keys::Members(seats), Arc::new(scores[0].ty())), goal.span)?;
         for (score, offset) in scores.iter().zip(0..) {
-            let own = self.item(&all, minmaxer_ir::Operand::Whole(offset));
+            let own = self.item(&all, Operand::Whole(offset));
             self.store(&own, score, goal.span)?;
         }
         Ok(Value::Place(all))
@@ -116,8 +117,8 @@ impl<'a> Lower<'a> {
     pub(super) fn studies(&mut self) {
         for item in self.model.items {
             self.in_realm(Realm::Study { asking: false }, |lower| match item {
-                Item::Check { condition, .. } => drop(lower.condition(condition)),
-                Item::Target { value, .. } => drop(lower.real(value)),
+                Item::Check { name, condition } => lower.check(&name.text, condition),
+                Item::Target { direction, value } => lower.tuning_target(*direction, value),
                 Item::Vary { path, values } => drop(lower.vary(path, values)),
                 _ => {}
             });
@@ -171,10 +172,10 @@ impl<'a> Lower<'a> {
             };
             return Err(self.mistake(values.span, message, hint));
         }
-        Ok(())
+        if self.request.study { self.keep_varied(path, values) } else { Ok(()) }
     }
 
-    /// `mean`, `percentile`, `best` or `possible`. Gives something of the answer's type.
+    /// `mean`, `percentile`, `best` or `possible`. Gives the place where the host will put its answer.
     pub(super) fn question(
         &mut self,
         name: &str,
@@ -190,34 +191,42 @@ impl<'a> Lower<'a> {
             .iter()
             .filter_map(|argument| Some(self.setting(argument.name.as_ref()?, &argument.value)))
             .collect();
-        if let Some(share) = plain.get(1)
-            && let minmaxer_ir::Operand::Real(known) = self.real(share)?
+        let share = plain.get(1).map_or(Ok(Operand::ZERO), |share| self.real(share))?;
+        if let Operand::Real(known) = share
             && !(0.0..=1.0).contains(&known)
         {
-            return Err(self.mistake(share.span, "a percentile lies from 0% to 100%", "write it like `90%`"));
+            return Err(self.mistake(plain[1].span, "a percentile lies from 0% to 100%", "write it like `90%`"));
         }
         self.scope.context.realm = Realm::Study { asking: true };
-        let value = self.expr(plain[0], &Type::Unknown);
+        let value = self.discard(|lower| lower.expr(plain[0], &Type::Unknown));
         self.scope.context.realm = Realm::Study { asking: false };
-        settings.into_iter().collect::<Lowered<()>>()?;
+        let set = settings.into_iter().filter_map(Result::transpose).collect::<Lowered<_>>()?;
         let ty = match name {
             "possible" => self.as_truth(&value, plain[0].span).map(|_| Type::Truth)?,
             "mean" => self.as_number(&value, plain[0].span).map(|_| Type::Real)?,
             "percentile" => self.as_number(&value, plain[0].span)?.1,
-            _ => self.storable(value, span)?.ty(),
+            _ => {
+                self.discard(|lower| lower.storable(value, span)).map(|value| self.type_under_best_play(value.ty()))?
+            }
         };
         let answer = self.allocate(&ty, span)?;
+        self.mark_question(Asked { name, subject: plain[0], share, arguments, set, answer: &answer, span })?;
         Ok(self.read(&answer))
     }
 
-    /// A named argument of a question.
-    fn setting(&mut self, name: &'a Name, written: &'a Expr) -> Lowered<()> {
+    /// A named argument of a question: a parameter and its value, or `None` for `bots`.
+    fn setting(&mut self, name: &'a Name, written: &'a Expr) -> Lowered<Option<(String, Operand, Type)>> {
         let model = self.model;
         if let Some(&(Declared::Param(own), _)) = model.names.get(name.text.as_str()) {
             let ty = self.param(&name.text, own, name.span)?.ty();
             let value = self.expr(written, &ty);
-            let fits = matches!(value, Value::Scalar(..)) && self.fits(&value.ty(), &ty);
-            return if fits { Ok(()) } else { Err(self.unwanted(&value, written.span, &self.describe(&ty), "")) };
+            return match &value {
+                Value::Scalar(operand, own) if self.fits(own, &ty) => {
+                    let own = if *own == Type::Truth && ty != Type::Truth { Type::Whole } else { own.clone() };
+                    Ok(Some((name.text.clone(), *operand, own)))
+                }
+                _ => Err(self.unwanted(&value, written.span, &self.describe(&ty), "")),
+            };
         } else if name.text != "bots" {
             let params = model
                 .names
@@ -249,7 +258,7 @@ impl<'a> Lower<'a> {
             Some(bot) => Err(self.report(
                 Diagnostic::mistake(written.span, format!("there is no bot named `{bot}`")).suggest(bot, known()),
             )),
-            None => Ok(()),
+            None => Ok(None),
         }
     }
 }
