@@ -1,17 +1,21 @@
 //! Minmaxer's answers as plain data. Nothing here knows how they were found, or how they are drawn.
 
+mod check;
 mod odds;
 mod play;
 mod policy;
 mod solution;
+mod sweep;
 pub mod tiles;
 mod value;
 
+pub use check::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
 pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources, Span};
 pub use odds::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use play::{Ending, Event, Named, Play, Setup};
 pub use policy::{BestPolicy, MeanUnderPolicy, Opening, PolicyTable, Situation, Trust, Weighing};
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
+pub use sweep::{Axis, Flip, OptionWorth, Point, PointAnswer, PointStatus, Reading, Sensitivity, Sweep, SweepMethod};
 pub use value::{Member, Value};
 
 /// Why a question got no answer: mistakes in the input, found before or during play, or a refusal.

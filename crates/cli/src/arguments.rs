@@ -71,6 +71,12 @@ pub enum Command {
     /// What is the best play? For one player or two opposed ones, with luck and secrets too
     #[command(after_help = SOLVE_EXAMPLES)]
     Solve(Solve),
+    /// Where does the answer change? Solves or plays the model at many values of one or two numbers
+    #[command(after_help = crate::sweep::EXAMPLES)]
+    Sweep(crate::sweep::Sweep),
+    /// Does the design still hold? Passes or fails each `check` of a model, or of all models in a folder
+    #[command(after_help = crate::check::EXAMPLES)]
+    Check(crate::check::Check),
     /// Tile rules: prove them on every map, apply them, draw them, and export them for a game
     #[command(subcommand, after_help = crate::tiles::EXAMPLES)]
     Tiles(crate::tiles::Tiles),

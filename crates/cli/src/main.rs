@@ -4,12 +4,15 @@
 mod amounts;
 mod arguments;
 mod bench;
+mod check;
+mod journal;
 mod mistakes;
 mod odds;
 mod out;
 mod progress;
 mod run;
 mod solve;
+mod sweep;
 mod terminal;
 mod tiles;
 
@@ -35,6 +38,8 @@ fn main() -> ExitCode {
         Ok(Command::Run(arguments)) => run::run(&arguments),
         Ok(Command::Odds(arguments)) => odds::odds(&arguments, started),
         Ok(Command::Solve(arguments)) => solve::solve(&arguments, started),
+        Ok(Command::Sweep(arguments)) => sweep::sweep(&arguments, started),
+        Ok(Command::Check(arguments)) => check::check(&arguments, started),
         Ok(Command::Tiles(command)) => tiles::tiles(&command),
         Ok(Command::Bench(arguments)) => bench::bench(&arguments),
         Err(failure) => Err(failure),

@@ -25,7 +25,7 @@ pub fn explain(failure: Failure) -> Exit {
     Exit::Refused
 }
 
-fn save(mut play: Play) -> io::Result<PathBuf> {
+pub fn save(mut play: Play) -> io::Result<PathBuf> {
     play.events.retain(|event| matches!(event, Event::Choice { .. } | Event::Luck { .. }));
     if play.events.len() > MOST_SAVED_BOT_STEPS && !play.setup.bots.is_empty() {
         play.events.clear();

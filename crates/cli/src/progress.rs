@@ -67,5 +67,6 @@ fn draw_until(doing: &str, done: &Receiver<()>, latest: &Mutex<Progress>, limits
 
 fn words(doing: &str, progress: &Progress, elapsed: Duration) -> String {
     let best = progress.best.as_ref().map_or(doing.to_string(), |score| format!("Best so far: {score}"));
+    let best = progress.points.map_or(best, |(done, asked)| format!("{doing}: {done} of {asked} points"));
     format!("{best} ({} s, {} steps). Ctrl-C stops here.", elapsed.as_secs(), HumanCount(progress.effort.steps))
 }

@@ -33,7 +33,11 @@ pub fn complain(failure: &Failure) {
 
 /// Warnings follow the answer, where a long table cannot push them out of sight.
 pub fn warn<T>(answer: &Answer<T>) {
-    paragraph(&report::diagnostics(&answer.warnings, &answer.sources, has_color()));
+    paragraph(&warnings(answer));
+}
+
+pub fn warnings<T>(answer: &Answer<T>) -> String {
+    report::diagnostics(&answer.warnings, &answer.sources, has_color())
 }
 
 /// Shows the line at which a play met a dead end, if it did.

@@ -17,6 +17,7 @@
 //! Later versions add fields and variants to the answers. Read them by name, and give each `match` a `_` arm.
 
 mod answer;
+mod check;
 mod engine;
 mod files;
 mod journal;
@@ -26,8 +27,11 @@ mod odds;
 mod options;
 mod play;
 mod policy;
+mod rewriting;
 mod rules;
 mod solve;
+mod sweep;
+mod ties;
 pub mod tiles;
 
 pub use answer::Answer;
@@ -37,9 +41,12 @@ pub use minmaxer_answers::{
     Member, Named, Opening, Play, PolicyTable, Setup, Severity, Shortfall, Situation, Solution, SourceFile, Sources,
     Span, Ties, Trust, Untaken, Value, Verdict, Weighing,
 };
+pub use minmaxer_answers::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
+pub use minmaxer_answers::{Axis, Flip, OptionWorth, Point, PointAnswer, PointStatus, Reading, Sensitivity, Sweep, SweepMethod};
 pub use minmaxer_report as report;
 pub use model::Model;
 #[doc(hidden)]
 pub use options::Switches;
 pub use options::{Options, Progress};
 pub use play::Replay;
+pub use sweep::Over;

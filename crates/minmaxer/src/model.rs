@@ -55,6 +55,22 @@ impl Model {
         with_deep_stack(|| odds::odds(&self.files, options))
     }
 
+    /// Asks one question at many settings, and says where its answer changes. [`Options::time`] is for the whole
+    /// sweep, and the limits on work and games are for each point.
+    pub fn sweep(&self, over: &crate::Over, options: &Options) -> Result<Answer<crate::Sweep>, Failure> {
+        with_deep_stack(|| crate::sweep::sweep(&self.files, over, options))
+    }
+
+    /// Passes or fails each `check` of the model, or leaves it undecided. A model with no check is refused.
+    pub fn check(&self, options: &Options) -> Result<Answer<crate::Checks>, Failure> {
+        with_deep_stack(|| crate::check::check(&self.files, options))
+    }
+
+    /// The names of the model's checks, in file order, without working them out.
+    pub fn check_names(&self, options: &Options) -> Result<Answer<Vec<String>>, Failure> {
+        with_deep_stack(|| crate::check::names(&self.files, options))
+    }
+
     /// Finds the best play for one player, or for two opposed ones. If a bot is named, also says how far it falls short.
     pub fn solve(&self, options: &Options) -> Result<Answer<Solution>, Failure> {
         with_deep_stack(|| solve::solve(&self.files, options))

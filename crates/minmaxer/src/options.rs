@@ -26,6 +26,8 @@ pub struct Options {
     pub(crate) listener: Option<Listener>,
     pub(crate) journal: Option<PathBuf>,
     pub(crate) resume: bool,
+    /// Set by a sweep that asks what an option is worth.
+    pub(crate) forbidden: Option<crate::rewriting::Forbidden>,
     pub(crate) switches: Switches,
     /// Set by a question that needs to know what has a name at each choice.
     pub(crate) scopes: bool,
@@ -42,6 +44,8 @@ pub struct Progress {
     pub effort: Effort,
     /// The best score so far.
     pub best: Option<Value>,
+    /// How many points of a sweep are done, and how many it has asked for so far.
+    pub points: Option<(usize, usize)>,
 }
 
 /// For tests: each shortcut can be switched off, and proven values stay the same.

@@ -22,7 +22,7 @@ pub(crate) struct Rules {
     /// What was asked. Its bots are those that the program was compiled for.
     pub setup: Setup,
     warnings: Vec<Diagnostic>,
-    sources: Sources,
+    pub sources: Sources,
     paths: Vec<PathBuf>,
 }
 
@@ -46,7 +46,7 @@ impl Rules {
         };
         match compile(main, &mut sources, &mut reader, &request) {
             Ok(compiled) => Ok(Rules {
-                program: compiled.program,
+                program: options.forbidden.iter().fold(compiled.program, |program, option| option.applied(program)),
                 study: compiled.study,
                 setup,
                 warnings: compiled.warnings,
@@ -72,6 +72,12 @@ impl Rules {
         let rules = Rules::without_bots(files, options)?;
         let needs_scopes = rules.program.players == 2 || rules.program.has_luck();
         if needs_scopes { Rules::without_bots(files, &Options { scopes: true, ..options.clone() }) } else { Ok(rules) }
+    }
+
+    /// The same model, with a program that was made from its own.
+    pub fn with_program(&self, program: Program) -> Rules {
+        let (setup, warnings, sources) = (self.setup.clone(), self.warnings.clone(), self.sources.clone());
+        Rules { program, study: Study::default(), setup, warnings, sources, paths: self.paths.clone() }
     }
 
     /// What the model says at a place, if that is short enough for a label.

@@ -152,7 +152,7 @@ fn add_dead_end(answer: &mut Json, play: &Play) {
     }
 }
 
-fn plan_json(play: &Play) -> Json {
+pub(crate) fn plan_json(play: &Play) -> Json {
     let step = |event: &Event| match event {
         Event::Choice { decision, seat, option, .. } => {
             let mut choice = choice_json(decision, option);

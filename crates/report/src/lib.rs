@@ -2,6 +2,7 @@
 //!
 //! Every function returns whole lines, each with its line end, or else nothing. The same answer gives the same bytes.
 
+mod check;
 mod columns;
 mod csv;
 mod diagnostics;
@@ -9,12 +10,16 @@ mod gap;
 mod json;
 mod odds;
 mod printable;
+mod sweep;
 mod text;
 mod tiles;
 
 pub use crate::csv::{play_csv, policy_csv};
+pub use check::{checks_csv, checks_json, checks_junit};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use odds::{odds_csv, odds_json};
 pub use text::{odds_text, play_text, recent_steps, solution_text};
+pub use sweep::{sweep_csv, sweep_json};
+pub use text::{checks_text, sweep_text};
 pub use tiles::{saved_json, tile_check_json, tile_check_text, tiling_json, tiling_text};

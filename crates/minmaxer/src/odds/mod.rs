@@ -2,6 +2,7 @@
 //! are then estimated together, from seeded plays.
 
 mod asking;
+mod exactly;
 mod scheduling;
 mod telling;
 
@@ -11,6 +12,7 @@ use minmaxer_answers::{Diagnostic, Failure, Odds};
 use minmaxer_game::Game;
 
 use self::asking::Asking;
+pub(crate) use self::exactly::exact_odds_of;
 use crate::files::Files;
 use crate::policy::with_best_bot;
 use crate::rules::Rules;

@@ -41,6 +41,12 @@ pub(crate) fn check_defined(rules: &Rules) -> Result<(), Failure> {
     Err(undefined(rules, why, hint))
 }
 
+/// Whether a question was refused because best play means nothing in the model.
+pub(crate) fn is_undefined(failure: &Failure) -> bool {
+    let says_so = |first: &Diagnostic| first.message.starts_with("best play is defined") || first.message.ends_with("no best play");
+    failure.is_refusal && failure.diagnostics.first().is_some_and(says_so)
+}
+
 fn undefined(rules: &Rules, why: String, hint: &str) -> Failure {
     let message =
         format!("best play is defined for one player, or two whose scores always add to the same total, and {why}");
@@ -86,7 +92,7 @@ pub(crate) fn with_weighed<T>(
     })
 }
 
-fn explain(rules: &Rules, obstacle: Obstacle) -> Setback {
+pub(crate) fn explain(rules: &Rules, obstacle: Obstacle) -> Setback {
     let played = |path: &[Branch]| retrace(rules, path, |_, _| {}).map(|(playing, _)| playing.play);
     let refusal = match obstacle {
         Obstacle::Fault { fault, path } => return Setback::of_fault(fault, || played(&path).map(drop)),

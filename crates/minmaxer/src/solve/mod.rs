@@ -3,6 +3,7 @@
 mod bot;
 mod confirming;
 mod means;
+mod plain;
 mod planning;
 mod scoring;
 mod starts;
@@ -13,6 +14,7 @@ mod weighing;
 use minmaxer_answers::{Effort, Failure, Solution};
 
 pub(crate) use self::planning::{Planned, best_plan};
+pub(crate) use self::plain::solved;
 use crate::files::Files;
 use crate::policy::BEST_BOT;
 use crate::rules::Rules;

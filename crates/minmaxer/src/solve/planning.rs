@@ -49,7 +49,7 @@ pub(crate) fn best_plan(
             }
             if let Some(listener) = &options.listener {
                 let best = progress.best.and_then(|plan| scoring.terms(&plan.results).into_iter().next());
-                (listener.0)(&Progress { effort: effort(progress.effort), best });
+                (listener.0)(&Progress { effort: effort(progress.effort), best, ..Progress::default() });
             }
         };
         let mut searched =

@@ -1,6 +1,7 @@
 //! Answers as text for a terminal. Each part makes a block of lines, and an answer joins its blocks.
 
 mod board;
+mod check;
 mod layout;
 mod measures;
 mod odds;
@@ -10,10 +11,15 @@ mod policy;
 mod shortfall;
 mod solution;
 mod story;
+mod sweep;
 mod table;
 pub(crate) mod words;
 
+pub(crate) use check::check_details;
+pub use check::checks_text;
 pub use odds::odds_text;
 pub use play::play_text;
 pub use solution::solution_text;
 pub use story::recent_steps;
+pub use sweep::sweep_text;
+pub(crate) use sweep::{answer_words, flip_words};

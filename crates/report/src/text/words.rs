@@ -15,6 +15,11 @@ pub(crate) fn grouped(count: u64) -> String {
     }
 }
 
+/// Words, for a table of values.
+pub(crate) fn as_value(words: impl Into<String>) -> Value {
+    Value::Member(minmaxer_answers::Member::Named { identifier: String::new(), title: words.into() })
+}
+
 /// Rounded to so many significant digits, but never beyond the units.
 pub(super) fn rounded(real: f64, digits: usize) -> Value {
     let shortest: f64 = format!("{real:.*e}", digits - 1).parse().unwrap_or(real);

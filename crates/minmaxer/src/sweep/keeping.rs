@@ -1,0 +1,130 @@
+//! Points as the journal holds them. Unlike the JSON of an answer, this loses nothing.
+
+use minmaxer_answers::{Member, Named, Point, PointAnswer, PointStatus, Reading, Value};
+use minmaxer_game::Branch;
+use minmaxer_study::{Found, Standing};
+use serde_json::{Value as Json, json};
+
+use super::measuring::Plan;
+
+pub(super) fn found_json(Found { point, plan, noise, is_mean }: &Found<Plan>) -> Json {
+    let reading = |own: &Reading| json!([own.name, value_json(&own.value), own.stderr]);
+    let answer = point.answer.as_ref().map(|answer| match answer {
+        PointAnswer::Order(order) => json!(["order", named_json(order)]),
+        PointAnswer::Opening(options) => json!(["opening", named_json(options)]),
+        PointAnswer::Measure(value) => json!(["measure", value_json(value)]),
+        PointAnswer::Infeasible => json!(["infeasible"]),
+        PointAnswer::Unbounded => json!(["unbounded"]),
+    });
+    json!({
+        "set": named_json(&point.set),
+        "status": point.status.label(),
+        "score": point.score.as_ref().map(reading),
+        "measures": point.measures.iter().map(reading).collect::<Json>(),
+        "answer": answer,
+        "games": point.games,
+        "unfinished": point.unfinished,
+        "terms": plan.terms.iter().map(value_json).collect::<Json>(),
+        "branches": plan.branches.as_ref().map(|branches| Vec::from_iter(branches.iter().map(|branch| branch.0))),
+        "may_tie": plan.may_tie,
+        "tied_openings": named_json(&plan.tied_openings),
+        "steps": plan.steps,
+        "noise": noise,
+        "is_mean": is_mean,
+    })
+}
+
+pub(super) fn found_from(json: &Json) -> Option<Found<Plan>> {
+    let reading = |own: &Json| Some(Reading { name: own[0].as_str()?.into(), value: value_from(&own[1])?, stderr: own[2].as_f64() });
+    let answer = match (json["answer"][0].as_str(), &json["answer"][1]) {
+        (None, _) => None,
+        (Some("order"), order) => Some(PointAnswer::Order(named_from(order)?)),
+        (Some("opening"), options) => Some(PointAnswer::Opening(named_from(options)?)),
+        (Some("measure"), value) => Some(PointAnswer::Measure(value_from(value)?)),
+        (Some("infeasible"), _) => Some(PointAnswer::Infeasible),
+        (Some(_), _) => Some(PointAnswer::Unbounded),
+    };
+    let point = Point {
+        set: named_from(&json["set"])?,
+        status: PointStatus::ALL.into_iter().find(|status| json["status"] == status.label())?,
+        score: reading(&json["score"]),
+        measures: each(&json["measures"], reading)?,
+        answer,
+        games: json["games"].as_u64(),
+        unfinished: json["unfinished"].as_f64()?,
+    };
+    let plan = Plan {
+        terms: each(&json["terms"], value_from)?,
+        branches: each(&json["branches"], |code| code.as_i64().map(Branch)),
+        may_tie: json["may_tie"].as_bool()?,
+        tied_openings: named_from(&json["tied_openings"])?,
+        steps: json["steps"].as_u64()?,
+        is_cramped: false,
+    };
+    Some(Found { point, plan, noise: each(&json["noise"], Json::as_f64)?, is_mean: json["is_mean"].as_bool()? })
+}
+
+pub(super) fn standing_json(standing: &Standing<Plan>) -> Json {
+    match standing {
+        Standing::StillBest(kept) => found_json(kept),
+        Standing::Beaten => json!("beaten"),
+        Standing::Unknown => json!("unknown"),
+    }
+}
+
+pub(super) fn standing_from(json: &Json) -> Option<Standing<Plan>> {
+    match json.as_str() {
+        Some("beaten") => Some(Standing::Beaten),
+        Some(_) => Some(Standing::Unknown),
+        None => Some(Standing::StillBest(Box::new(found_from(json)?))),
+    }
+}
+
+fn each<T>(json: &Json, read: impl Fn(&Json) -> Option<T>) -> Option<Vec<T>> {
+    json.as_array()?.iter().map(read).collect()
+}
+
+fn named_json(all: &[Named]) -> Json {
+    all.iter().map(|(name, value)| json!([name, value_json(value)])).collect()
+}
+
+fn named_from(json: &Json) -> Option<Vec<Named>> {
+    each(json, |pair| Some((pair[0].as_str()?.to_string(), value_from(&pair[1])?)))
+}
+
+fn value_json(value: &Value) -> Json {
+    let all = |items: &[Value]| items.iter().map(value_json).collect::<Json>();
+    match value {
+        Value::Whole(whole) => json!(whole),
+        Value::Truth(truth) => json!(truth),
+        Value::None => json!(["none"]),
+        Value::Real(real) => json!(["real", real]),
+        Value::Member(Member::Named { identifier, title }) => json!(["named", identifier, title]),
+        Value::Member(Member::Row(row)) => json!(["row", row]),
+        Value::Member(Member::Seat(seat)) => json!(["seat", seat]),
+        Value::Member(Member::Cell(x, y)) => json!(["cell", x, y]),
+        Value::Array(entries) => {
+            json!(["array", Vec::from_iter(entries.iter().map(|(key, item)| [value_json(key), value_json(item)]))])
+        }
+        Value::List(items) => json!(["list", all(items)]),
+        Value::Bag(items) => json!(["bag", all(items)]),
+        Value::Record(fields) => json!(["record", named_json(fields)]),
+    }
+}
+
+fn value_from(json: &Json) -> Option<Value> {
+    let (first, second) = (&json[1], &json[2]);
+    Some(match json[0].as_str() {
+        None => return json.as_i64().map(Value::Whole).or(json.as_bool().map(Value::Truth)),
+        Some("none") => Value::None,
+        Some("real") => Value::Real(first.as_f64()?),
+        Some("named") => Value::Member(Member::Named { identifier: first.as_str()?.into(), title: second.as_str()?.into() }),
+        Some("row") => Value::Member(Member::Row(first.as_i64()?)),
+        Some("seat") => Value::Member(Member::Seat(first.as_i64()?)),
+        Some("cell") => Value::Member(Member::Cell(first.as_i64()?, second.as_i64()?)),
+        Some("array") => Value::Array(each(first, |pair| value_from(&pair[0]).zip(value_from(&pair[1])))?),
+        Some("list") => Value::List(each(first, value_from)?),
+        Some("bag") => Value::Bag(each(first, value_from)?),
+        Some(_) => Value::Record(named_from(first)?),
+    })
+}
