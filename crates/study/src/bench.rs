@@ -32,6 +32,14 @@ pub struct Found<P> {
     pub is_mean: bool,
 }
 
+impl<P> Found<P> {
+    /// Whether its answer is proven, or was the same in every game.
+    pub(crate) fn is_firm(&self) -> bool {
+        let is_steady = self.point.status == PointStatus::Estimated && self.noise.iter().all(|&noise| noise == 0.0);
+        self.point.status.is_sure() || (is_steady && self.is_mean)
+    }
+}
+
 pub enum Standing<P> {
     /// With the point as it is under that answer.
     StillBest(Box<Found<P>>),

@@ -29,7 +29,7 @@ pub fn points_and_flips<B: Bench>(bench: &B, axes: &[Axis]) -> Result<(Vec<Point
                     Step::Same(Some(kept)) if is_first => found[to] = *kept,
                     Step::Same(_) | Step::Blank => {}
                     Step::Flipped { is_uncertain } => {
-                        if axis.is_real && found[from].point.status.is_sure() && !is_uncertain {
+                        if axis.is_real && found[from].is_firm() && found[to].is_firm() && !is_uncertain {
                             gaps.extend(Gap::new(flips.len(), number, &found[from], &found[to]));
                         }
                         flips.extend(flip(number, &found[from].point, &found[to].point, is_uncertain));
@@ -94,7 +94,7 @@ fn narrowed<B: Bench>(bench: &B, mut gaps: Vec<Gap<B::Plan>>) -> Result<Vec<Gap<
         let middles = bench.measure(&gaps.iter().map(middle).collect::<Vec<_>>())?;
         for (mut gap, found) in std::mem::take(&mut gaps).into_iter().zip(middles) {
             match step(bench, &gap.old, &found)? {
-                _ if !found.point.status.is_sure() => continue,
+                _ if !found.is_firm() => continue,
                 Step::Same(_) => (gap.ends.0, gap.novelties) = (gap.middle(), 0),
                 Step::Flipped { is_uncertain: false } => {
                     let answers = gap.new.point.answer.as_ref().zip(found.point.answer.as_ref());

@@ -134,9 +134,7 @@ fn with_players(
     let rules = &Rules::compile(inquiry.files, options)?;
     let measures: Vec<&str> = questions.iter().map(|question| question.subject.name.as_str()).collect();
     let opened = Opened::new(&rules.program, &measures).ok_or_else(|| rules.failure(own_fault("a question has no measure")));
-    let mut opened = opened?.without_goal();
-    (0..questions.len()).for_each(|cell| opened.prefer(cell, true));
-    let (job, mut later) = (Job { files: inquiry.files, rules, options, program: &opened.closed() }, Vec::new());
+    let (job, mut later) = (Job { files: inquiry.files, rules, options, program: &opened?.scoring_the_cells() }, Vec::new());
     inquiry.sampling.with_sampler(job, warnings, |sampler| {
         let play = |games: Range<u64>, each: &mut dyn FnMut(Option<&[f64]>)| sampler.play(rules.setup.seed, games, each);
         let all: Vec<&Play<'_>> = ready.iter().map(|play| *play as &Play<'_>).chain([&play as &Play<'_>]).collect();

@@ -30,6 +30,12 @@ impl Opened {
         self
     }
 
+    /// The program whose results are the cells themselves.
+    pub fn scoring_the_cells(self) -> Program {
+        let opened = self.without_goal();
+        Opened { terms: opened.cells.clone(), ..opened }.closed()
+    }
+
     /// Adds a term that prefers plays in which a cell is high, or low.
     pub fn prefer(&mut self, cell: usize, high: bool) {
         let cell = self.cells[cell];

@@ -1,4 +1,4 @@
-//! One point: from what `solve`, `odds` or `playtest` says to a row of the sweep.
+//! One point: from what `solve` or `odds` says to a row of the sweep.
 
 use std::collections::BTreeSet;
 
@@ -13,10 +13,8 @@ use super::scheduling::Workbench;
 use super::{is_part, watched};
 use crate::rules::Rules;
 use crate::solve::solved;
-use crate::{Options, odds, playtest};
+use crate::{Options, odds};
 
-/// At each point, unless the options say.
-const USUAL_GAMES: u64 = 10_000;
 /// An approximate equilibrium takes nearly every option now and then.
 const LEAST_SHARE: f64 = 0.01;
 
@@ -54,16 +52,7 @@ impl Workbench<'_> {
                 found.plan.is_cramped = odds.inexact.as_ref().is_some_and(|inexact| inexact.limit.is_some_and(cramps));
                 Ok(found)
             }
-            SweepMethod::Playtest => {
-                let options = &Options { games: options.games.or(Some(USUAL_GAMES)), ..options.clone() };
-                let played = playtest::playtest(self.files, options)?;
-                self.warn(played.warnings.iter().filter(|warning| warning.span.is_none()).cloned());
-                let status = if played.dead_ends < played.games { PointStatus::Estimated } else { PointStatus::NoneFound };
-                let mut found = self.of_measures(status, &played.measures);
-                found.point.unfinished = played.dead_ends as f64 / played.games.max(1) as f64;
-                found.point.games = Some(played.games);
-                Ok(found)
-            }
+            SweepMethod::Playtest => self.played(options),
         }
     }
 
@@ -138,7 +127,7 @@ impl Workbench<'_> {
     }
 
     /// A measure that is no number is read as its likeliest value.
-    fn of_measures(&self, status: PointStatus, measures: &[MeasureOdds]) -> Found<Plan> {
+    pub(super) fn of_measures(&self, status: PointStatus, measures: &[MeasureOdds]) -> Found<Plan> {
         let (mut readings, mut noise) = (Vec::new(), Vec::new());
         for measure in measures {
             let mut likeliest: Vec<&(Value, f64)> = measure.distribution.iter().collect();
@@ -146,7 +135,8 @@ impl Workbench<'_> {
             let (value, stderr, own_noise) = match (measure.mean, &likeliest[..]) {
                 (Some(mean), _) => {
                     let stderr = if let Basis::Sampled { stderr, .. } = mean.basis { stderr } else { None };
-                    (Value::Real(mean.value), stderr, stderr.unwrap_or(0.0))
+                    let is_one_game = matches!(mean.basis, Basis::Sampled { games: 1, .. });
+                    (Value::Real(mean.value), stderr, if is_one_game { f64::MAX } else { stderr.unwrap_or(0.0) })
                 }
                 (None, [(value, chance), others @ ..]) => {
                     let second = others.first().map_or(0.0, |(_, chance)| *chance);

@@ -2,6 +2,7 @@
 
 mod keeping;
 mod measuring;
+mod playing;
 mod request;
 mod scheduling;
 mod standing;

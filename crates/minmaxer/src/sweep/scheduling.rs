@@ -19,6 +19,7 @@ use super::keeping;
 use super::measuring::{Plan, at, blank};
 use crate::files::Files;
 use crate::journal::Journal;
+use crate::playtest::Sampling;
 use crate::rewriting::Forbidden;
 use crate::{Options, Progress, Switches, limits};
 
@@ -38,6 +39,7 @@ pub(super) struct Workbench<'a> {
     pub watch: Option<&'a str>,
     /// Set for the values that a survey picks by itself: the most steps of a plan. A mistake there is only a blank.
     pub probing: OnceLock<Option<u64>>,
+    pub sampling: Sampling,
     journal: &'a Journal,
     started: Instant,
     /// The steps of the latest proven plan that had the whole machine.
@@ -61,8 +63,8 @@ pub(super) struct Task {
 
 impl<'a> Workbench<'a> {
     pub fn new(files: &'a Files, options: &'a Options, (method, watch): (SweepMethod, Option<&'a str>), journal: &'a Journal, started: Instant) -> Self {
-        let (probing, proof_steps, counts, warnings) = Default::default();
-        Workbench { files, options, method, watch, probing, journal, started, proof_steps, counts, warnings }
+        let (probing, sampling, proof_steps, counts, warnings) = Default::default();
+        Workbench { files, options, method, watch, probing, sampling, journal, started, proof_steps, counts, warnings }
     }
 
     pub fn warn(&self, new: impl IntoIterator<Item = Diagnostic>) {
