@@ -142,7 +142,7 @@ impl Case<'_> {
                 None => work /= 4,
             }
         }
-        let is_settled = |question| self.settled.iter().any(|(settled, _)| settled == question);
+        let is_settled = |question: &Question| self.settled.iter().any(|(settled, _)| settled == question);
         samples.retain(|sample| !sample.questions.iter().all(is_settled));
         Ok(())
     }
