@@ -1,5 +1,6 @@
 //! Minmaxer's answers as plain data. Nothing here knows how they were found, or how they are drawn.
 
+mod check;
 mod odds;
 mod play;
 mod playtest;
@@ -8,9 +9,11 @@ mod prompt;
 mod reasons;
 mod sheet;
 mod solution;
+mod sweep;
 pub mod tiles;
 mod value;
 
+pub use check::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
 pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources, Span};
 pub use odds::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use play::{Ending, Event, Named, Play, Setup};
@@ -23,6 +26,7 @@ pub use prompt::Prompt;
 pub use reasons::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
 pub use sheet::{Aim, SolvedCell, SolvedConstraint, SolvedSheet};
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
+pub use sweep::{Axis, Flip, OptionWorth, Point, PointAnswer, PointStatus, Reading, Sensitivity, Sweep, SweepMethod};
 pub use value::{Member, Value};
 
 /// Why a question got no answer: mistakes in the input, found before or during play, or a refusal.

@@ -77,6 +77,12 @@ pub enum Command {
     /// How does it play with bots? Plays many games, and reports on measures, seats and options
     #[command(after_help = crate::playtest::EXAMPLES)]
     Playtest(crate::playtest::Playtest),
+    /// Where does the answer change? Solves or plays the model at many values of one or two numbers
+    #[command(after_help = crate::sweep::EXAMPLES)]
+    Sweep(crate::sweep::Sweep),
+    /// Does the design still hold? Passes or fails each `check` of a model, or of all models in a folder
+    #[command(after_help = crate::check::EXAMPLES)]
+    Check(crate::check::Check),
     /// Tile rules: prove them on every map, apply them, draw them, and export them for a game
     #[command(subcommand, after_help = crate::tiles::EXAMPLES)]
     Tiles(crate::tiles::Tiles),

@@ -4,6 +4,8 @@
 mod amounts;
 mod arguments;
 mod bench;
+mod check;
+mod journal;
 mod mistakes;
 mod odds;
 mod out;
@@ -11,6 +13,7 @@ mod playtest;
 mod progress;
 mod run;
 mod solve;
+mod sweep;
 mod terminal;
 mod tiles;
 mod workbook;
@@ -38,6 +41,8 @@ fn main() -> ExitCode {
         Ok(Command::Odds(arguments)) => odds::odds(&arguments, started),
         Ok(Command::Solve(arguments)) => solve::solve(&arguments, started),
         Ok(Command::Playtest(arguments)) => playtest::playtest(&arguments, started),
+        Ok(Command::Sweep(arguments)) => sweep::sweep(&arguments, started),
+        Ok(Command::Check(arguments)) => check::check(&arguments, started),
         Ok(Command::Tiles(command)) => tiles::tiles(&command),
         Ok(Command::Bench(arguments)) => bench::bench(&arguments),
         Err(failure) => Err(failure),

@@ -12,6 +12,7 @@ mod walk;
 use minmaxer_answers::Named;
 use minmaxer_diagnostics::{Diagnostic, FileId, Sources};
 use minmaxer_ir::Program;
+use minmaxer_ir::study::{Study, Subject};
 
 use givens::Surveyor;
 pub use givens::{Given, Givens, Home};
@@ -34,11 +35,17 @@ pub struct Request {
     pub scopes: bool,
     /// Whether each statement of the rules says that it runs, for finding those that never do.
     pub lines: bool,
+    /// Whether to fill in [`Compiled::study`].
+    pub study: bool,
+    /// What questions of checks and targets ask about. Each becomes a measure, after the model's own.
+    pub subjects: Vec<Subject>,
 }
 
 #[derive(Debug)]
 pub struct Compiled {
     pub program: Program,
+    /// Empty unless it was asked for.
+    pub study: Study,
     pub warnings: Vec<Diagnostic>,
     /// Every `param` with its value, and then each cell that the request sets.
     pub parameters: Vec<Named>,
@@ -52,9 +59,8 @@ pub fn compile(
     loader: &mut dyn Loader,
     request: &Request,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    let (program, warnings, parameters) =
-        compiled(main, sources, loader, request, |all| Ok(all.parameters(&request.set)))?;
-    Ok(Compiled { program, warnings, parameters })
+    let (compiled, parameters) = compiled(main, sources, loader, request, |all| Ok(all.parameters(&request.set)))?;
+    Ok(Compiled { parameters, ..compiled })
 }
 
 /// Compiles like [`compile`], and tells what the model is given and where each value that `request` sets is written.
@@ -64,7 +70,7 @@ pub fn givens(
     loader: &mut dyn Loader,
     request: &Request,
 ) -> Result<Givens, Vec<Diagnostic>> {
-    Ok(compiled(main, sources, loader, request, |all| all.givens(&request.set))?.2)
+    Ok(compiled(main, sources, loader, request, |all| all.givens(&request.set))?.1)
 }
 
 fn compiled<T>(
@@ -73,7 +79,7 @@ fn compiled<T>(
     loader: &mut dyn Loader,
     request: &Request,
     survey: impl FnOnce(&Surveyor<'_>) -> Result<T, Diagnostic>,
-) -> Result<(Program, Vec<Diagnostic>, T), Vec<Diagnostic>> {
+) -> Result<(Compiled, T), Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let files = loading::load(main, sources, loader, &mut diagnostics);
     let lowered = files.complete.then(|| {
@@ -83,9 +89,10 @@ fn compiled<T>(
     diagnostics.iter_mut().for_each(|diagnostic| files.name_cells(diagnostic));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup_by(|later, earlier| later.span == earlier.span && later.message == earlier.message);
-    let Some(((program, settled), model)) = lowered.filter(|_| !diagnostics.iter().any(Diagnostic::is_mistake)) else {
+    let Some(((program, study, settled), model)) = lowered.filter(|_| !diagnostics.iter().any(Diagnostic::is_mistake)) else {
         return Err(diagnostics);
     };
     let found = survey(&Surveyor { files: &files, model: &model, program: &program, sources, settled: &settled });
-    Ok((program, diagnostics, found.map_err(|why| vec![why])?))
+    let (found, study) = (found.map_err(|why| vec![why])?, if request.study { study } else { Study::default() });
+    Ok((Compiled { program, study, warnings: diagnostics, parameters: Vec::new() }, found))
 }

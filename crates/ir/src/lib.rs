@@ -17,6 +17,7 @@ mod program;
 mod sights;
 mod sliced;
 mod stepping;
+pub mod study;
 mod tallies;
 mod telling;
 mod types;

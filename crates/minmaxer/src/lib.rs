@@ -17,8 +17,10 @@
 //! Later versions add fields and variants to the answers. Read them by name, and give each `match` a `_` arm.
 
 mod answer;
+mod check;
 mod engine;
 mod files;
+mod journal;
 mod limits;
 mod model;
 mod odds;
@@ -26,9 +28,12 @@ mod options;
 mod play;
 mod playtest;
 mod policy;
+mod rewriting;
 mod rules;
 mod seating;
 mod solve;
+mod sweep;
+mod ties;
 pub mod tiles;
 mod workbook;
 mod write;
@@ -46,6 +51,8 @@ pub use minmaxer_answers::{
     Span, Ties, Trust, Untaken, Value, Verdict, Weighing,
 };
 pub use minmaxer_answers::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
+pub use minmaxer_answers::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
+pub use minmaxer_answers::{Axis, Flip, OptionWorth, Point, PointAnswer, PointStatus, Reading, Sensitivity, Sweep, SweepMethod};
 pub use minmaxer_report as report;
 pub use model::Model;
 #[doc(hidden)]
@@ -53,3 +60,4 @@ pub use options::Switches;
 pub use options::{Options, Progress};
 pub use play::Replay;
 pub use write::{Difference, FileChange, replace_file};
+pub use sweep::Over;

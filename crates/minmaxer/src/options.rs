@@ -1,6 +1,7 @@
 //! How a question is asked. An option means the same to every question, and one that does not apply is ignored.
 
 use std::fmt::{self, Debug, Display, Formatter};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -23,6 +24,10 @@ pub struct Options {
     pub(crate) situations: Option<usize>,
     pub(crate) stop: Option<Arc<AtomicBool>>,
     pub(crate) listener: Option<Listener>,
+    pub(crate) journal: Option<PathBuf>,
+    pub(crate) resume: bool,
+    /// Set by a sweep that asks what an option is worth.
+    pub(crate) forbidden: Option<crate::rewriting::Forbidden>,
     pub(crate) switches: Switches,
     /// Set by a question that needs to know what has a name at each choice.
     pub(crate) scopes: bool,
@@ -34,6 +39,10 @@ pub struct Options {
     pub(crate) person: Option<Person>,
     /// Without its `set`.
     pub(crate) workbook: minmaxer_workbook::Request,
+    /// Set by a question that needs the model's parameters, checks and targets.
+    pub(crate) study: bool,
+    /// What the questions of checks and targets ask about, to be compiled as further measures.
+    pub(crate) subjects: Vec<minmaxer_ir::study::Subject>,
 }
 
 /// How a long question is getting on.
@@ -45,6 +54,8 @@ pub struct Progress {
     pub best: Option<Value>,
     /// Those that bots have played so far.
     pub games: u64,
+    /// How many points of a sweep are done, and how many it has asked for so far.
+    pub points: Option<(usize, usize)>,
 }
 
 /// For tests: each shortcut can be switched off, and proven values stay the same.
@@ -151,6 +162,18 @@ impl Options {
     /// The listener is called often during a search, from its threads, and should return quickly.
     pub fn on_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.listener = Some(Listener(Arc::new(listener)));
+        self
+    }
+
+    /// Where a sweep or a tuning keeps its journal until it is finished. The folder is made, and removed once empty.
+    pub fn journal(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.journal = Some(folder.into());
+        self
+    }
+
+    /// Goes on from the [`journal`](Self::journal) of the same question, to the answer of an unbroken run.
+    pub fn resume(mut self, resume: bool) -> Self {
+        self.resume = resume;
         self
     }
 

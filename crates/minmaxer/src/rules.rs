@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use minmaxer_answers::{Diagnostic, Failure, Named, Setup, Severity, Sources, Span};
 use minmaxer_compiler::{Request, compile};
 use minmaxer_ir::Program;
+use minmaxer_ir::study::{Question, Study};
 
 use crate::files::{Files, Reader};
 use crate::{Answer, Options, seating};
@@ -15,10 +16,12 @@ const LONGEST_BRIEF_TEXT: usize = 60;
 
 pub(crate) struct Rules {
     pub program: Program,
+    /// Empty unless compiled by `for_study`.
+    pub study: Study,
     /// What was asked. Its bots are those that the program was compiled for.
     pub setup: Setup,
     warnings: Vec<Diagnostic>,
-    sources: Sources,
+    pub sources: Sources,
     paths: Vec<PathBuf>,
     parameters: Vec<Named>,
 }
@@ -40,10 +43,13 @@ impl Rules {
             bots: compiled_in(&setup.bots),
             scopes: options.scopes,
             lines: options.lines,
+            study: options.study,
+            subjects: options.subjects.clone(),
         };
         match compile(main, &mut sources, &mut reader, &request) {
             Ok(compiled) => Ok(Rules {
-                program: compiled.program,
+                program: options.forbidden.iter().fold(compiled.program, |program, option| option.applied(program)),
+                study: compiled.study,
                 setup,
                 warnings: compiled.warnings,
                 sources,
@@ -64,6 +70,11 @@ impl Rules {
         Rules::compile(files, &Options { bots: Vec::new(), ..options.clone() })
     }
 
+    /// Without bots, and with the model's parameters, checks and targets.
+    pub fn for_study(files: &Files, options: &Options) -> Result<Rules, Failure> {
+        Rules::without_bots(files, &Options { study: true, ..options.clone() })
+    }
+
     /// Without bots, and with all that a policy needs.
     pub fn for_solving(files: &Files, options: &Options) -> Result<Rules, Failure> {
         let rules = Rules::without_bots(files, options)?;
@@ -76,6 +87,13 @@ impl Rules {
         let file = self.sources.files().get(span.file.0 as usize).filter(|_| span.start < span.end)?;
         let other = Some(file.name.as_str()).filter(|&name| name != self.setup.model);
         Some((other, self.sources.line(span), self.sources.text(span)))
+    }
+
+    /// The same model, with a program that was made from its own.
+    pub fn with_program(&self, program: Program) -> Rules {
+        let (setup, warnings, sources) = (self.setup.clone(), self.warnings.clone(), self.sources.clone());
+        let (paths, parameters) = (self.paths.clone(), self.parameters.clone());
+        Rules { program, study: Study::default(), setup, warnings, sources, paths, parameters }
     }
 
     /// What the model says at a place, if that is short enough for a label.
@@ -106,13 +124,11 @@ pub(crate) fn compiled_in(bots: &[String]) -> Vec<String> {
     bots.iter().map(|bot| if seating::is_outside(bot) { RANDOM_BOT } else { bot }.to_string()).collect()
 }
 
-/// A warning that has no place in a file.
-pub(crate) fn warning(message: impl Into<String>) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..Diagnostic::unplaced(message) }
-}
-
-/// For what no model should be able to cause. It is better to give no answer than a wrong one.
-pub(crate) fn own_fault(what: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::unplaced(format!("Minmaxer went wrong, and gives no answer: {what}"))
-        .hint("this is not a mistake in your model; please report it, with the model and the command")
+impl Options {
+    /// With a question's own settings and bots. The model then has a measure named `question.subject.name`.
+    pub(crate) fn for_question(&self, question: &Question) -> Options {
+        let mut options = question.set.iter().fold(self.clone(), |options, (path, value)| options.set(path, value));
+        options.subjects.push(question.subject.clone());
+        if question.bots.is_empty() { options } else { options.bots(&question.bots) }
+    }
 }

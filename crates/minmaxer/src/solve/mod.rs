@@ -6,6 +6,7 @@ mod confirming;
 mod conflicts;
 mod explaining;
 mod means;
+mod plain;
 mod planning;
 mod routing;
 mod scoring;
@@ -16,6 +17,7 @@ mod weighing;
 
 use minmaxer_answers::{Effort, Failure, Reasons, Solution};
 
+pub(crate) use self::plain::solved;
 pub(crate) use self::planning::{Planned, through_positions};
 pub(crate) use self::routing::best_plan;
 use crate::files::Files;

@@ -2,6 +2,7 @@
 
 mod board;
 mod grid;
+mod check;
 mod layout;
 mod measures;
 mod odds;
@@ -15,9 +16,12 @@ mod sheet;
 mod shortfall;
 mod solution;
 mod story;
+mod sweep;
 mod table;
 pub(crate) mod words;
 
+pub(crate) use check::check_details;
+pub use check::checks_text;
 pub use odds::odds_text;
 pub use play::play_text;
 pub use playtest::playtest_text;
@@ -25,3 +29,5 @@ pub use prompt::prompt_text;
 pub use sheet::sheet_text;
 pub use solution::solution_text;
 pub use story::recent_steps;
+pub use sweep::sweep_text;
+pub(crate) use sweep::{answer_words, flip_words};
