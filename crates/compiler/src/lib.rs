@@ -33,6 +33,8 @@ pub struct Request {
     pub study: bool,
     /// What questions of checks and targets ask about. Each becomes a measure, after the model's own.
     pub subjects: Vec<Subject>,
+    /// Paths of parameters whose values the study's formulas take as inputs, wherever no constant is needed.
+    pub inputs: Vec<String>,
 }
 
 #[derive(Debug)]

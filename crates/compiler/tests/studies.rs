@@ -137,3 +137,14 @@ fn a_formula_tells_its_value_its_comparisons_and_its_mistakes() {
 fn best_play_under_luck_may_give_a_fraction() {
     assert_eq!(verdict("floor(best(r)) == 3\nmeasure r = d6", &[(3.5, 3.5)]), Some(true));
 }
+
+#[test]
+fn inputs_change_a_formula_without_compiling_it_again() {
+    let lines = "param twice = 2 * size\ntarget minimize twice + sum(c.count * mean(a + c.cost) for c in Card)";
+    let inputs = ["size", "Card.big_2.count"].map(String::from).to_vec();
+    let study = compiled(lines, Request { study: true, inputs, ..Request::default() }).unwrap().study;
+    let (formula, answers) = (&study.targets[0], [100.0, 1000.0].map(Interval::point));
+    let known = (&study.questions(formula).unwrap()[..], &answers[..]);
+    let value = |inputs: [i64; 2]| study.judge_known(formula, known, &|number| inputs[number]).unwrap().value.low;
+    assert_eq!([value([3, 2]), value([4, 7])], [2106.0, 7108.0]);
+}

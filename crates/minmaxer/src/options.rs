@@ -30,6 +30,8 @@ pub struct Options {
     pub(crate) study: bool,
     /// What the questions of checks and targets ask about, to be compiled as further measures.
     pub(crate) subjects: Vec<minmaxer_ir::study::Subject>,
+    /// The parameters that a tuner changes in checks and targets without compiling them again.
+    pub(crate) inputs: Vec<String>,
 }
 
 /// How a long question is getting on.

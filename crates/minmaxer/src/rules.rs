@@ -43,6 +43,7 @@ impl Rules {
             scopes: options.scopes,
             study: options.study,
             subjects: options.subjects.clone(),
+            inputs: options.inputs.clone(),
         };
         match compile(main, &mut sources, &mut reader, &request) {
             Ok(compiled) => Ok(Rules {

@@ -54,7 +54,6 @@ impl<'a> Lower<'a> {
             && self.scope.context.realm == (Realm::Study { asking: false })
             && ours.is_number()
             && theirs.is_number()
-            && holds.bits().is_none()
         {
             self.mark(Mark::Compare { span: left.to(right), sides: [*a, *b], holds });
         }

@@ -15,6 +15,7 @@ mod conversions;
 mod each;
 mod expressions;
 mod formulas;
+mod inputs;
 mod lists;
 mod luck;
 mod names;
@@ -88,6 +89,8 @@ struct Lower<'a> {
     study: Study,
     /// Where each path is in `study.varied`, and whether its whole column was named.
     varied: BTreeMap<String, (usize, bool)>,
+    /// The rows of `study.inputs`, each with its values.
+    input_rows: Vec<(minmaxer_ir::SlotId, Vec<i64>)>,
     /// The block being written.
     out: Block,
     diagnostics: BTreeMap<Option<Span>, Diagnostic>,
@@ -171,6 +174,7 @@ impl<'a> Lower<'a> {
             program: Program::default(),
             study: Study::default(),
             varied: BTreeMap::new(),
+            input_rows: Vec::new(),
             out: Block::new(),
             diagnostics: BTreeMap::new(),
             scope: Scope::default(),
@@ -218,6 +222,7 @@ impl<'a> Lower<'a> {
             self.list_parameters();
             self.program.body.clear();
             self.study.program = self.program.clone();
+            self.fill_input_rows();
         }
         self.program.body = std::mem::take(&mut self.out);
     }

@@ -28,7 +28,9 @@ impl<'a> Lower<'a> {
             return self.too_early(name, declared, span);
         }
         let value = match self.model.names.get(name) {
-            Some(&(Declared::Param(value), _)) => self.param(name, value, span)?,
+            Some(&(Declared::Param(written), _)) => {
+                self.param(name, written, span).and_then(|value| self.as_input(name, written, value))?
+            }
             Some(&(Declared::Type(index), _)) => Value::Series(Series::Members(self.family(index, span)?)),
             Some((Declared::Record(_), _)) => {
                 return Err(self.mistake(

@@ -140,7 +140,7 @@ impl<'a> Lower<'a> {
     fn column(&mut self, family: FamilyId, number: usize) -> Lowered<Place> {
         let key = (family.index as usize, number);
         if let Some(place) = self.constants.columns.get(&key) {
-            return Ok(place.clone());
+            return Ok(self.as_inputs(key, place.clone()));
         }
         let column = &self.table_of(family).ok_or(Skip)?.columns[number];
         if let Some(complaint) = &column.complaint {
@@ -149,7 +149,7 @@ impl<'a> Lower<'a> {
         }
         let place = self.constant_array(Keys::Members(family), &column.ty, column.values.clone());
         self.constants.columns.insert(key, place.clone());
-        Ok(place)
+        Ok(self.as_inputs(key, place))
     }
 
     fn table_cell(

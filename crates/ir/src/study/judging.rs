@@ -51,6 +51,9 @@ enum Halt {
 pub(super) struct Judge<'a> {
     pub study: &'a Study,
     pub host: &'a mut dyn FnMut(&Question) -> Vec<Interval>,
+    /// In place of the host.
+    pub known: Option<(&'a [Question], &'a [Interval])>,
+    pub inputs: Option<&'a dyn Fn(usize) -> i64>,
     pub memory: Memory,
     /// The memories of the ways that have left for the end of a block.
     leaving: Vec<(Label, Memory)>,
@@ -58,13 +61,15 @@ pub(super) struct Judge<'a> {
     forks: usize,
     pub is_in_doubt: bool,
     comparisons: Vec<Compared>,
+    last_gap: f64,
     steps: u64,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(study: &'a Study, host: &'a mut dyn FnMut(&Question) -> Vec<Interval>) -> Self {
         let (memory, leaving, comparisons) = Default::default();
-        Judge { study, host, memory, leaving, forks: 0, is_in_doubt: false, comparisons, steps: 0 }
+        let (known, inputs, is_in_doubt) = (None, None, false);
+        Judge { study, host, known, inputs, memory, leaving, forks: 0, is_in_doubt, comparisons, last_gap: 0.0, steps: 0 }
     }
 
     pub fn run(mut self, formula: &Formula) -> Result<Judgement, Diagnostic> {
@@ -75,7 +80,7 @@ impl<'a> Judge<'a> {
             outcome => outcome.is_ok() && !self.is_in_doubt,
         };
         let value = if is_known { self.read(formula.result).all } else { Interval::ANY };
-        Ok(Judgement { value, comparisons: self.comparisons })
+        Ok(Judgement { value, comparisons: self.comparisons, last_gap: self.last_gap })
     }
 
     pub fn read(&self, operand: Operand) -> Cell {
@@ -91,8 +96,9 @@ impl<'a> Judge<'a> {
     }
 
     fn unwritten(&self, slot: SlotId, index: usize) -> Cell {
-        let slot = self.study.program.slot(slot);
-        Cell::exact(slot.data.as_ref().and_then(|data| data.get(index)).copied().unwrap_or(0), slot.kind)
+        let own = || self.study.inputs.iter().find(|input| (input.row, input.index) == (slot, index));
+        let (input, slot) = (self.inputs.and_then(|inputs| Some(inputs(own()?.number))), self.study.program.slot(slot));
+        Cell::exact(input.or_else(|| slot.data.as_ref()?.get(index).copied()).unwrap_or(0), slot.kind)
     }
 
     /// A machine that holds the known cells, to put values into words.
@@ -249,6 +255,7 @@ impl<'a> Judge<'a> {
             Mark::Ask(ref asking) => self.ask(asking).map_err(Halt::Mistake)?,
             Mark::Compare { span, sides, holds } => {
                 let sides = sides.map(|side| self.read(side));
+                self.last_gap = (sides[0].all.low - sides[1].all.high).max(sides[1].all.low - sides[0].all.high).max(0.0);
                 if sides.iter().any(|side| side.is_asked) {
                     let holds = self.read(holds).all.truth();
                     self.comparisons.push(Compared { span, sides: sides.map(|side| side.all), holds });

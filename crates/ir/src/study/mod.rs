@@ -18,7 +18,7 @@ use minmaxer_diagnostics::{Diagnostic, Span};
 
 pub use self::interval::Interval;
 use self::judging::Judge;
-use crate::{Block, Operand, Program, Shown, Type};
+use crate::{Block, Operand, Program, Shown, SlotId, Type};
 
 #[derive(Clone, Debug, Default)]
 pub struct Study {
@@ -32,6 +32,15 @@ pub struct Study {
     pub program: Program,
     /// What the `Stmt::Score`s of the formulas stand for, by their `term`.
     pub marks: Vec<Mark>,
+    pub inputs: Vec<Input>,
+}
+
+/// A cell from which formulas read one of the inputs that the compiler was asked for.
+#[derive(Clone, Copy, Debug)]
+pub struct Input {
+    pub number: usize,
+    pub row: SlotId,
+    pub index: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +98,8 @@ pub struct Question {
     pub ty: Type,
     /// How many numbers the answer has. Only `best` of a collection or a record has more than one.
     pub results: usize,
+    /// The cells of its loop variables. With the span, they say which question it is at any values of the parameters.
+    pub round: Vec<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -149,6 +160,8 @@ pub struct Judgement {
     pub value: Interval,
     /// The comparisons of numbers that were met and depend on an answer, in order.
     pub comparisons: Vec<Compared>,
+    /// How far apart the sides of the last comparison of numbers were, whatever it depended on.
+    pub last_gap: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -185,6 +198,20 @@ impl Study {
         host: &mut dyn FnMut(&Question) -> Vec<Interval>,
     ) -> Result<Judgement, Diagnostic> {
         Judge::new(self, host).run(formula)
+    }
+
+    /// Like [`Study::judge`] but far quicker, for a search. `answers` are the results of all the questions in turn, and
+    /// `inputs` gives what the cell of each input holds.
+    pub fn judge_known(
+        &self,
+        formula: &Formula,
+        (questions, answers): (&[Question], &[Interval]),
+        inputs: &dyn Fn(usize) -> i64,
+    ) -> Result<Judgement, Diagnostic> {
+        let mut nobody = |_: &Question| Vec::new();
+        let mut judge = Judge::new(self, &mut nobody);
+        (judge.known, judge.inputs) = (Some((questions, answers)), Some(inputs));
+        judge.run(formula)
     }
 }
 

@@ -11,13 +11,14 @@ impl Judge<'_> {
         let Shown::Place { slots, ty, .. } = &asking.answer else { unreachable!("an answer has room of its own") };
         let mut places = Vec::new();
         results(slots, 0, ty, &mut places);
-        let answer = match self.question(asking, ty, places.len()) {
+        let question = self.known.is_none().then(|| self.question(asking, ty, places.len())).flatten();
+        let answer = match question {
             Some(Question { kind: QuestionKind::Percentile(share), .. }) if !(0.0..=1.0).contains(&share) => {
                 let message = format!("a percentile lies from 0% to 100%, and this one is {}%", 100.0 * share);
                 return Err(Diagnostic::mistake(asking.span, message));
             }
             Some(question) => (self.host)(&question),
-            None => Vec::new(),
+            None => self.known_answer(asking).unwrap_or_default().to_vec(),
         };
         for (number, place) in places.into_iter().enumerate() {
             let (slot, mut all) =
@@ -28,6 +29,17 @@ impl Judge<'_> {
             self.memory.insert(place, Cell::between(all, slot.kind));
         }
         Ok(())
+    }
+
+    fn known_answer(&self, asking: &Asking) -> Option<&[Interval]> {
+        let ((questions, answers), round) = (self.known?, self.round(asking)?);
+        let at = questions.iter().position(|question| question.span == asking.span && question.round == round)?;
+        answers.get(questions[..at].iter().map(|question| question.results).sum()..)
+    }
+
+    fn round(&self, asking: &Asking) -> Option<Vec<i64>> {
+        let cells = asking.variables.iter().map(|(_, shown, _)| Some(self.given("", shown)?.cells.concat()));
+        Some(cells.collect::<Option<Vec<_>>>()?.concat())
     }
 
     /// `None` if it depends on what is not known.
@@ -56,7 +68,7 @@ impl Judge<'_> {
             }
         }
         let (subject, bots) = (Subject { name, span: asking.subject, given }, asking.bots.clone());
-        Some(Question { kind, subject, set, bots, text, span: asking.span, ty: ty.clone(), results })
+        Some(Question { kind, subject, set, bots, text, span: asking.span, ty: ty.clone(), results, round: self.round(asking)? })
     }
 
     fn given(&self, name: &str, shown: &Shown) -> Option<Given> {

@@ -66,7 +66,7 @@ impl Search<'_, '_> {
             return Ok(proposals);
         }
         let features = Features::new(&problem.space, center, reach.iter().map(|step| step.max(1.0)).collect(), false);
-        let mut surface = Surface::fit(&problem.space, features, &rows, &|_, _| true, true);
+        let mut surface = Surface::fit(&problem.space, features, &rows, &[], true);
         let trusted = near(&problem.space, center, &reach.iter().map(|step| TRUSTED_STEPS * step).collect::<Vec<_>>());
         let mut margins = vec![0.0; surface.fits.len()];
         for _ in 0..CORRECTIONS {

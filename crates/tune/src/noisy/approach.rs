@@ -14,8 +14,6 @@ use crate::{Estimate, Formulas, SURE, Sample, Setting, Stopped, Trial};
 const ROUNDS: usize = 16;
 /// The fewest games for one setting.
 const LEAST_GAMES: u64 = 4;
-/// An axis is taken to have an effect on a term once this many standard errors of one have been seen.
-const SHOWN: f64 = 3.3;
 /// A setting is avoided where more than this share of those like it failed.
 const MOST_FAILING: f64 = 0.3;
 /// How many standard errors of the last measurement it is worth to leave everything as it was.
@@ -27,8 +25,6 @@ pub(super) struct Approach<'a, 'b> {
     pub aim: Aim,
     pub share: Share,
     pub region: Region,
-    /// For each term, the axes that it has been seen to depend on.
-    matters: Vec<Vec<bool>>,
 }
 
 /// What is believed of the settings in a region.
@@ -43,7 +39,7 @@ pub(super) struct Belief {
 impl<'a, 'b> Approach<'a, 'b> {
     pub fn new(ledger: &'a mut Ledger<'b>, seen: &'a mut Vec<Seen>, aim: Aim, share: Share) -> Self {
         let region = Region::whole(&ledger.problem.space);
-        Approach { ledger, seen, aim, share, region, matters: Vec::new() }
+        Approach { ledger, seen, aim, share, region }
     }
 
     /// Gives whether the last rounds still gained more than noise.
@@ -60,7 +56,7 @@ impl<'a, 'b> Approach<'a, 'b> {
             let pairs = pairs.min(own / (2 * LEAST_GAMES + 2)).max(1);
             let each = own / (2 * pairs + pairs.div_ceil(10));
             self.sample(pairs as usize, each, round == 0 || self.seen.iter().all(|seen| seen.sample.is_none()))?;
-            let Some(belief) = self.believe(false) else { continue };
+            let Some(belief) = self.believe(&[]) else { continue };
             let proposal = self.propose(&belief, 0.0);
             self.ledger.step(&proposal, self.ranker(&belief).targets(&proposal, &belief.surface.predict(&proposal)));
             let tried = self.try_out(&proposal, each * pairs.div_ceil(10))?;
@@ -99,8 +95,8 @@ impl<'a, 'b> Approach<'a, 'b> {
         Ok(self.seen[self.seen.len() - 1].clone())
     }
 
-    /// With `only_shown`, an axis has no effect on a term unless one has been seen, so it is not changed for nothing.
-    pub fn believe(&mut self, only_shown: bool) -> Option<Belief> {
+    /// The `idle` axes are taken to have no effect on any term.
+    pub fn believe(&self, idle: &[usize]) -> Option<Belief> {
         let space = &self.ledger.problem.space;
         let near = self.seen.iter().map(|seen| (seen, self.region.nearness(space, &seen.setting)));
         let near: Vec<(&Seen, f64)> = near.filter(|&(_, nearness)| nearness > 0.02).collect();
@@ -114,18 +110,13 @@ impl<'a, 'b> Approach<'a, 'b> {
             Row { setting: &seen.setting, terms: &sample.terms, games: seen.games as f64, nearness }
         };
         let features = || Features::new(space, &self.region.center, self.region.reach(), true);
-        self.matters.resize(sizes.len(), vec![false; space.axes.len()]);
-        let matters = |term: usize, axis: usize| !only_shown || self.matters[term][axis];
-        let surface = Surface::fit(space, features(), &alike().map(row).collect::<Vec<_>>(), &matters, false);
-        for (matters, fit) in self.matters.iter_mut().zip(&surface.fits) {
-            matters.iter_mut().zip(&fit.evidence).for_each(|(matters, &evidence)| *matters |= evidence > SHOWN);
-        }
+        let surface = Surface::fit(space, features(), &alike().map(row).collect::<Vec<_>>(), idle, false);
         let outcomes = [0.0, 1.0].map(|failed| [Estimate::exact(failed)]);
         let failing = (played().count() < near.len()).then(|| {
             let rows = near.iter().map(|&(seen, nearness)| {
                 Row { setting: &seen.setting, terms: &outcomes[usize::from(seen.sample.is_none())], games: 1.0, nearness }
             });
-            Surface::fit(space, features(), &rows.collect::<Vec<_>>(), &|_, _| true, false)
+            Surface::fit(space, features(), &rows.collect::<Vec<_>>(), &[], false)
         });
         Some(Belief { formulas, surface, failing, sizes })
     }
@@ -135,7 +126,7 @@ impl<'a, 'b> Approach<'a, 'b> {
     }
 
     /// The terms as the last measurement is expected to find them, with `caution` times more margin than is usual.
-    fn expected(&self, belief: &Belief, setting: &Setting, caution: f64) -> Vec<Estimate> {
+    pub fn expected(&self, belief: &Belief, setting: &Setting, caution: f64) -> Vec<Estimate> {
         let (last, homing) = (self.share.final_games.max(1) as f64, self.homing_step() as f64);
         let term = |(value, fit): (f64, &crate::surface::Fit)| {
             let margin = fit.spread * (SURE / last.sqrt() + (2.5 + caution) / homing.sqrt());
@@ -144,7 +135,7 @@ impl<'a, 'b> Approach<'a, 'b> {
         belief.surface.predict(setting).into_iter().zip(&belief.surface.fits).map(term).collect()
     }
 
-    fn final_stderr(&self, belief: &Belief) -> f64 {
+    pub fn final_stderr(&self, belief: &Belief) -> f64 {
         let sample = Sample { terms: self.expected(belief, &self.region.center, 0.0), ..Sample::default() };
         self.ranker(belief).stderr(&self.region.center, &sample)
     }

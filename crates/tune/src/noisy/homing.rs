@@ -3,15 +3,19 @@
 
 use super::Seen;
 use super::approach::{Approach, Belief};
+use super::region::SHOWN;
 use crate::ranking::best_of;
+use crate::space::moved;
 use crate::{Setting, Stopped};
 
 /// The percentage of an approach's games for one try.
 const STEP: u64 = 3;
+/// How many standard errors of the last measurement it may seem to cost to leave alone the axes that show no effect.
+const IDLE_COST: f64 = 3.0;
 
 impl Approach<'_, '_> {
     fn tries(&self) -> u64 {
-        if self.ledger.problem.checks > 0 { 5 } else { 2 }
+        if self.ledger.problem.checks > 0 { 4 } else { 2 }
     }
 
     pub fn homing_step(&self) -> u64 {
@@ -19,14 +23,13 @@ impl Approach<'_, '_> {
     }
 
     pub fn homing_games(&self) -> u64 {
-        self.tries() * self.homing_step()
+        (self.tries() + 1) * self.homing_step()
     }
 
     /// The result, and its targets as the search measured them.
     pub fn home_in(&mut self) -> Result<Option<(Setting, Vec<f64>)>, Stopped> {
-        let Some(mut belief) = self.believe(true) else { return Ok(None) };
+        let Some((mut belief, mut next)) = self.without_idle_axes()? else { return Ok(None) };
         let (mut tried, mut caution, mut has_shifted) = (Vec::<Seen>::new(), 0.0, false);
-        let mut next = self.propose(&belief, caution);
         for _ in 0..self.tries() {
             let seen = self.try_out(&next, self.homing_step())?;
             let at = tried.iter().position(|earlier| earlier.setting == next).unwrap_or(tried.len());
@@ -49,6 +52,45 @@ impl Approach<'_, '_> {
         let last_resort = self.clearly_better(&belief, &failed, self.seen.iter());
         let best = best_of(tried.iter().filter_map(|seen| self.ranked(seen))).or_else(|| self.ranked(last_resort?));
         Ok(best.map(|best| best.0))
+    }
+
+    /// A belief in which the axes with no sign of an effect have none, and its best setting. Weak effects can add up, so
+    /// where that seems to cost too much, fewer axes are left out.
+    fn without_idle_axes(&mut self) -> Result<Option<(Belief, Setting)>, Stopped> {
+        let inert = self.inert_axes()?;
+        let Some(full) = self.believe(&inert) else { return Ok(None) };
+        let best = self.propose(&full, 0.0);
+        let evidence = |axis: &usize| full.surface.fits.iter().map(|fit| fit.evidence[*axis]).fold(0.0, f64::max);
+        let mut idle: Vec<usize> = (0..best.len()).filter(|axis| self.region.shown[*axis].max(evidence(axis)) < SHOWN).collect();
+        idle.retain(|axis| !inert.contains(axis));
+        idle.sort_by(|a, b| evidence(a).total_cmp(&evidence(b)));
+        while !idle.is_empty() {
+            let Some(belief) = self.believe(&[&inert[..], &idle].concat()) else { break };
+            let simpler = self.propose(&belief, 0.0);
+            let value = |setting: &Setting| self.ranker(&full).value(setting, &full.surface.predict(setting));
+            if value(&simpler) <= value(&best) + IDLE_COST * self.final_stderr(&full) {
+                return Ok(Some((belief, simpler)));
+            }
+            idle.truncate(idle.len() * 2 / 3);
+        }
+        Ok(Some((full, best)))
+    }
+
+    /// The axes of faint effect that can go back to their start without changing any result of the same games.
+    fn inert_axes(&mut self) -> Result<Vec<usize>, Stopped> {
+        const LEAST_GAMES: u64 = 100;
+        let (space, center) = (&self.ledger.problem.space, &self.region.center);
+        let is_doubtful = |&at: &usize| self.region.shown[at] < 2.0 * SHOWN && center[at] != space.axes[at].start;
+        let doubtful: Vec<usize> = (0..center.len()).filter(is_doubtful).collect();
+        let each = (self.homing_step() / (doubtful.len() as u64 + 1)).min(20 * LEAST_GAMES);
+        if doubtful.is_empty() || each < LEAST_GAMES {
+            return Ok(Vec::new());
+        }
+        let back = doubtful.iter().map(|&at| moved(center, at, space.axes[at].start));
+        let (settings, games): (Vec<_>, _) = (back.chain([center.clone()]).collect(), self.ledger.fresh_games(each));
+        let mut samples = self.ledger.compare(&settings, games)?;
+        let own = samples.pop().flatten();
+        Ok(doubtful.into_iter().zip(samples).filter(|(_, sample)| own.is_some() && *sample == own).map(|pair| pair.0).collect())
     }
 
     /// By a setting's own formulas.

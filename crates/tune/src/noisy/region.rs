@@ -9,6 +9,8 @@ use crate::{Axis, Kind, Setting, Space};
 /// second. A wider axis shows its effect better, and a quadratic fits a narrower one better.
 const PLAIN: f64 = 14.0;
 const FAINT: f64 = 5.0;
+/// An axis is tried from end to end, which shows a weak effect best, until so many standard errors of one are seen.
+pub(super) const SHOWN: f64 = 3.3;
 /// All axes narrow while the model leaves this many times the variance of the noise.
 const POOR_FIT: f64 = 1.5;
 /// The least radius. Below 1, most settings keep the center's place; at this, about one in four does not.
@@ -19,6 +21,8 @@ const LAST_RADIUS: f64 = 0.2;
 pub(super) struct Region {
     pub center: Setting,
     radius: Vec<f64>,
+    /// For each axis, the most standard errors of an effect that any round has seen.
+    pub shown: Vec<f64>,
 }
 
 fn widest(axis: &Axis, share: f64) -> f64 {
@@ -27,7 +31,8 @@ fn widest(axis: &Axis, share: f64) -> f64 {
 
 impl Region {
     pub fn whole(space: &Space) -> Self {
-        Region { center: space.start(), radius: space.axes.iter().map(|axis| widest(axis, 1.0)).collect() }
+        let radius = space.axes.iter().map(|axis| widest(axis, 1.0)).collect();
+        Region { center: space.start(), radius, shown: vec![0.0; space.axes.len()] }
     }
 
     /// How far the model is trusted.
@@ -40,6 +45,11 @@ impl Region {
         let mut pair = [self.center.clone(), self.center.clone()];
         for (at, axis) in space.axes.iter().enumerate() {
             let offset = ((2.0 * random.fraction() - 1.0) * (self.radius[at] + 0.5)).round();
+            if self.radius[at] >= axis.width() && axis.kind != Kind::Member {
+                pair[0][at] = axis.low + random.below(axis.width() as u64 + 1) as i64;
+                pair[1][at] = axis.low + axis.high - pair[0][at];
+                continue;
+            }
             for (setting, offset) in pair.iter_mut().zip([offset, -offset]) {
                 setting[at] = match axis.kind {
                     Kind::Member if offset != 0.0 => axis.low + random.below(axis.width() as u64 + 1) as i64,
@@ -65,6 +75,11 @@ impl Region {
         let (reach, most) = (self.reach(), 0.5 * libm::pow(LAST_RADIUS / 0.5, progress));
         for (at, axis) in space.axes.iter().enumerate() {
             let evidence = surface.fits.iter().map(|fit| fit.evidence[at]).fold(0.0, f64::max);
+            self.shown[at] = self.shown[at].max(evidence);
+            if self.shown[at] < SHOWN && was_right && misfit < POOR_FIT {
+                self.radius[at] = widest(axis, 1.0);
+                continue;
+            }
             let is_moving = match axis.kind {
                 Kind::Member => to[at] != self.center[at],
                 _ => (to[at] - self.center[at]).abs() as f64 >= 0.9 * reach[at] && axis.low < to[at] && to[at] < axis.high,

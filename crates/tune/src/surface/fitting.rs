@@ -42,13 +42,13 @@ struct Design<'a> {
 }
 
 impl Surface {
-    /// `matters` says of a term and an axis whether the one may depend on the other. Where `is_exact`, the model passes
-    /// through its rows as nearly as it can. There must be a row.
+    /// No term may depend on an `idle` axis. Where `is_exact`, the model passes through its rows as nearly as it can.
+    /// There must be a row.
     pub fn fit(
         space: &Space,
         features: Features,
         rows: &[Row<'_>],
-        matters: &dyn Fn(usize, usize) -> bool,
+        idle: &[usize],
         is_exact: bool,
     ) -> Surface {
         let size = features.all.len();
@@ -61,13 +61,13 @@ impl Surface {
             }
         }
         let design = Design { space, features: &features, rows, values, sums };
-        let fits = (0..rows[0].terms.len()).map(|term| design.fit(term, &|axis| matters(term, axis), is_exact)).collect();
+        let fits = (0..rows[0].terms.len()).map(|term| design.fit(term, idle, is_exact)).collect();
         Surface { features, fits }
     }
 }
 
 impl Design<'_> {
-    fn fit(&self, term: usize, matters: &dyn Fn(usize) -> bool, is_exact: bool) -> Fit {
+    fn fit(&self, term: usize, idle: &[usize], is_exact: bool) -> Fit {
         let (size, axes) = (self.features.all.len(), self.space.axes.len());
         let total = |of: &dyn Fn(&Row<'_>) -> f64| self.rows.iter().map(|row| row.nearness * of(row)).sum::<f64>();
         let (count, games, first) = (total(&|_| 1.0), total(&|row| row.games), self.rows[0].terms[term].value);
@@ -83,7 +83,7 @@ impl Design<'_> {
         let of_all = variance * games / count;
         let mut noise = if is_exact { 0.0 } else { of_noise.max(0.1 * of_all) }.max(LEAST_NOISE * of_all);
         let (mut sizes, mut shapes) = ([100.0, 1.0, 0.01, 0.01].map(|share| share * variance), vec![1.0; size]);
-        let is_used = |at: usize| self.features.axes(at).is_none_or(|axes| axes.into_iter().all(matters));
+        let is_used = |at: usize| self.features.axes(at).is_none_or(|axes| axes.iter().all(|axis| !idle.contains(axis)));
         for _ in (0..if is_exact { 1 } else { PASSES }).filter(|_| variance > 0.0 && variance.is_finite()) {
             let prior = |at: usize| if is_used(at) { sizes[self.group(at)] * shapes[at] } else { 1e-30 * variance };
             let priors: Vec<f64> = (0..size).map(prior).collect();
