@@ -45,6 +45,7 @@ impl Rules {
             lines: options.lines,
             study: options.study,
             subjects: options.subjects.clone(),
+            inputs: options.inputs.clone(),
         };
         match compile(main, &mut sources, &mut reader, &request) {
             Ok(compiled) => Ok(Rules {
