@@ -53,7 +53,7 @@ Examples:
 The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
 
 /// Commands that users may have heard of, which this version does not have.
-const LATER_COMMANDS: [&str; 4] = ["sweep", "tune", "check", "studio"];
+const LATER_COMMANDS: [&str; 2] = ["tune", "studio"];
 
 /// A workbench for game designers: write the rules once, then ask questions of them.
 #[derive(Parser)]
@@ -144,6 +144,11 @@ pub struct Solve {
     bots: Vec<String>,
     #[command(flatten)]
     pub limits: Limits,
+    #[command(flatten)]
+    pub cells: crate::workbook::Cells,
+    /// Put the answer into the workbook itself. With --out FILE.xlsx it goes into a copy instead
+    #[arg(long, conflicts_with = "out")]
+    pub write: bool,
 }
 
 /// What a long question may use.
@@ -164,11 +169,6 @@ pub struct Limits {
     /// Work without making machine code: far slower, with the same answer
     #[arg(long)]
     interpret: bool,
-    #[command(flatten)]
-    pub cells: crate::workbook::Cells,
-    /// Put the answer into the workbook itself. With --out FILE.xlsx it goes into a copy instead
-    #[arg(long, conflicts_with = "out")]
-    pub write: bool,
 }
 
 #[derive(Args)]
@@ -231,7 +231,8 @@ impl Limits {
         let options = self.threads.into_iter().fold(options, Options::threads);
         let options = self.work.into_iter().fold(options, Options::work);
         let options = self.memory.into_iter().fold(options, Options::memory);
-        let options = self.time.map(|time| time.saturating_sub(started.elapsed())).into_iter().fold(options, Options::time);
+        let options =
+            self.time.map(|time| time.saturating_sub(started.elapsed())).into_iter().fold(options, Options::time);
         (options, progress::Limits { started, time: self.time, work: self.work, games: None })
     }
 }

@@ -8,7 +8,6 @@ use minmaxer::{CheckStatus, Checks, Diagnostic, Failure, Model, Options, report}
 
 use crate::arguments::{Limits, Question};
 use crate::out::Out;
-use crate::solve::flag_for_ctrl_c;
 use crate::{Exit, amounts, mistakes, progress, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -41,17 +40,25 @@ pub struct Check {
 pub fn check(arguments: &Check, started: Instant) -> Result<Exit, Failure> {
     let (question, limits) = (&arguments.question, &arguments.limits);
     let is_folder = question.file.is_dir();
-    let Models { checked, inputs, mut broken } = if is_folder { in_folder(&question.file)? } else { alone(&question.file)? };
-    let out = question.out.as_deref().map(|path| Ok::<_, Failure>((Out::beside_inputs(path, &inputs)?, form_of(path)?))).transpose()?;
-    let options = limits.options(question.options().bots(&arguments.bots)).stop_on(flag_for_ctrl_c());
+    let Models { checked, inputs, mut broken } =
+        if is_folder { in_folder(&question.file)? } else { alone(&question.file)? };
+    let out = question
+        .out
+        .as_deref()
+        .map(|path| Ok::<_, Failure>((Out::beside_inputs(path, &inputs)?, form_of(path)?)))
+        .transpose()?;
+    let (options, limits) = limits.applied(question.options().bots(&arguments.bots), started);
     let options = arguments.games.into_iter().fold(options, Options::games);
 
     let (mut answers, mut warnings) = (Vec::new(), String::new());
     for (number, (path, model)) in checked.iter().enumerate() {
-        let left = limits.time.map(|time| time.saturating_sub(started.elapsed()) / (checked.len() - number).min(2) as u32);
-        let shown = progress::Limits { started, time: limits.time, work: None };
+        let left =
+            limits.time.map(|time| time.saturating_sub(started.elapsed()) / (checked.len() - number).min(2) as u32);
+        let shown = progress::Limits { work: None, ..limits };
         let doing = format!("Checking {}", terminal::quoted(&path.to_string_lossy()));
-        match progress::shown_as(&doing, left.into_iter().fold(options.clone(), Options::time), shown, |own| model.check(own)) {
+        match progress::shown_as(&doing, left.into_iter().fold(options.clone(), Options::time), shown, |own| {
+            model.check(own)
+        }) {
             Ok(answer) => {
                 warnings += &terminal::warnings(&answer);
                 answers.push(answer.result);
@@ -61,7 +68,8 @@ pub fn check(arguments: &Check, started: Instant) -> Result<Exit, Failure> {
     }
 
     let name = question.file.to_string_lossy();
-    let messages = Vec::from_iter(broken.iter().map(|(path, failure)| (path.display().to_string(), failure.to_string())));
+    let messages =
+        Vec::from_iter(broken.iter().map(|(path, failure)| (path.display().to_string(), failure.to_string())));
     let json = || report::checks_json(&name, &answers, &messages);
     let shown = match question.json {
         _ if answers.is_empty() && !is_folder => Ok(()),
@@ -101,7 +109,10 @@ fn form_of(path: &Path) -> Result<Form, Diagnostic> {
         "json" => Ok(Form::Json),
         "csv" => Ok(Form::Csv),
         "xml" => Ok(Form::Junit),
-        _ => Err(Diagnostic::unplaced(format!("cannot save `{}`: `check` saves `.xml`, `.json` and `.csv` files", path.display()))),
+        _ => Err(Diagnostic::unplaced(format!(
+            "cannot save `{}`: `check` saves `.xml`, `.json` and `.csv` files",
+            path.display()
+        ))),
     }
 }
 
@@ -116,7 +127,8 @@ struct Models {
 fn alone(path: &Path) -> Result<Models, Failure> {
     let model = Model::load(path)?;
     // A mistake is left for the check itself, whose options may mend it.
-    let inputs = model.validate(&Options::new()).map_or_else(|_| Vec::from_iter(path.canonicalize()), |answer| answer.paths);
+    let inputs =
+        model.validate(&Options::new()).map_or_else(|_| Vec::from_iter(path.canonicalize()), |answer| answer.paths);
     Ok(Models { checked: vec![(path.into(), model)], inputs, broken: Vec::new() })
 }
 
@@ -135,7 +147,8 @@ fn in_folder(folder: &Path) -> Result<Models, Failure> {
     }
     models.broken.retain(|(path, _)| !path.canonicalize().is_ok_and(|real| models.inputs.contains(&real)));
     if models.checked.is_empty() && models.broken.is_empty() {
-        let refusal = Diagnostic::unplaced(format!("there is no `.game` file with a `check` in `{}`", folder.display()));
+        let refusal =
+            Diagnostic::unplaced(format!("there is no `.game` file with a `check` in `{}`", folder.display()));
         return Err(refusal.hint("add one, as in `check \"games are short\": mean(turns) < 20`").into());
     }
     Ok(models)
@@ -144,7 +157,8 @@ fn in_folder(folder: &Path) -> Result<Models, Failure> {
 /// In the order of their names. Hidden folders and links to folders are left alone.
 fn find_models(folder: &Path, paths: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
     let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|why| Diagnostic::unplaced(format!("cannot read the folder `{}`: {why}", folder.display())))?;
+    let mut entries =
+        entries.map_err(|why| Diagnostic::unplaced(format!("cannot read the folder `{}`: {why}", folder.display())))?;
     entries.sort_by_key(std::fs::DirEntry::file_name);
     for entry in entries.into_iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {

@@ -8,7 +8,6 @@ use minmaxer::{Failure, Model, Options, Over, PointStatus, report};
 use crate::arguments::{Limits, Question};
 use crate::journal::Resume;
 use crate::out::Out;
-use crate::solve::flag_for_ctrl_c;
 use crate::{Exit, amounts, mistakes, progress, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -53,12 +52,11 @@ pub fn sweep(arguments: &Sweep, started: Instant) -> Result<Exit, Failure> {
     let model = Model::load(&question.file)?;
     let over = arguments.paths.iter().fold(Over::new(), |over, (path, values)| over.path(path, values));
     let over = arguments.watch.iter().fold(over, Over::watch);
-    let options = limits.options(question.options().bots(&arguments.bots));
+    let options = question.options().bots(&arguments.bots);
     let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
-    let options = arguments.resume.options(options, &question.file).stop_on(flag_for_ctrl_c());
+    let (options, limits) = limits.applied(arguments.resume.options(options, &question.file), started);
     let options = arguments.games.into_iter().fold(options, Options::games);
-    let options = limits.time.iter().fold(options, |options, time| options.time(time.saturating_sub(started.elapsed())));
-    let shown = progress::Limits { started, time: limits.time, work: None };
+    let shown = progress::Limits { work: None, ..limits };
     let sweep = match progress::shown_as("Sweeping", options, shown, |options| model.sweep(&over, options)) {
         Ok(sweep) => sweep,
         Err(failure) => return Ok(mistakes::explain(failure)),
@@ -67,7 +65,7 @@ pub fn sweep(arguments: &Sweep, started: Instant) -> Result<Exit, Failure> {
     let json = || report::sweep_json(&sweep);
     let shown = terminal::answer(&if question.json { json() } else { report::sweep_text(&sweep) });
     terminal::warn(&sweep);
-    out.map_or(Ok(()), |out| out.save_either(json, || report::sweep_csv(&sweep))).and(shown)?;
+    out.map_or(Ok(()), |out| out.write(if out.is_table() { report::sweep_csv(&sweep) } else { json() })).and(shown)?;
     let are_all = |wanted: &[PointStatus]| sweep.points.iter().all(|point| wanted.contains(&point.status));
     Ok(if are_all(&[PointStatus::Infeasible]) {
         Exit::DeadEnd

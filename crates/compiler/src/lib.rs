@@ -91,7 +91,8 @@ fn compiled<T>(
     diagnostics.iter_mut().for_each(|diagnostic| files.name_cells(diagnostic));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup_by(|later, earlier| later.span == earlier.span && later.message == earlier.message);
-    let Some(((program, study, settled), model)) = lowered.filter(|_| !diagnostics.iter().any(Diagnostic::is_mistake)) else {
+    let Some(((program, study, settled), model)) = lowered.filter(|_| !diagnostics.iter().any(Diagnostic::is_mistake))
+    else {
         return Err(diagnostics);
     };
     let found = survey(&Surveyor { files: &files, model: &model, program: &program, sources, settled: &settled });

@@ -39,25 +39,27 @@ mod workbook;
 mod write;
 
 pub use answer::Answer;
+pub use minmaxer_answers::{Aim, SolvedCell, SolvedConstraint, SolvedSheet};
+pub use minmaxer_answers::{
+    Axis, Flip, OptionWorth, Point, PointAnswer, PointStatus, Reading, Sensitivity, Sweep, SweepMethod,
+};
 pub use minmaxer_answers::{
     Band, BandTurn, DecisionUse, Figure, Length, NamedGame, OptionFlag, OptionUse, Playtest, Prompt, Rung, Sample,
     SearchEffort, Standing, Stopped, Unrun,
 };
-pub use minmaxer_answers::{Aim, SolvedCell, SolvedConstraint, SolvedSheet};
 pub use minmaxer_answers::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
 pub use minmaxer_answers::{
     BestPlay, BestPolicy, BotScore, Diagnostic, Effort, Ending, Event, Failure, FileId, Growth, Limit, MeanUnderPolicy,
     Member, Named, Opening, Play, PolicyTable, Setup, Severity, Shortfall, Situation, Solution, SourceFile, Sources,
     Span, Ties, Trust, Untaken, Value, Verdict, Weighing,
 };
-pub use minmaxer_answers::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
 pub use minmaxer_answers::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
-pub use minmaxer_answers::{Axis, Flip, OptionWorth, Point, PointAnswer, PointStatus, Reading, Sensitivity, Sweep, SweepMethod};
+pub use minmaxer_answers::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
 pub use minmaxer_report as report;
 pub use model::Model;
 #[doc(hidden)]
 pub use options::Switches;
 pub use options::{Options, Progress};
 pub use play::Replay;
-pub use write::{Difference, FileChange, replace_file};
 pub use sweep::Over;
+pub use write::{Difference, FileChange, replace_file};

@@ -63,7 +63,7 @@ impl Rules {
 
     pub fn of_workbook(compiled: minmaxer_workbook::Compiled, setup: Setup, paths: Vec<PathBuf>) -> Rules {
         let minmaxer_workbook::Compiled { program, warnings, sources, .. } = compiled;
-        Rules { program, setup, warnings, sources, paths, parameters: Vec::new() }
+        Rules { program, study: Study::default(), setup, warnings, sources, paths, parameters: Vec::new() }
     }
 
     /// With every option of every choice open.
@@ -132,4 +132,15 @@ impl Options {
         options.subjects.push(question.subject.clone());
         if question.bots.is_empty() { options } else { options.bots(&question.bots) }
     }
+}
+
+/// A warning that has no place in a file.
+pub(crate) fn warning(message: impl Into<String>) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, ..Diagnostic::unplaced(message) }
+}
+
+/// For what no model should be able to cause. It is better to give no answer than a wrong one.
+pub(crate) fn own_fault(what: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::unplaced(format!("Minmaxer went wrong, and gives no answer: {what}"))
+        .hint("this is not a mistake in your model; please report it, with the model and the command")
 }

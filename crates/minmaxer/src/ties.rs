@@ -9,6 +9,7 @@ use minmaxer_ir::Program;
 use minmaxer_solve::{Outcome, Watch};
 use minmaxer_study::are_close;
 
+use crate::Options;
 use crate::engine::{Setback, Source, until_it_fits};
 use crate::limits::{self, Alarm};
 use crate::odds::Steer;
@@ -16,7 +17,6 @@ use crate::policy::{self, Steering};
 use crate::rewriting::Opened;
 use crate::rules::Rules;
 use crate::solve::best_plan;
-use crate::Options;
 
 pub(crate) struct Among<'a> {
     /// Compiled for solving.
@@ -73,10 +73,14 @@ impl Among<'_> {
             }
             let rules = self.rules.with_program(asked);
             let Some(planned) = best_plan(&rules, self.options, None, alarm, warnings)? else {
-                return policy::with_weighed(&rules, self.options, alarm, warnings, |found| Ok(of_outcome(found.outcome)));
+                return policy::with_weighed(&rules, self.options, alarm, warnings, |found| {
+                    Ok(of_outcome(found.outcome))
+                });
             };
             Ok(match planned.verdict {
-                Verdict::Proven(best) if after.is_some_and(|(terms, _)| !are_tied(terms, &best.terms)) => Extreme::NoMore,
+                Verdict::Proven(best) if after.is_some_and(|(terms, _)| !are_tied(terms, &best.terms)) => {
+                    Extreme::NoMore
+                }
                 Verdict::Proven(best) => {
                     let sign = if minimizes { -1.0 } else { 1.0 };
                     let results = Vec::from_iter(best.terms.iter().map(|term| sign * term.number().unwrap_or(0.0)));
@@ -137,7 +141,9 @@ impl Game for BestMoves<'_> {
     fn branches(&self, at: &[u8], out: &mut Branches) -> Result<(), Fault> {
         self.0.branches(at, out)?;
         let Some(taken) = out.iter().next() else { return Ok(()) };
-        let worth = |(branch, worth): (Branch, Option<Vec<f64>>)| Some((branch, Vec::from_iter(worth?.into_iter().map(Value::Real))));
+        let worth = |(branch, worth): (Branch, Option<Vec<f64>>)| {
+            Some((branch, Vec::from_iter(worth?.into_iter().map(Value::Real))))
+        };
         let worths: Vec<_> = self.0.worth(at)?.into_iter().map(worth).collect::<Option<_>>().ok_or(Fault::Foreign)?;
         let (_, best) = worths.iter().find(|(branch, _)| *branch == taken).ok_or(Fault::Foreign)?;
         out.clear();

@@ -12,18 +12,18 @@ use crate::text::check_details;
 /// The answer of `check`. `name` is the file or the folder.
 pub fn checks_json(name: &str, models: &[Checks], mistakes: &[(String, String)]) -> String {
     let all = || models.iter().flat_map(|model| &model.checks);
-    let status = if mistakes.is_empty() { CheckStatus::worst(all().map(|check| check.status)).label() } else { "mistake" };
+    let status =
+        if mistakes.is_empty() { CheckStatus::worst(all().map(|check| check.status)).label() } else { "mistake" };
     let mut answer = opening("check", &models.first().map(|model| model.setup.clone()).unwrap_or_default(), status);
     answer["model"] = json!(name);
     answer["checks"] = all().map(check_json).collect();
-    answer["mistakes"] = mistakes.iter().map(|(model, message)| json!({ "model": model, "message": message })).collect();
+    answer["mistakes"] =
+        mistakes.iter().map(|(model, message)| json!({ "model": model, "message": message })).collect();
     finished(&answer)
 }
 
 fn check_json(check: &Check) -> Json {
-    let comparison = |compared: &Comparison| {
-        json!({ "text": compared.text, "left": compared.sides[0], "right": compared.sides[1], "holds": compared.holds })
-    };
+    let comparison = |compared: &Comparison| json!({ "text": compared.text, "left": compared.sides[0], "right": compared.sides[1], "holds": compared.holds });
     json!({
         "name": check.name,
         "status": check.status.label(),
@@ -51,7 +51,9 @@ fn term_json(term: &Term) -> Json {
 pub fn checks_csv(models: &[Checks], mistakes: &[(String, String)]) -> String {
     let row = |cells: [&str; 4]| cells.map(text_cell).to_vec();
     let checks = models.iter().flat_map(|model| {
-        let own = |check: &Check| row([&model.setup.model, &check.name, check.status.label(), &check_details(check).join("; ")]);
+        let own = |check: &Check| {
+            row([&model.setup.model, &check.name, check.status.label(), &check_details(check).join("; ")])
+        };
         model.checks.iter().map(own)
     });
     let mistakes = mistakes.iter().map(|(model, message)| row([model, "", "mistake", message]));
@@ -68,12 +70,18 @@ pub fn checks_junit(models: &[Checks], mistakes: &[(String, String)]) -> String 
         let (failures, errors) = (count(CheckStatus::Failed), count(CheckStatus::Undecided));
         lines.push(format!(r#"  <testsuite name="{name}" tests="{tests}" failures="{failures}" errors="{errors}">"#));
         for check in &model.checks {
-            let (own, file, details) = (escaped(&check.name), escaped(&check.file), escaped(&check_details(check).join("\n")));
-            lines.push(format!(r#"    <testcase name="{own}" classname="{name}" file="{file}" line="{}">"#, check.line));
+            let (own, file, details) =
+                (escaped(&check.name), escaped(&check.file), escaped(&check_details(check).join("\n")));
+            lines
+                .push(format!(r#"    <testcase name="{own}" classname="{name}" file="{file}" line="{}">"#, check.line));
             lines.push(match check.status {
                 CheckStatus::Passed => format!("      <system-out>{details}</system-out>"),
-                CheckStatus::Failed => format!(r#"      <failure type="failed" message="the check failed">{details}</failure>"#),
-                CheckStatus::Undecided => format!(r#"      <error type="undecided" message="the check is undecided">{details}</error>"#),
+                CheckStatus::Failed => {
+                    format!(r#"      <failure type="failed" message="the check failed">{details}</failure>"#)
+                }
+                CheckStatus::Undecided => {
+                    format!(r#"      <error type="undecided" message="the check is undecided">{details}</error>"#)
+                }
             });
             lines.push("    </testcase>".into());
         }

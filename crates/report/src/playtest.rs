@@ -36,7 +36,8 @@ pub fn playtest_json(playtest: &Playtest) -> String {
         "never_ran": sample.unrun.iter().map(unrun).collect::<Json>(),
     });
     answer["skill"] = playtest.skill.iter().map(rung).collect();
-    answer["search"] = json!(playtest.search.map(|own| json!({ "choices": own.choices, "simulations": own.simulations })));
+    answer["search"] =
+        json!(playtest.search.map(|own| json!({ "choices": own.choices, "simulations": own.simulations })));
     with_distributions(&answer, &playtest.measures)
 }
 
@@ -115,9 +116,7 @@ fn decision(decision: &DecisionUse) -> Json {
 }
 
 fn band(band: &Band) -> Json {
-    let turn = |&BandTurn { turn, games, mean, percentiles: [low, middle, high] }: &BandTurn| {
-        json!({ "turn": turn, "games": games, "mean": mean, "10": low, "50": middle, "90": high })
-    };
+    let turn = |&BandTurn { turn, games, mean, percentiles: [low, middle, high] }: &BandTurn| json!({ "turn": turn, "games": games, "mean": mean, "10": low, "50": middle, "90": high });
     json!({ "name": band.name, "table": band.table, "turns": band.turns.iter().map(turn).collect::<Json>() })
 }
 

@@ -78,9 +78,10 @@ fn option_json(worth: &OptionWorth) -> Json {
 
 fn answer_json(answer: &PointAnswer) -> Json {
     match answer {
-        PointAnswer::Order(options) | PointAnswer::Opening(options) => {
-            options.iter().map(|(decision, option)| json!({ "decision": decision, "option": value_json(option) })).collect()
-        }
+        PointAnswer::Order(options) | PointAnswer::Opening(options) => options
+            .iter()
+            .map(|(decision, option)| json!({ "decision": decision, "option": value_json(option) }))
+            .collect(),
         PointAnswer::Measure(value) => value_json(value),
         PointAnswer::Infeasible => json!("infeasible"),
         PointAnswer::Unbounded => json!("unbounded"),
@@ -110,20 +111,30 @@ pub fn sweep_csv(sweep: &Sweep) -> String {
         all.iter().flat_map(columns).collect()
     };
     let point = |point: &Point| {
-        let answer = point.answer.iter().filter(|_| sweep.watch.is_none()).map(|answer| text("best play", answer_words(answer)));
+        let answer =
+            point.answer.iter().filter(|_| sweep.watch.is_none()).map(|answer| text("best play", answer_words(answer)));
         let status = text("point status", point.status.label().into());
         point.set.iter().cloned().chain([status]).chain(readings(&point.measures, "")).chain(answer).collect()
     };
     let number = |number: &Sensitivity| {
-        let mut row = vec![text("kind", "number".into()), text("name", number.path.clone()), ("value".into(), number.value.clone())];
+        let mut row = vec![
+            text("kind", "number".into()),
+            text("name", number.path.clone()),
+            ("value".into(), number.value.clone()),
+        ];
         row.push(("flips at".into(), number.flip.as_ref().map_or(Value::None, |flip| flip.at.clone())));
         row.push(text("flip", number.flip.as_ref().map(|flip| flip_words(sweep, flip)).unwrap_or_default()));
         row.push(("nudged to".into(), number.nudged.clone().unwrap_or(Value::None)));
         [row, readings(&number.changes, "change in ")].concat()
     };
     let option = |worth: &OptionWorth| {
-        let row = vec![text("kind", "option".into()), text("name", worth.decision.clone()), ("value".into(), worth.option.clone())];
-        [row, vec![text("status without", worth.without.status.label().into())], readings(&worth.changes, "change in ")].concat()
+        let row = vec![
+            text("kind", "option".into()),
+            text("name", worth.decision.clone()),
+            ("value".into(), worth.option.clone()),
+        ];
+        [row, vec![text("status without", worth.without.status.label().into())], readings(&worth.changes, "change in ")]
+            .concat()
     };
     let mut rows: Vec<Vec<Named>> = sweep.numbers.iter().map(number).chain(sweep.options.iter().map(option)).collect();
     if rows.is_empty() {

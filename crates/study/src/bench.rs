@@ -18,7 +18,8 @@ pub trait Bench {
     fn measure(&self, settings: &[Setting]) -> Result<Vec<Found<Self::Plan>>, Failure>;
 
     /// Whether the answer of `earlier` is best at the setting of `found` too, whose own answer is another.
-    fn standing(&self, found: &Found<Self::Plan>, earlier: &Found<Self::Plan>) -> Result<Standing<Self::Plan>, Failure>;
+    fn standing(&self, found: &Found<Self::Plan>, earlier: &Found<Self::Plan>)
+    -> Result<Standing<Self::Plan>, Failure>;
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +51,9 @@ pub enum Standing<P> {
 /// How an answer went on from one point to another.
 pub(crate) enum Step<P> {
     Same(Option<Box<Found<P>>>),
-    Flipped { is_uncertain: bool },
+    Flipped {
+        is_uncertain: bool,
+    },
     /// One of them has no answer.
     Blank,
 }
@@ -69,7 +72,8 @@ pub(crate) fn step<B: Bench>(bench: &B, from: &Found<B::Plan>, to: &Found<B::Pla
 
 fn is_clear<P>(from: &Found<P>, to: &Found<P>) -> bool {
     let is_trusted = |found: &Found<P>| found.point.status.is_sure() || found.point.status == PointStatus::Estimated;
-    let (Some(PointAnswer::Measure(before)), Some(PointAnswer::Measure(after))) = (&from.point.answer, &to.point.answer)
+    let (Some(PointAnswer::Measure(before)), Some(PointAnswer::Measure(after))) =
+        (&from.point.answer, &to.point.answer)
     else {
         return from.point.status.is_sure() && to.point.status.is_sure();
     };
@@ -86,7 +90,8 @@ fn is_clear<P>(from: &Found<P>, to: &Found<P>) -> bool {
 
 pub fn is_same(one: &PointAnswer, other: &PointAnswer) -> bool {
     match (one, other) {
-        (PointAnswer::Order(one), PointAnswer::Order(other)) | (PointAnswer::Opening(one), PointAnswer::Opening(other)) => {
+        (PointAnswer::Order(one), PointAnswer::Order(other))
+        | (PointAnswer::Opening(one), PointAnswer::Opening(other)) => {
             all_pairs(one, other, |one, other| one.0 == other.0 && are_close(&one.1, &other.1))
         }
         (PointAnswer::Measure(one), PointAnswer::Measure(other)) => are_close(one, other),
@@ -117,7 +122,9 @@ pub fn changes(from: &Point, to: &Point) -> Vec<Reading> {
         let before = from.measure(&after.name)?;
         let gap = after.value.number()? - before.value.number()?;
         let value = match (&before.value, &after.value) {
-            (Value::Whole(before), Value::Whole(after)) => after.checked_sub(*before).map_or(Value::Real(gap), Value::Whole),
+            (Value::Whole(before), Value::Whole(after)) => {
+                after.checked_sub(*before).map_or(Value::Real(gap), Value::Whole)
+            }
             (before, after) => Value::Real(if are_close(before, after) { 0.0 } else { gap }),
         };
         let noise = libm::hypot(before.stderr.unwrap_or(0.0), after.stderr.unwrap_or(0.0));

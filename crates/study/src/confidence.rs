@@ -89,7 +89,8 @@ impl Tally {
                 let unseen = if scale == Scale::Whole { 1.0 } else { self.mean.abs().max(1.0) };
                 let width = 2.0 * if seen > 1e-12 * unseen { seen } else { unseen };
                 let (logarithm, variance) = (libm::log(4.0 / risk), self.squares / (count - 1.0));
-                let reach = (2.0 * variance * logarithm / count).sqrt() + 7.0 * width * logarithm / (3.0 * (count - 1.0));
+                let reach =
+                    (2.0 * variance * logarithm / count).sqrt() + 7.0 * width * logarithm / (3.0 * (count - 1.0));
                 (self.mean, (self.mean - reach, self.mean + reach))
             }
         })

@@ -86,7 +86,8 @@ impl<'n> Hunt<'n> {
             is_sure: false,
         };
         // Few numbers make sense below 0, unless they are there already.
-        let sides = [false, start == 0.0].map(|is_closed| Side { is_closed: is_closed || !number.is_read, ..Side::default() });
+        let sides =
+            [false, start == 0.0].map(|is_closed| Side { is_closed: is_closed || !number.is_read, ..Side::default() });
         Hunt { number, start, rungs: 0, sides, told }
     }
 
@@ -173,7 +174,8 @@ impl<'n> Hunt<'n> {
             Some(Flip { path, from, at, beside: None, before, after, is_uncertain, between })
         });
         // A change from 0 is no share of anything, so such a flip ranks after those that are.
-        let share = |(_, distance): (usize, f64)| distance / self.number.size + if self.start == 0.0 { 10.0 } else { 0.0 };
+        let share =
+            |(_, distance): (usize, f64)| distance / self.number.size + if self.start == 0.0 { 10.0 } else { 0.0 };
         let effect = self.told.changes.iter().find(|change| Some(change.name.as_str()) == leading);
         let effect = effect.and_then(|change| change.value.number()).map_or(0.0, f64::abs);
         let rank = (self.nearest().map_or(f64::INFINITY, share), -effect, !self.number.is_read);

@@ -15,7 +15,8 @@ fn beats(ours: &[f64], theirs: &[f64]) -> bool {
 pub(crate) fn unbeaten<T>(all: Vec<(T, Vec<f64>)>) -> Vec<(T, Vec<f64>)> {
     let mut kept: Vec<(T, Vec<f64>)> = Vec::new();
     for next in all.into_iter().filter(|next| next.1.iter().all(|value| value.is_finite())) {
-        let no_worse = |ours: &[f64]| ours.iter().zip(&next.1).all(|(a, b)| minmaxer_game::compare_reals(*a, *b).is_le());
+        let no_worse =
+            |ours: &[f64]| ours.iter().zip(&next.1).all(|(a, b)| minmaxer_game::compare_reals(*a, *b).is_le());
         if !kept.iter().any(|(_, ours)| no_worse(ours)) {
             kept.retain(|(_, theirs)| !beats(&next.1, theirs));
             kept.push(next);
@@ -50,7 +51,8 @@ pub(crate) fn shown<T>(mut front: Vec<(T, Vec<f64>)>) -> Vec<T> {
         let merit = |point: &[f64]| {
             shown.iter().map(|other| apart(point, &other.1)).reduce(f64::min).unwrap_or_else(|| -balance.value(point))
         };
-        let next = (0..front.len()).reduce(|best, at| if merit(&front[at].1) > merit(&front[best].1) { at } else { best });
+        let next =
+            (0..front.len()).reduce(|best, at| if merit(&front[at].1) > merit(&front[best].1) { at } else { best });
         shown.push(front.remove(next.unwrap_or(0)));
     }
     shown.into_iter().map(|point| point.0).collect()

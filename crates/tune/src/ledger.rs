@@ -62,7 +62,8 @@ impl<'a> Ledger<'a> {
         // An answer that is waited for, or a budget without bounds, gets no more than is in proportion.
         left = left.min(if found.ending == Ending::Stopped { 200 + self.played / 50 } else { 1_000_000 + self.played });
         let others = settings.len() as u64 - 1;
-        let share = if found.best.is_some() { left / (others + if found.others.is_empty() { 4 } else { 2 }) } else { 0 };
+        let share =
+            if found.best.is_some() { left / (others + if found.others.is_empty() { 4 } else { 2 }) } else { 0 };
         let share = share.max(LEAST_FINAL_GAMES.min(left / (others + 1)));
         let first = self.fresh_games(left).start;
         let trial = |(number, setting): (usize, &&Setting)| {
@@ -76,7 +77,9 @@ impl<'a> Ledger<'a> {
         let of = |setting: &Setting| all.iter().find(|measured| measured.setting == *setting).cloned();
         let after = found.best.as_ref().and_then(of);
         let front = match &after {
-            Some(after) if problem.targets > 1 => front::remeasured(after, found.others.iter().filter_map(of).collect()),
+            Some(after) if problem.targets > 1 => {
+                front::remeasured(after, found.others.iter().filter_map(of).collect())
+            }
             _ => Vec::new(),
         };
         Tuned { before: of(&own), after, front, steps: self.steps, ending: found.ending, settings: self.tried.len() }

@@ -56,7 +56,9 @@ pub enum Method {
     Model,
     /// One step along one axis at a time, for the first target. Without a number of games for each setting, the budget
     /// is spread over the likely number of steps.
-    Pattern { games_each: Option<u64> },
+    Pattern {
+        games_each: Option<u64>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,8 @@
 pub(crate) fn inverse(mut matrix: Vec<f64>, size: usize) -> Option<Vec<f64>> {
     for row in 0..size {
         for column in 0..=row {
-            let rest = matrix[row * size + column] - dot(&matrix[row * size..][..column], &matrix[column * size..][..column]);
+            let rest =
+                matrix[row * size + column] - dot(&matrix[row * size..][..column], &matrix[column * size..][..column]);
             matrix[row * size + column] = match column < row {
                 true => rest / matrix[column * size + column],
                 false => Some(rest).filter(|&rest| rest > 0.0)?.sqrt(),

@@ -17,7 +17,8 @@ const KEPT: u64 = 10;
 pub(crate) fn search(ledger: &mut Ledger<'_>, games_each: Option<u64>) -> Result<Found, Stopped> {
     let problem = ledger.problem;
     let (space, budget) = (&problem.space, problem.games.map_or(0, |games| games / 100 * (100 - KEPT)));
-    let each = problem.games.map_or(0, |_| games_each.unwrap_or(budget / likely_settings(space)).clamp(1, budget.max(1)));
+    let each =
+        problem.games.map_or(0, |_| games_each.unwrap_or(budget / likely_settings(space)).clamp(1, budget.max(1)));
     let games = ledger.fresh_games(each);
     let (mut known, mut scale) = (BTreeMap::<Setting, (Rank, Vec<f64>)>::new(), Vec::new());
     let (mut at, mut halvings, mut asked) = (space.start(), 0, vec![space.start()]);
@@ -70,5 +71,6 @@ fn likely_settings(space: &Space) -> u64 {
         Kind::Real => f64::from(HALVINGS + 5),
         Kind::Member => 1.0,
     });
-    (steps.sum::<f64>().min(MOST_STEPS as f64) as u64 + 2) * neighbors(space, &space.start(), 0).len().max(2 * space.axes.len()).max(1) as u64
+    (steps.sum::<f64>().min(MOST_STEPS as f64) as u64 + 2)
+        * neighbors(space, &space.start(), 0).len().max(2 * space.axes.len()).max(1) as u64
 }

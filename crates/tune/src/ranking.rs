@@ -60,7 +60,8 @@ impl Aim {
             _ if targets.iter().any(|target| !target.is_finite()) => f64::INFINITY,
             Aim::Only(target) => targets.get(*target).copied().unwrap_or(0.0),
             Aim::Between { ideal, weights } => {
-                let gaps = || targets.iter().zip(ideal).zip(weights).map(|((value, best), weight)| (value - best) * weight);
+                let gaps =
+                    || targets.iter().zip(ideal).zip(weights).map(|((value, best), weight)| (value - best) * weight);
                 gaps().fold(f64::MIN, f64::max) + SUM * gaps().sum::<f64>()
             }
         }
@@ -123,9 +124,11 @@ impl Ranker<'_> {
         };
         let plain = within(&|_, term| (term.value, term.value));
         if plain.holds == Some(true) {
-            let part = |share: f64, value: f64, end: f64| if share == 0.0 { value } else { value + share * (end - value) };
+            let part =
+                |share: f64, value: f64, end: f64| if share == 0.0 { value } else { value + share * (end - value) };
             let holds = |share| {
-                within(&|_, term| (part(share, term.value, term.low), part(share, term.value, term.high))).holds == Some(true)
+                within(&|_, term| (part(share, term.value, term.low), part(share, term.value, term.high))).holds
+                    == Some(true)
             };
             return 1.0 - edge(0.0, 1.0, 10, holds);
         }
@@ -176,7 +179,8 @@ pub(crate) fn target_stderr(value: &dyn Fn(&[f64]) -> f64, sample: &Sample) -> f
     let of_part = |part: &Vec<f64>| signed.iter().map(|&(at, slope)| slope * (part[at] - values[at])).sum();
     let (errors, count): (Vec<f64>, _) = (sample.parts.iter().map(of_part).collect(), sample.parts.len() as f64);
     let mean = errors.iter().sum::<f64>() / count;
-    let together = (errors.iter().map(|error| (error - mean) * (error - mean)).sum::<f64>() / (count - 1.0) / count).sqrt();
+    let together =
+        (errors.iter().map(|error| (error - mean) * (error - mean)).sum::<f64>() / (count - 1.0) / count).sqrt();
     if together.is_finite() && together > 0.0 { together } else { swings.iter().map(|(_, swing)| swing.abs()).sum() }
 }
 

@@ -116,7 +116,9 @@ impl Space {
         let (axis, place) = (&self.axes[at], setting[at]);
         let units = (1..=15).rev().map(|digits| 10_i64.pow(digits)).filter(|&unit| unit <= axis.high - axis.low);
         let mut places = Vec::new();
-        for unit in units.filter(|_| axis.kind == Kind::Real && place != axis.start).take_while(|unit| place % unit != 0) {
+        for unit in
+            units.filter(|_| axis.kind == Kind::Real && place != axis.start).take_while(|unit| place % unit != 0)
+        {
             let below = place.div_euclid(unit) * unit;
             let both = if place - below <= unit / 2 { [below, below + unit] } else { [below + unit, below] };
             places.extend(both.map(|place| place.clamp(axis.low, axis.high)));

@@ -69,7 +69,19 @@ impl<'a> Judge<'a> {
     pub fn new(study: &'a Study, host: &'a mut dyn FnMut(&Question) -> Vec<Interval>) -> Self {
         let (memory, leaving, comparisons) = Default::default();
         let (known, inputs, is_in_doubt) = (None, None, false);
-        Judge { study, host, known, inputs, memory, leaving, forks: 0, is_in_doubt, comparisons, last_gap: 0.0, steps: 0 }
+        Judge {
+            study,
+            host,
+            known,
+            inputs,
+            memory,
+            leaving,
+            forks: 0,
+            is_in_doubt,
+            comparisons,
+            last_gap: 0.0,
+            steps: 0,
+        }
     }
 
     pub fn run(mut self, formula: &Formula) -> Result<Judgement, Diagnostic> {
@@ -255,7 +267,8 @@ impl<'a> Judge<'a> {
             Mark::Ask(ref asking) => self.ask(asking).map_err(Halt::Mistake)?,
             Mark::Compare { span, sides, holds } => {
                 let sides = sides.map(|side| self.read(side));
-                self.last_gap = (sides[0].all.low - sides[1].all.high).max(sides[1].all.low - sides[0].all.high).max(0.0);
+                self.last_gap =
+                    (sides[0].all.low - sides[1].all.high).max(sides[1].all.low - sides[0].all.high).max(0.0);
                 if sides.iter().any(|side| side.is_asked) {
                     let holds = self.read(holds).all.truth();
                     self.comparisons.push(Compared { span, sides: sides.map(|side| side.all), holds });

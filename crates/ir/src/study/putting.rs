@@ -68,7 +68,17 @@ impl Judge<'_> {
             }
         }
         let (subject, bots) = (Subject { name, span: asking.subject, given }, asking.bots.clone());
-        Some(Question { kind, subject, set, bots, text, span: asking.span, ty: ty.clone(), results, round: self.round(asking)? })
+        Some(Question {
+            kind,
+            subject,
+            set,
+            bots,
+            text,
+            span: asking.span,
+            ty: ty.clone(),
+            results,
+            round: self.round(asking)?,
+        })
     }
 
     fn given(&self, name: &str, shown: &Shown) -> Option<Given> {

@@ -54,8 +54,9 @@ impl Bests {
         let rules = Rules::for_solving(inquiry.files, options)?;
         let has_means = rules.program.has_luck() || (rules.program.has_secrets && rules.program.players > 1);
         if let Some(question) = questions.iter().find(|question| has_means && !question.ty.is_number()) {
-            let refusal = Diagnostic::mistake(question.span, "with luck or secrets `best` gives a mean, and this has none")
-                .hint("ask about a number or a truth, as in `best(x[1])` or `best(x == large)`");
+            let refusal =
+                Diagnostic::mistake(question.span, "with luck or secrets `best` gives a mean, and this has none")
+                    .hint("ask about a number or a truth, as in `best(x[1])` or `best(x == large)`");
             return Err(rules.failure(refusal).into_refusal());
         }
         let verdict = solved(&rules, options, None, &mut inquiry.warnings)?.verdict;
@@ -117,7 +118,9 @@ impl Bests {
         for (question, first) in self.questions.iter().zip(self.firsts()) {
             match (seat_of_score(question).filter(|_| !self.rules.program.goal.terms.is_empty()), scores, total) {
                 (Some(1), Some(scores), _) => self.bounds[first] = scores,
-                (Some(2), Some(own), Some(total)) => self.bounds[first] = Interval::new(total - own.high, total - own.low),
+                (Some(2), Some(own), Some(total)) => {
+                    self.bounds[first] = Interval::new(total - own.high, total - own.low)
+                }
                 _ => are_all_scores = false,
             }
         }
@@ -143,7 +146,10 @@ impl Bests {
 
     /// Where each question's results start.
     fn firsts(&self) -> Vec<usize> {
-        self.questions.iter().scan(0, |next, question| Some(std::mem::replace(next, *next + question.results))).collect()
+        self.questions
+            .iter()
+            .scan(0, |next, question| Some(std::mem::replace(next, *next + question.results)))
+            .collect()
     }
 
     /// All best plays are like one of the witnesses.
@@ -163,10 +169,14 @@ impl Bests {
             Stage::Done => return Ok(false),
             Stage::Ends | Stage::Bounding(_) => {
                 let result = if let Stage::Bounding(result) = self.stage { result } else { 0 };
-                let (lowest, highest) = (self.seek(inquiry, result, false, None)?, self.seek(inquiry, result, true, None)?);
-                let end = |found: &Sought, none: f64| if let Sought::At(at) = found { self.witnesses[*at].0[result] } else { none };
+                let (lowest, highest) =
+                    (self.seek(inquiry, result, false, None)?, self.seek(inquiry, result, true, None)?);
+                let end = |found: &Sought, none: f64| {
+                    if let Sought::At(at) = found { self.witnesses[*at].0[result] } else { none }
+                };
                 let (low, high) = (end(&lowest, f64::NEG_INFINITY), end(&highest, f64::INFINITY));
-                self.bounds[result] = Interval::new(low.max(self.bounds[result].low), high.min(self.bounds[result].high));
+                self.bounds[result] =
+                    Interval::new(low.max(self.bounds[result].low), high.min(self.bounds[result].high));
                 match (lowest, highest) {
                     (Sought::At(one), Sought::At(other)) if one == other => {
                         self.witnesses = vec![self.witnesses.swap_remove(one)];
@@ -193,21 +203,32 @@ impl Bests {
     /// The witness that a list of all plays starts with, if no results lie endlessly below it.
     fn first_in_order(&self) -> Option<usize> {
         let order = |one: &usize, other: &usize| self.witnesses[*one].0.partial_cmp(&self.witnesses[*other].0);
-        let first = (0..self.witnesses.len()).min_by(|one, other| order(one, other).unwrap_or(std::cmp::Ordering::Equal));
+        let first =
+            (0..self.witnesses.len()).min_by(|one, other| order(one, other).unwrap_or(std::cmp::Ordering::Equal));
         first.filter(|_| self.bounds[0].low.is_finite())
     }
 
     /// The best play in which one result is highest or lowest, and then each other in turn.
-    fn seek(&mut self, inquiry: &mut Inquiry<'_>, lead: usize, high: bool, after: Option<usize>) -> Result<Sought, Failure> {
-        let order: Vec<usize> = std::iter::once(lead).chain((0..self.bounds.len()).filter(|&other| other != lead)).collect();
+    fn seek(
+        &mut self,
+        inquiry: &mut Inquiry<'_>,
+        lead: usize,
+        high: bool,
+        after: Option<usize>,
+    ) -> Result<Sought, Failure> {
+        let order: Vec<usize> =
+            std::iter::once(lead).chain((0..self.bounds.len()).filter(|&other| other != lead)).collect();
         let measures: Vec<&str> = self.questions.iter().map(|question| question.subject.name.as_str()).collect();
-        let among = Among { rules: &self.rules, options: &inquiry.options_for(&self.questions, 2), measures: &measures };
+        let among =
+            Among { rules: &self.rules, options: &inquiry.options_for(&self.questions, 2), measures: &measures };
         let after = self.terms.as_deref().zip(after.map(|at| &self.witnesses[at].0[..]));
         let preferences: Vec<_> = order.iter().map(|&result| (result, high)).collect();
         Ok(match among.extreme(&preferences, after, &mut inquiry.warnings)? {
             Extreme::Found(mut cells, play) => {
                 cells[..=lead].rotate_left(1);
-                let is_like = |known: &[f64]| known.iter().zip(&cells).all(|(a, b)| are_close(&Value::Real(*a), &Value::Real(*b)));
+                let is_like = |known: &[f64]| {
+                    known.iter().zip(&cells).all(|(a, b)| are_close(&Value::Real(*a), &Value::Real(*b)))
+                };
                 let known = self.witnesses.iter().position(|(known, _)| is_like(known));
                 Sought::At(known.unwrap_or_else(|| {
                     self.witnesses.push((cells, play.map(|play| *play)));
@@ -235,7 +256,8 @@ impl Bests {
         let basis = if self.basis == TermBasis::Tied && is_settled { TermBasis::Proven } else { self.basis };
         let mut known = Known::nothing(question, basis, self.note.clone().filter(|_| basis != TermBasis::Proven));
         let shown = witness.and_then(|witness| self.witnesses.get(witness));
-        known.bounds = shown.map_or(all.to_vec(), |(cells, _)| cells[own].iter().copied().map(Interval::point).collect());
+        known.bounds =
+            shown.map_or(all.to_vec(), |(cells, _)| cells[own].iter().copied().map(Interval::point).collect());
         let in_play = shown.and_then(|(_, play)| play.as_ref()?.measure(&question.subject.name).cloned());
         let of_cell = known.bounds.first().and_then(|bounds| bounds.as_point()).filter(|_| question.ty.is_scalar());
         let of_cell = of_cell.map(|cell| match question.ty {

@@ -6,6 +6,7 @@ use minmaxer_answers::{Basis, Diagnostic, Ending, Failure, Fates, TermBasis, Val
 use minmaxer_ir::study::{Interval, Question, QuestionKind};
 
 use super::{Inquiry, Known, limit_words};
+use crate::Options;
 use crate::engine::Setback;
 use crate::odds::{self, Steer};
 use crate::play::retrace;
@@ -13,7 +14,6 @@ use crate::policy::{BEST_BOT, with_best_bot};
 use crate::rewriting::any_play;
 use crate::rules::{Rules, own_fault};
 use crate::solve::solved;
-use crate::Options;
 
 /// `None` if it takes more than `work` steps, or a share of the time.
 pub(super) fn by_odds(inquiry: &mut Inquiry<'_>, question: &Question, work: u64) -> Result<Option<Known>, Failure> {
@@ -77,7 +77,8 @@ pub(super) fn possible(inquiry: &mut Inquiry<'_>, question: &Question, parts: u3
     let puzzle = any_play(&rules.program, &question.subject.name);
     let puzzle = rules.with_program(puzzle.ok_or_else(|| rules.failure(own_fault("a question has no measure")))?);
     let found = solved(&puzzle, options, None, &mut inquiry.warnings).map_err(|failure| as_played(&rules, failure))?;
-    let truth = |holds: bool| Known::number(question, TermBasis::Proven, Value::Truth(holds), Interval::point(holds.into()));
+    let truth =
+        |holds: bool| Known::number(question, TermBasis::Proven, Value::Truth(holds), Interval::point(holds.into()));
     match (found.verdict, found.branches) {
         (_, Some(branches)) => match retrace(&rules, &branches, |_, _| {}) {
             Ok((playing, true))

@@ -8,8 +8,8 @@ use minmaxer_ir::study::{Compared, Formula, Interval, Question, QuestionKind};
 use super::best::Bests;
 use super::sampled::{Sample, sample_until};
 use super::{Inquiry, Known, blaming, exact};
-use crate::rules::Rules;
 use crate::Options;
+use crate::rules::Rules;
 
 /// The most chance that sampling gives one check the wrong verdict.
 const RISK: f64 = 0.001;
@@ -76,7 +76,8 @@ impl Case<'_> {
     /// Works out what it can of new questions, and gives samples for the rest, which share the risk.
     fn take_up(&mut self, inquiry: &mut Inquiry<'_>, new: Vec<Question>, risk: f64) -> Result<Vec<Sample>, Failure> {
         let (mut bests, mut large) = (Vec::new(), Vec::new());
-        let (parts, work) = (new.len().min(2) as u32, inquiry.options.work.map_or(SHORT_TRY, |work| work.min(SHORT_TRY)));
+        let (parts, work) =
+            (new.len().min(2) as u32, inquiry.options.work.map_or(SHORT_TRY, |work| work.min(SHORT_TRY)));
         for question in new {
             let known = match question.kind {
                 QuestionKind::Best => {
@@ -102,7 +103,10 @@ impl Case<'_> {
             let rules = Rules::compile(inquiry.files, &inquiry.options_for(&group, 1))?;
             Ok(Sample::new(group, each, &rules))
         };
-        grouped(large, |one, other| (&one.set, &one.bots) == (&other.set, &other.bots)).into_iter().map(sample).collect()
+        grouped(large, |one, other| (&one.set, &one.bots) == (&other.set, &other.bots))
+            .into_iter()
+            .map(sample)
+            .collect()
     }
 
     fn refine_bests(&mut self, inquiry: &mut Inquiry<'_>) -> Result<bool, Failure> {
@@ -124,7 +128,8 @@ impl Case<'_> {
             inquiry.started = std::time::Instant::now();
             timed.started = inquiry.started;
         }
-        let mut is_clear = |samples: &[Sample]| self.verdict(samples).map(|heard| heard.holds.is_some() || !heard.new.is_empty());
+        let mut is_clear =
+            |samples: &[Sample]| self.verdict(samples).map(|heard| heard.holds.is_some() || !heard.new.is_empty());
         sample_until(&mut timed, samples, most, &mut is_clear)?;
         inquiry.warnings.append(&mut timed.warnings);
         Ok(())
@@ -189,7 +194,8 @@ impl Case<'_> {
 
     fn is_equality(&self, span: Span, terms: &[(Question, Known)]) -> bool {
         let text = self.rules.sources.text(span);
-        let is_in_term = |at: usize| terms.iter().any(|(question, _)| question.span.range().contains(&(span.start as usize + at)));
+        let is_in_term =
+            |at: usize| terms.iter().any(|(question, _)| question.span.range().contains(&(span.start as usize + at)));
         text.match_indices("==").chain(text.match_indices("!=")).any(|(at, _)| !is_in_term(at))
     }
 
@@ -199,15 +205,17 @@ impl Case<'_> {
             let settled = self.settled.iter().find(|(own, _)| own == question).map(|(_, known)| known.clone());
             let mut bests = self.bests.iter().enumerate();
             let mut sampled = samples.iter().flat_map(|sample| sample.questions.iter().zip(&sample.known));
-            settled.or_else(|| bests.find_map(|(at, bests)| bests.answer(question, witnesses.get(at).copied()))).or_else(|| {
-                let mut known = sampled.find(|(own, _)| *own == question)?.1.clone();
-                let is_loose = loosened.iter().any(|span| span.range().contains(&(question.span.start as usize)));
-                for bounds in known.bounds.iter_mut().filter(|bounds| is_loose && bounds.as_point().is_some()) {
-                    *bounds = Interval::new(bounds.low - 0.5, bounds.high + 0.5);
-                    known.term.note = Some("sampling never shows two things to be equal; try `<=` or `>=`".into());
-                }
-                Some(known)
-            })
+            settled
+                .or_else(|| bests.find_map(|(at, bests)| bests.answer(question, witnesses.get(at).copied())))
+                .or_else(|| {
+                    let mut known = sampled.find(|(own, _)| *own == question)?.1.clone();
+                    let is_loose = loosened.iter().any(|span| span.range().contains(&(question.span.start as usize)));
+                    for bounds in known.bounds.iter_mut().filter(|bounds| is_loose && bounds.as_point().is_some()) {
+                        *bounds = Interval::new(bounds.low - 0.5, bounds.high + 0.5);
+                        known.term.note = Some("sampling never shows two things to be equal; try `<=` or `>=`".into());
+                    }
+                    Some(known)
+                })
         };
         let judgement = self.rules.study.judge(self.formula, &mut |question| {
             let Some(known) = known(question) else {

@@ -33,7 +33,8 @@ pub(crate) fn check(files: &Files, options: &Options) -> Result<Answer<Checks>, 
         let parts = (rules.study.checks.len() - number).min(2) as u32;
         let time = options.time.map(|time| time.saturating_sub(started.elapsed()) / parts);
         let options = &Options { time, ..options.clone() };
-        let mut inquiry = Inquiry { files, options, sampling: &sampling, started: Instant::now(), warnings: Vec::new() };
+        let mut inquiry =
+            Inquiry { files, options, sampling: &sampling, started: Instant::now(), warnings: Vec::new() };
         checks.push(judging::judged(&mut inquiry, &rules, formula)?);
         for warning in inquiry.warnings {
             if !warnings.contains(&warning) {
@@ -87,7 +88,10 @@ impl Known {
 
     fn number(question: &Question, basis: TermBasis, value: minmaxer_answers::Value, bounds: Interval) -> Known {
         let range = Some((bounds.low, bounds.high));
-        Known { bounds: vec![bounds], term: Term { value: Some(value), range, ..Known::nothing(question, basis, None).term } }
+        Known {
+            bounds: vec![bounds],
+            term: Term { value: Some(value), range, ..Known::nothing(question, basis, None).term },
+        }
     }
 }
 

@@ -45,7 +45,11 @@ impl Sample {
                 Some(Type::Whole) => Scale::Whole,
                 _ => Scale::Real,
             };
-            Tally::new(scale, if let QuestionKind::Percentile(share) = question.kind { Some(share) } else { None }, risk)
+            Tally::new(
+                scale,
+                if let QuestionKind::Percentile(share) = question.kind { Some(share) } else { None },
+                risk,
+            )
         };
         let unknown = |question| Known::nothing(question, TermBasis::Estimated { games: 0 }, None);
         let (tallies, known) = (questions.iter().map(tally).collect(), questions.iter().map(unknown).collect());
@@ -86,7 +90,9 @@ impl Sample {
         for ((question, tally), known) in self.questions.iter().zip(&mut self.tallies).zip(&mut self.known) {
             let basis = TermBasis::Estimated { games: self.games };
             *known = match tally.look() {
-                Some((value, (low, high))) => Known::number(question, basis, Value::Real(value), Interval::new(low, high)),
+                Some((value, (low, high))) => {
+                    Known::number(question, basis, Value::Real(value), Interval::new(low, high))
+                }
                 None => Known::nothing(question, basis, None),
             };
             known.term.note = (self.dead_ends > 0).then(|| format!("it leaves out {} dead ends", self.dead_ends));
@@ -133,10 +139,13 @@ fn with_players(
     let options = &inquiry.options_for(questions, 2);
     let rules = &Rules::compile(inquiry.files, options)?;
     let measures: Vec<&str> = questions.iter().map(|question| question.subject.name.as_str()).collect();
-    let opened = Opened::new(&rules.program, &measures).ok_or_else(|| rules.failure(own_fault("a question has no measure")));
-    let (job, mut later) = (Job { files: inquiry.files, rules, options, program: &opened?.scoring_the_cells() }, Vec::new());
+    let opened =
+        Opened::new(&rules.program, &measures).ok_or_else(|| rules.failure(own_fault("a question has no measure")));
+    let (job, mut later) =
+        (Job { files: inquiry.files, rules, options, program: &opened?.scoring_the_cells() }, Vec::new());
     inquiry.sampling.with_sampler(job, warnings, |sampler| {
-        let play = |games: Range<u64>, each: &mut dyn FnMut(Option<&[f64]>)| sampler.play(rules.setup.seed, games, each);
+        let play =
+            |games: Range<u64>, each: &mut dyn FnMut(Option<&[f64]>)| sampler.play(rules.setup.seed, games, each);
         let all: Vec<&Play<'_>> = ready.iter().map(|play| *play as &Play<'_>).chain([&play as &Play<'_>]).collect();
         with_players(inquiry, others, &all, &mut later, work)
     })?;

@@ -37,9 +37,9 @@ impl Forms {
         let lined = Rules::compile(files, &Options { lines: true, ..options.clone() })?;
         let watched = Watched::new(&lined.program.asking_all(&measures).0);
         let quick = OnceLock::new();
-        let (stepping, ()) = rayon::join(
+        let (stepping, _) = rayon::join(
             || Roomy::new(&rules, &watched.program, unsliced(options), warnings),
-            || drop(is_long.then(|| quick.get_or_init(|| quick_form(&rules, &measuring, options)))),
+            || is_long.then(|| quick.get_or_init(|| quick_form(&rules, &measuring, options))).is_some(),
         );
         let is_counted = |name: &str| {
             columns.iter().any(|column| {

@@ -17,7 +17,6 @@ use minmaxer_playtest::Counted;
 
 use self::batches::{Found, Rotation, Run};
 use self::forms::Forms;
-#[allow(unused_imports)]
 pub(crate) use self::sampling::{Job, Sampler, Sampling};
 use crate::files::Files;
 use crate::limits::{self, Alarm};

@@ -29,7 +29,7 @@ pub(super) fn tell(answer: &mut Playtest, totals: &Totals, rotations: &[Rotation
         answer.measures.push(odds(column, counts, figure.zip(tally), finished));
         answer.figures.push(figure);
     }
-    let standing = |name: String, score: Option<Figure>, lead, among: usize| {
+    let standing = |name: String, score: Option<Figure>, lead: &minmaxer_playtest::Mean, among: usize| {
         let lead = figure(lead)?;
         // Of two, one's lead is the other's lack.
         Some(Standing {

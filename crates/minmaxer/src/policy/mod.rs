@@ -43,7 +43,9 @@ pub(crate) fn check_defined(rules: &Rules) -> Result<(), Failure> {
 
 /// Whether a question was refused because best play means nothing in the model.
 pub(crate) fn is_undefined(failure: &Failure) -> bool {
-    let says_so = |first: &Diagnostic| first.message.starts_with("best play is defined") || first.message.ends_with("no best play");
+    let says_so = |first: &Diagnostic| {
+        first.message.starts_with("best play is defined") || first.message.ends_with("no best play")
+    };
     failure.is_refusal && failure.diagnostics.first().is_some_and(says_so)
 }
 

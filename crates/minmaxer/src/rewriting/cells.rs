@@ -14,7 +14,11 @@ pub(crate) fn cells_of(program: &Program, value: &Value, ty: &Type) -> Option<Ve
         }
         _ => return Some(leaves(program, value, ty)?.concat()),
     };
-    parts.into_iter().map(|(value, ty)| cells_of(program, value, ty)).collect::<Option<Vec<_>>>().map(|all| all.concat())
+    parts
+        .into_iter()
+        .map(|(value, ty)| cells_of(program, value, ty))
+        .collect::<Option<Vec<_>>>()
+        .map(|all| all.concat())
 }
 
 /// The cells of each leaf of the type.

@@ -130,7 +130,11 @@ impl Forbidden {
         writer.out.append(&mut offers);
         if !may_strand {
             let test = writer.op(Op::Less, has_others, was_offered);
-            writer.out.push(Stmt::If { test, yes: vec![Stmt::Offer { code: banned.into(), weight }], no: Block::new() });
+            writer.out.push(Stmt::If {
+                test,
+                yes: vec![Stmt::Offer { code: banned.into(), weight }],
+                no: Block::new(),
+            });
         }
         pause.offers = writer.out;
         Some(())

@@ -1,6 +1,8 @@
 //! Further terms for a goal, and further requirements on the measures: the means of looking among tied plays.
 
-use minmaxer_ir::{Block, Complaint, Event, EventId, Kind, Op, Operand, Phrase, Program, Shown, SiteKind, Stmt, Type, visit};
+use minmaxer_ir::{
+    Block, Complaint, Event, EventId, Kind, Op, Operand, Phrase, Program, Shown, SiteKind, Stmt, Type, visit,
+};
 
 use super::{Writer, each_block};
 
@@ -65,7 +67,8 @@ impl Opened {
             let mut is_after = Operand::ZERO;
             for (&cell, &earlier) in cells.iter().zip(earlier).rev() {
                 let [at_least, at_most] = at_least_and_at_most(writer, cell, earlier, allowance);
-                let (above, by_later_cells) = (writer.op(Op::Equal, at_most, 0), writer.op(Op::Min, at_least, is_after));
+                let (above, by_later_cells) =
+                    (writer.op(Op::Equal, at_most, 0), writer.op(Op::Min, at_least, is_after));
                 is_after = writer.op(Op::Max, above, by_later_cells);
             }
             writer.require(is_after);
@@ -76,9 +79,10 @@ impl Opened {
         let Opened { mut program, terms, .. } = self;
         program.goal.terms = terms.iter().map(|term| term.kind(&program.slots)).collect();
         program.body.extend(terms.iter().zip(0..).map(|(&value, term)| Stmt::Score { term, value }));
-        let shown = terms.iter().zip(&program.goal.terms).map(|(&term, kind)| {
-            Shown::Scalar(term, if *kind == Kind::Real { Type::Real } else { Type::Whole })
-        });
+        let shown = terms
+            .iter()
+            .zip(&program.goal.terms)
+            .map(|(&term, kind)| Shown::Scalar(term, if *kind == Kind::Real { Type::Real } else { Type::Whole }));
         // The last such event is the one that counts.
         program.events.push(Event::Terms(shown.collect()));
         program.body.push(Stmt::Emit(EventId(program.events.len() as u32 - 1)));
@@ -130,7 +134,8 @@ pub(crate) fn any_play(source: &Program, measure: &str) -> Option<Program> {
     for site in &mut program.sites {
         if let SiteKind::Luck { roll, .. } = &site.kind {
             let phrase = |text: &str| Phrase { text: text.into(), values: Vec::new() };
-            let no_option = Complaint { span: site.span, message: phrase("a roll has no outcome"), note: None, hint: None };
+            let no_option =
+                Complaint { span: site.span, message: phrase("a roll has no outcome"), note: None, hint: None };
             site.kind = SiteKind::Choice {
                 name: roll.clone(),
                 decision: phrase(roll),

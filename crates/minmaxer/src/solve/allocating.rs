@@ -82,7 +82,7 @@ pub(super) fn take_turn(
         let is_whole = rules.program.goal.terms.first() == Some(&Kind::Whole);
         let best = score.map(|score| if is_whole { Value::Whole(score as i64) } else { Value::Real(score) });
         if let Some(listener) = &options.listener {
-            (listener.0)(&Progress { effort: Effort { steps, positions: 0 }, best });
+            (listener.0)(&Progress { effort: Effort { steps, positions: 0 }, best, ..Progress::default() });
         }
     };
     let allocated = watched(options, alarm, |watch| allocate(formula, settings, Watch { report: &report, ..watch }));

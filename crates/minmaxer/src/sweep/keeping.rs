@@ -35,7 +35,9 @@ pub(super) fn found_json(Found { point, plan, noise, is_mean }: &Found<Plan>) ->
 }
 
 pub(super) fn found_from(json: &Json) -> Option<Found<Plan>> {
-    let reading = |own: &Json| Some(Reading { name: own[0].as_str()?.into(), value: value_from(&own[1])?, stderr: own[2].as_f64() });
+    let reading = |own: &Json| {
+        Some(Reading { name: own[0].as_str()?.into(), value: value_from(&own[1])?, stderr: own[2].as_f64() })
+    };
     let answer = match (json["answer"][0].as_str(), &json["answer"][1]) {
         (None, _) => None,
         (Some("order"), order) => Some(PointAnswer::Order(named_from(order)?)),
@@ -118,7 +120,9 @@ fn value_from(json: &Json) -> Option<Value> {
         None => return json.as_i64().map(Value::Whole).or(json.as_bool().map(Value::Truth)),
         Some("none") => Value::None,
         Some("real") => Value::Real(first.as_f64()?),
-        Some("named") => Value::Member(Member::Named { identifier: first.as_str()?.into(), title: second.as_str()?.into() }),
+        Some("named") => {
+            Value::Member(Member::Named { identifier: first.as_str()?.into(), title: second.as_str()?.into() })
+        }
         Some("row") => Value::Member(Member::Row(first.as_i64()?)),
         Some("seat") => Value::Member(Member::Seat(first.as_i64()?)),
         Some("cell") => Value::Member(Member::Cell(first.as_i64()?, second.as_i64()?)),

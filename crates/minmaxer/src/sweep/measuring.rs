@@ -56,7 +56,12 @@ impl Workbench<'_> {
         }
     }
 
-    pub(super) fn solved(&self, rules: &Rules, options: &Options, start: Option<Vec<Branch>>) -> Result<Found<Plan>, Failure> {
+    pub(super) fn solved(
+        &self,
+        rules: &Rules,
+        options: &Options,
+        start: Option<Vec<Branch>>,
+    ) -> Result<Found<Plan>, Failure> {
         let mut warnings = Vec::new();
         let solved = solved(rules, options, start, &mut warnings)?;
         self.warn(warnings);
@@ -67,7 +72,9 @@ impl Workbench<'_> {
                 found.plan.may_tie = best.ties != Ties::Unique || found.plan.terms.is_empty();
                 (found, None)
             }
-            Verdict::BestFound { best, limit, .. } => (self.of_play(PointStatus::BestFound, &best.play, best.terms), Some(limit)),
+            Verdict::BestFound { best, limit, .. } => {
+                (self.of_play(PointStatus::BestFound, &best.play, best.terms), Some(limit))
+            }
             Verdict::Policy(best) => match best.trust {
                 Trust::Proven => (self.of_policy(PointStatus::Proven, rules, &best)?, None),
                 Trust::Equilibrium { limit, .. } => (self.of_policy(PointStatus::BestFound, rules, &best)?, limit),
@@ -77,7 +84,12 @@ impl Workbench<'_> {
             Verdict::Infeasible { .. } => (bare(PointStatus::Infeasible, Some(PointAnswer::Infeasible)), None),
             Verdict::Unbounded { .. } => (bare(PointStatus::Unbounded, Some(PointAnswer::Unbounded)), None),
         };
-        found.plan = Plan { branches: solved.branches, steps: solved.effort.steps, is_cramped: limit.is_some_and(cramps), ..found.plan };
+        found.plan = Plan {
+            branches: solved.branches,
+            steps: solved.effort.steps,
+            is_cramped: limit.is_some_and(cramps),
+            ..found.plan
+        };
         Ok(found)
     }
 
@@ -102,13 +114,18 @@ impl Workbench<'_> {
         };
         let mut found = match best.is_certain {
             true => self.of_play(status, &best.typical, Vec::new()),
-            false => Found { is_mean: self.watch.is_some(), ..self.of_readings(status, best.means.iter().map(reading).collect()) },
+            false => Found {
+                is_mean: self.watch.is_some(),
+                ..self.of_readings(status, best.means.iter().map(reading).collect())
+            },
         };
         found.plan.terms = best.terms.iter().copied().map(Value::Real).collect();
         match (self.watch, &best.opening) {
             (Some(watch), _) if found.point.answer.is_none() && watched(&rules.program, watch).is_some() => {
-                let refusal = Diagnostic::unplaced(format!("cannot watch `{watch}`: under luck or mixed play, only a mean can be"))
-                    .hint(format!("watch a number or a truth, such as a measure of `{watch} == ...`"));
+                let refusal = Diagnostic::unplaced(format!(
+                    "cannot watch `{watch}`: under luck or mixed play, only a mean can be"
+                ))
+                .hint(format!("watch a number or a truth, such as a measure of `{watch} == ...`"));
                 return Err(rules.failure(refusal).into_refusal());
             }
             (Some(_), _) => {}
@@ -148,20 +165,25 @@ impl Workbench<'_> {
             noise.extend(self.watch.filter(|watch| is_part(&measure.name, watch)).map(|_| own_noise));
             readings.push(Reading { name: measure.name.clone(), value, stderr });
         }
-        let is_mean = measures.iter().any(|own| own.mean.is_some() && self.watch.is_some_and(|watch| is_part(&own.name, watch)));
+        let is_mean =
+            measures.iter().any(|own| own.mean.is_some() && self.watch.is_some_and(|watch| is_part(&own.name, watch)));
         Found { noise, is_mean, ..self.of_readings(status, readings) }
     }
 
     fn of_readings(&self, status: PointStatus, measures: Vec<Reading>) -> Found<Plan> {
         let score = measures.iter().find(|reading| matches!(reading.name.as_str(), "score" | "score[1]")).cloned();
-        let watched = Vec::from_iter(measures.iter().filter(|own| self.watch.is_some_and(|watch| is_part(&own.name, watch))));
+        let watched =
+            Vec::from_iter(measures.iter().filter(|own| self.watch.is_some_and(|watch| is_part(&own.name, watch))));
         let answer = match &watched[..] {
             [] => None,
             [one] if Some(one.name.as_str()) == self.watch => Some(one.value.clone()),
             all => Some(Value::Record(all.iter().map(|own| (own.name.clone(), own.value.clone())).collect())),
         };
         let noise = watched.iter().map(|own| own.stderr.unwrap_or(0.0)).collect();
-        Found { noise, ..blank(Point { score, answer: answer.map(PointAnswer::Measure), measures, ..Point::empty(status) }) }
+        Found {
+            noise,
+            ..blank(Point { score, answer: answer.map(PointAnswer::Measure), measures, ..Point::empty(status) })
+        }
     }
 }
 

@@ -35,7 +35,8 @@ pub(crate) fn sweep(files: &Files, over: &Over, options: &Options) -> Result<Ans
         _ => SweepMethod::Playtest,
     };
     if method != SweepMethod::Solve && rules.program.measures().is_empty() {
-        let refusal = Diagnostic::unplaced("this model has no `measure`, so there is nothing to follow from point to point");
+        let refusal =
+            Diagnostic::unplaced("this model has no `measure`, so there is nothing to follow from point to point");
         return Err(rules.failure(refusal.hint("add one, as in `measure damage = 2d6`")).into_refusal());
     }
     let journal = Journal::open(files, options, "sweep", &format!("{:?}", (&over.paths, &over.watch, options.games)))?;
@@ -99,15 +100,22 @@ fn axes(
     const SHORT: usize = 50;
     match &over.paths[..] {
         [] => see(rules),
-        [(one, _), (other, _)] if one == other => return Err(Diagnostic::unplaced(format!("`{one}` is swept twice")).into()),
+        [(one, _), (other, _)] if one == other => {
+            return Err(Diagnostic::unplaced(format!("`{one}` is swept twice")).into());
+        }
         [_] | [_, _] => {}
-        _ => return Err(Diagnostic::unplaced("a sweep goes over one path or two").hint("fix the others with `--set`").into()),
+        _ => {
+            return Err(Diagnostic::unplaced("a sweep goes over one path or two")
+                .hint("fix the others with `--set`")
+                .into());
+        }
     }
     let (mut axes, mut is_watch_found) = (Vec::new(), false);
     for (path, written) in &over.paths {
         let with = |value: &str| options.clone().set(path, value);
         let parameter = |rules: &Rules| rules.study.parameters.iter().find(|own| own.path == *path).cloned();
-        let is_real = parameter(rules).map_or_else(|| Rules::compile(files, &with("0.5")).is_ok(), |own| own.ty == Type::Real);
+        let is_real =
+            parameter(rules).map_or_else(|| Rules::compile(files, &with("0.5")).is_ok(), |own| own.ty == Type::Real);
         let mut axis = request::axis(path, written, is_real)?;
         let count = axis.values.len();
         for (at, value) in axis.values.iter_mut().enumerate() {

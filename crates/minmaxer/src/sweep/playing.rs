@@ -25,7 +25,8 @@ const MOST_VALUES: usize = 10_000;
 impl Workbench<'_> {
     pub(super) fn played(&self, options: &Options) -> Result<Found<Plan>, Failure> {
         let rules = &Rules::compile(self.files, options)?;
-        let (program, columns) = with_measures(&rules.program).ok_or_else(|| rules.failure(own_fault("a measure is lost")))?;
+        let (program, columns) =
+            with_measures(&rules.program).ok_or_else(|| rules.failure(own_fault("a measure is lost")))?;
         let (pool, mut warnings) = (limits::thread_pool(options)?, Vec::new());
         let games = options.games.unwrap_or(USUAL_GAMES);
         let size = (games / BATCHES).clamp(1, MOST_IN_A_BATCH);
@@ -36,7 +37,8 @@ impl Workbench<'_> {
                 while totals.games < games {
                     let (first, end) = (totals.games, games.min(totals.games.saturating_add(size * BATCHES)));
                     let batch = |start: u64| {
-                        (start == 0 || !alarm.has_rung()).then(|| Totals::of(sampler, rules, start..end.min(start + size), &columns))
+                        (start == 0 || !alarm.has_rung())
+                            .then(|| Totals::of(sampler, rules, start..end.min(start + size), &columns))
                     };
                     let starts = Vec::from_iter((first..end).step_by(size as usize));
                     for batch in pool.install(|| starts.into_par_iter().map(batch).collect::<Vec<_>>()) {
@@ -62,7 +64,9 @@ fn with_measures(source: &Program) -> Option<(Program, Vec<Column>)> {
     for (name, (_, own)) in source.measures().into_iter().filter_map(|name| Some((name, source.asking(name)?))) {
         let first = columns.last().map_or(0, |column| column.results.end);
         names.push(name);
-        columns.extend(own.into_iter().map(|own| Column { results: first + own.results.start..first + own.results.end, ..own }));
+        columns.extend(
+            own.into_iter().map(|own| Column { results: first + own.results.start..first + own.results.end, ..own }),
+        );
     }
     Some((Opened::new(source, &names)?.scoring_the_cells(), columns))
 }
@@ -87,7 +91,12 @@ impl Totals {
         Totals { games: 0, finished: 0, columns: vec![Total::default(); columns.len()] }
     }
 
-    fn of(sampler: &Sampler<'_>, rules: &Rules, games: std::ops::Range<u64>, columns: &[Column]) -> Result<Totals, Failure> {
+    fn of(
+        sampler: &Sampler<'_>,
+        rules: &Rules,
+        games: std::ops::Range<u64>,
+        columns: &[Column],
+    ) -> Result<Totals, Failure> {
         let mut totals = Totals { games: games.end - games.start, ..Totals::new(columns) };
         sampler.play(rules.setup.seed, games, &mut |results| {
             let Some(results) = results else { return };
@@ -108,7 +117,8 @@ impl Totals {
 
     /// Chan, Golub and LeVeque, "Updating Formulae and a Pairwise Algorithm for Computing Sample Variances", 1979.
     fn merge(&mut self, other: Totals) {
-        let (before, share) = (self.finished as f64, other.finished as f64 / (self.finished + other.finished).max(1) as f64);
+        let (before, share) =
+            (self.finished as f64, other.finished as f64 / (self.finished + other.finished).max(1) as f64);
         (self.games, self.finished) = (self.games + other.games, self.finished + other.finished);
         for (total, other) in self.columns.iter_mut().zip(other.columns) {
             let step = other.mean - total.mean;
@@ -132,7 +142,10 @@ impl Totals {
             let mut counts = Vec::from_iter(&total.counts);
             counts.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
             let listed = |(bits, times): (&Vec<u64>, &u64)| {
-                (program.column_value(column, &Vec::from_iter(bits.iter().map(|bits| f64::from_bits(*bits)))), *times as f64 / count)
+                (
+                    program.column_value(column, &Vec::from_iter(bits.iter().map(|bits| f64::from_bits(*bits)))),
+                    *times as f64 / count,
+                )
             };
             MeasureOdds {
                 name: column.name.clone(),

@@ -43,7 +43,9 @@ pub(super) fn axis(path: &str, written: &str, is_real: bool) -> Result<Axis, Dia
             let (high, step) = rest.split_once(':').map_or((rest, None), |(high, step)| (high, Some(step)));
             range([low, high], step, is_real).map_err(|why| refusal(&why))?
         }
-        None => items(written).into_iter().map(value).collect::<Option<_>>().ok_or_else(|| refusal("a value is missing"))?,
+        None => {
+            items(written).into_iter().map(value).collect::<Option<_>>().ok_or_else(|| refusal("a value is missing"))?
+        }
     };
     if values.len() > MOST_POINTS {
         return Err(refusal(&too_many()));
@@ -89,7 +91,8 @@ fn range(ends: [&str; 2], step: Option<&str>, is_real: bool) -> Result<Vec<Value
         return Err("the step does not lead from one end to the other".into());
     }
     let by_ones = (!is_real || span.abs() > 1.0).then_some(Value::Whole(1));
-    if let (&Value::Whole(low), &Value::Whole(high), Some(Value::Whole(step))) = (&low, &high, step.clone().or(by_ones)) {
+    if let (&Value::Whole(low), &Value::Whole(high), Some(Value::Whole(step))) = (&low, &high, step.clone().or(by_ones))
+    {
         let (steps, step) = (low.abs_diff(high) / step.unsigned_abs(), i128::from(step).abs() * span.signum() as i128);
         let at = |number: u64| Value::Whole((i128::from(low) + i128::from(number) * step) as i64);
         return if steps < MOST_POINTS as u64 { Ok((0..=steps).map(at).collect()) } else { Err(too_many()) };
@@ -97,13 +100,16 @@ fn range(ends: [&str; 2], step: Option<&str>, is_real: bool) -> Result<Vec<Value
     if span == 0.0 {
         return Ok(vec![low]);
     }
-    let size = step.as_ref().map_or_else(|| round_step(span.abs()).max(if is_real { 0.0 } else { 1.0 }), |step| real(step).abs());
+    let size = step
+        .as_ref()
+        .map_or_else(|| round_step(span.abs()).max(if is_real { 0.0 } else { 1.0 }), |step| real(step).abs());
     let steps = (span.abs() / size + 1e-9).floor();
     if !(0.0..MOST_POINTS as f64).contains(&steps) {
         return Err(too_many());
     }
     let at = |number: usize| tidy(real(&low) + number as f64 * size.copysign(span));
-    let mut reals: Vec<f64> = (0..=steps as usize).map(at).map(|at| if at.abs() < 1e-9 * size { 0.0 } else { at }).collect();
+    let mut reals: Vec<f64> =
+        (0..=steps as usize).map(at).map(|at| if at.abs() < 1e-9 * size { 0.0 } else { at }).collect();
     if step.is_none() && reals.last() != Some(&tidy(real(&high))) {
         reals.push(real(&high));
     }

@@ -62,7 +62,13 @@ pub(super) struct Task {
 }
 
 impl<'a> Workbench<'a> {
-    pub fn new(files: &'a Files, options: &'a Options, (method, watch): (SweepMethod, Option<&'a str>), journal: &'a Journal, started: Instant) -> Self {
+    pub fn new(
+        files: &'a Files,
+        options: &'a Options,
+        (method, watch): (SweepMethod, Option<&'a str>),
+        journal: &'a Journal,
+        started: Instant,
+    ) -> Self {
         let (probing, sampling, proof_steps, counts, warnings) = Default::default();
         Workbench { files, options, method, watch, probing, sampling, journal, started, proof_steps, counts, warnings }
     }
@@ -105,11 +111,16 @@ impl<'a> Workbench<'a> {
             let start = slots[..number].iter().rev().find_map(|slot| slot.get()?.plan.branches.clone());
             let (began, options) = (Instant::now(), self.options_for(task, 1));
             let found = match self.attempt(task, &options, start) {
-                Err(_) if self.probing.get().is_some() => blank(Point { set: task.setting.clone(), ..Point::empty(PointStatus::NoneFound) }),
+                Err(_) if self.probing.get().is_some() => {
+                    blank(Point { set: task.setting.clone(), ..Point::empty(PointStatus::NoneFound) })
+                }
                 found => found.map_err(at(&task.setting))?,
             };
             let is_plan = found.plan.branches.is_some();
-            is_quick = !is_plan && !found.plan.is_cramped && found.point.score.iter().chain(&found.point.measures).next().is_some() && began.elapsed() < QUICK;
+            is_quick = !is_plan
+                && !found.plan.is_cramped
+                && found.point.score.iter().chain(&found.point.measures).next().is_some()
+                && began.elapsed() < QUICK;
             if is_plan {
                 let steps = (found.point.status == PointStatus::Proven).then_some(found.plan.steps);
                 *self.proof_steps.lock().unwrap_or_else(PoisonError::into_inner) = steps;
@@ -133,7 +144,11 @@ impl<'a> Workbench<'a> {
                 if slot.get().is_some() {
                     continue;
                 }
-                let mut options = Options { threads: Some(threads / workers), memory: Some(memory), ..self.options_for(task, workers) };
+                let mut options = Options {
+                    threads: Some(threads / workers),
+                    memory: Some(memory),
+                    ..self.options_for(task, workers)
+                };
                 if let Some(steps) = proof_steps {
                     // The full search gives its exact part over a quarter of its work, so it would prove this too.
                     let most = options.work.map_or(u64::MAX, |work| work / 4);
@@ -141,7 +156,10 @@ impl<'a> Workbench<'a> {
                     options.switches = Switches { anytime: false, ..options.switches };
                 }
                 let is_final = |found: &Found<Plan>| match proof_steps {
-                    Some(_) => found.point.status.is_sure() && (found.plan.branches.is_some() || found.point.measures.is_empty()),
+                    Some(_) => {
+                        found.point.status.is_sure()
+                            && (found.plan.branches.is_some() || found.point.measures.is_empty())
+                    }
                     None => !found.plan.is_cramped && (found.plan.branches.is_none() || found.point.status.is_sure()),
                 };
                 match self.attempt(task, &options, None).ok().filter(is_final) {
@@ -152,7 +170,8 @@ impl<'a> Workbench<'a> {
         };
         std::thread::scope(|scope| {
             // A thread that cannot be started leaves its share to the others.
-            (1..workers).for_each(|_| _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work));
+            (1..workers)
+                .for_each(|_| _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work));
             work();
         });
     }
@@ -197,7 +216,9 @@ impl<'a> Workbench<'a> {
     fn options_for(&self, task: &Task, workers: usize) -> Options {
         let waiting = self.counts.asked.load(SeqCst).saturating_sub(self.counts.done.load(SeqCst));
         // A survey asks for more as it goes, and settling ties takes time after the last point.
-        let parts = waiting.div_ceil(workers).max(1) * if self.probing.get().is_some() || task.setting.is_empty() { 3 } else { 1 } + 1;
+        let parts = waiting.div_ceil(workers).max(1)
+            * if self.probing.get().is_some() || task.setting.is_empty() { 3 } else { 1 }
+            + 1;
         let time = self.options.time.map(|time| time.saturating_sub(self.started.elapsed()) / parts as u32);
         let work = self.options.work.or(self.probing.get().copied().flatten());
         let options = Options { time, work, listener: None, forbidden: task.forbidden.clone(), ..self.options.clone() };

@@ -21,9 +21,17 @@ const MOST_COLUMNS: usize = 8;
 
 impl Workbench<'_> {
     /// `options` hold the setting of `found`.
-    pub(super) fn stands(&self, found: &Found<Plan>, earlier: &Found<Plan>, options: &Options) -> Result<Standing<Plan>, Failure> {
-        let (Some(wanted), SweepMethod::Solve) = (&earlier.point.answer, self.method) else { return Ok(Standing::Beaten) };
-        let is_bare = |found: &Found<Plan>| matches!(found.point.status, PointStatus::Infeasible | PointStatus::Unbounded);
+    pub(super) fn stands(
+        &self,
+        found: &Found<Plan>,
+        earlier: &Found<Plan>,
+        options: &Options,
+    ) -> Result<Standing<Plan>, Failure> {
+        let (Some(wanted), SweepMethod::Solve) = (&earlier.point.answer, self.method) else {
+            return Ok(Standing::Beaten);
+        };
+        let is_bare =
+            |found: &Found<Plan>| matches!(found.point.status, PointStatus::Infeasible | PointStatus::Unbounded);
         let is_score = self.watch.is_some_and(|watch| is_part(watch, "score")) && !found.plan.terms.is_empty();
         if is_bare(found) || is_bare(earlier) || is_score || (found.plan.branches.is_some() && !found.plan.may_tie) {
             return Ok(Standing::Beaten);
@@ -36,9 +44,12 @@ impl Workbench<'_> {
         kept.point.answer = Some(wanted.clone());
         Ok(match wanted {
             _ if !found.point.status.is_sure() => Standing::Unknown,
-            PointAnswer::Opening(taken) if !taken.is_empty() && taken.iter().all(|own| found.plan.tied_openings.contains(own)) => {
+            PointAnswer::Opening(taken)
+                if !taken.is_empty() && taken.iter().all(|own| found.plan.tied_openings.contains(own)) =>
+            {
                 // Only the first term's worth is known, and a mix is not best just because each of its options is.
-                let is_simple = found.plan.terms.len() <= 1 && (rules.program.players == 1 || !rules.program.has_secrets);
+                let is_simple =
+                    found.plan.terms.len() <= 1 && (rules.program.players == 1 || !rules.program.has_secrets);
                 if is_simple { Standing::StillBest(Box::new(kept)) } else { Standing::Unknown }
             }
             PointAnswer::Measure(_) => return self.among_policies(rules, kept, earlier, options),
@@ -47,12 +58,19 @@ impl Workbench<'_> {
     }
 
     /// First the earlier plan itself is tried, and then the best of all plans that have its answer.
-    fn among_plans(&self, rules: &Rules, found: &Found<Plan>, earlier: &Found<Plan>, options: &Options) -> Result<Standing<Plan>, Failure> {
+    fn among_plans(
+        &self,
+        rules: &Rules,
+        found: &Found<Plan>,
+        earlier: &Found<Plan>,
+        options: &Options,
+    ) -> Result<Standing<Plan>, Failure> {
         let Some(wanted) = &earlier.point.answer else { return Ok(Standing::Beaten) };
         let keeps = |mut own: Found<Plan>| {
             let is_as_good = are_tied(&found.plan.terms, &own.plan.terms)
                 || (!found.point.status.is_sure() && is_better(&own.plan.terms, &found.plan.terms, rules));
-            (own.point.status, own.point.set, own.plan.steps) = (found.point.status, found.point.set.clone(), found.plan.steps);
+            (own.point.status, own.point.set, own.plan.steps) =
+                (found.point.status, found.point.set.clone(), found.plan.steps);
             own.plan.may_tie = true;
             let is_kept = is_as_good && own.point.answer.as_ref().is_some_and(|own| is_same(own, wanted));
             is_kept.then(|| Standing::StillBest(Box::new(own)))
@@ -70,7 +88,9 @@ impl Workbench<'_> {
         let narrowed = match wanted {
             _ if !found.point.status.is_sure() => return Ok(Standing::Unknown),
             // A plan that makes each decision once is the only one with its order.
-            PointAnswer::Order(order) if order.len() == branches.len() && makes_each_once(order) && makes_each_once_in(found) => {
+            PointAnswer::Order(order)
+                if order.len() == branches.len() && makes_each_once(order) && makes_each_once_in(found) =>
+            {
                 return Ok(Standing::Beaten);
             }
             PointAnswer::Order(order) => in_order(&rules.program, order),
@@ -99,8 +119,16 @@ impl Workbench<'_> {
     }
 
     /// Pushes the watched measure towards its earlier value, as far as tied policies allow.
-    fn among_policies(&self, rules: &Rules, mut kept: Found<Plan>, earlier: &Found<Plan>, options: &Options) -> Result<Standing<Plan>, Failure> {
-        let Some((measure, columns)) = self.watch.and_then(|watch| watched(&rules.program, watch)) else { return Ok(Standing::Beaten) };
+    fn among_policies(
+        &self,
+        rules: &Rules,
+        mut kept: Found<Plan>,
+        earlier: &Found<Plan>,
+        options: &Options,
+    ) -> Result<Standing<Plan>, Failure> {
+        let Some((measure, columns)) = self.watch.and_then(|watch| watched(&rules.program, watch)) else {
+            return Ok(Standing::Beaten);
+        };
         let among = Among { rules, options, measures: &[measure] };
         let number = |found: &Found<Plan>, column: &minmaxer_ir::Column| {
             let cells = cells_of(&rules.program, &found.point.measure(&column.name)?.value, &column.ty)?;
@@ -111,7 +139,11 @@ impl Workbench<'_> {
             if are_close(&Value::Real(wanted), &Value::Real(own)) {
                 continue;
             }
-            let Extreme::Found(reached, _) = among.extreme(&[(column.results.start, wanted > own)], None, &mut Vec::new())? else { continue };
+            let Extreme::Found(reached, _) =
+                among.extreme(&[(column.results.start, wanted > own)], None, &mut Vec::new())?
+            else {
+                continue;
+            };
             let is_met = are_close(&Value::Real(wanted), &Value::Real(reached[0]));
             if !is_met && (reached[0] < wanted) == (own < wanted) {
                 return Ok(Standing::Beaten);
@@ -136,6 +168,7 @@ fn makes_each_once_in(found: &Found<Plan>) -> bool {
 }
 
 fn is_better(terms: &[Value], others: &[Value], rules: &Rules) -> bool {
-    let mut orders = terms.iter().zip(others).filter_map(|(own, other)| Some(compare_reals(own.number()?, other.number()?)));
+    let mut orders =
+        terms.iter().zip(others).filter_map(|(own, other)| Some(compare_reals(own.number()?, other.number()?)));
     orders.find(|order| order.is_ne()).is_some_and(|order| order.is_lt() == rules.program.goal.minimize)
 }

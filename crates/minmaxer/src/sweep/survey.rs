@@ -41,8 +41,10 @@ pub(super) fn survey(bench: &Workbench<'_>, rules: &Rules, sweep: &mut Sweep) ->
 fn numbers(bench: &Workbench<'_>, rules: &Rules) -> Result<Vec<Number>, Failure> {
     let all = Vec::from_iter(rules.study.parameters.iter().filter(|own| matches!(own.ty, Type::Whole | Type::Real)));
     if all.len() > MOST_NUMBERS {
-        let message = format!("this model has {} numbers, and a sweep of them all takes at most {MOST_NUMBERS}", all.len());
-        let refusal = minmaxer_answers::Diagnostic::unplaced(message).hint("name a path, as in `Unit.archer.cost=1..9`");
+        let message =
+            format!("this model has {} numbers, and a sweep of them all takes at most {MOST_NUMBERS}", all.len());
+        let refusal =
+            minmaxer_answers::Diagnostic::unplaced(message).hint("name a path, as in `Unit.archer.cost=1..9`");
         return Err(rules.failure(refusal).into_refusal());
     }
     let rulebook = |options: &Options| Rules::compile(bench.files, options).map(|rules| meaning(&rules.program));
@@ -93,7 +95,10 @@ fn options(bench: &Workbench<'_>, rules: &Rules, base: &Found<Plan>) -> Result<V
     options.retain(|(name, _)| keyed.iter().all(|(decision, _)| without_keys(decision) != *name));
     taken.into_iter().for_each(|option| options.extend((!options.contains(&option)).then_some(option)));
     if options.len() > MOST_OPTIONS {
-        bench.warn([warning(format!("only the first {MOST_OPTIONS} of the model's {} options were tried", options.len()))]);
+        bench.warn([warning(format!(
+            "only the first {MOST_OPTIONS} of the model's {} options were tried",
+            options.len()
+        ))]);
         options.truncate(MOST_OPTIONS);
     }
     // The best plan is still best without an option that it never takes.

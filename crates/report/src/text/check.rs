@@ -12,9 +12,13 @@ pub fn checks_text(models: &[Checks]) -> String {
     for model in models {
         blocks.push(if models.len() > 1 { vec![format!("{}:", model.setup.model)] } else { Vec::new() });
         for check in &model.checks {
-            let label = if check.status == CheckStatus::Passed { "passed".into() } else { check.status.label().to_uppercase() };
+            let label =
+                if check.status == CheckStatus::Passed { "passed".into() } else { check.status.label().to_uppercase() };
             let mut lines = prose(&format!("{label}: {}", check.name));
-            lines.extend(abridged(check_details(check).iter().flat_map(|line| entry("", vec![line.clone()], ',')).collect(), JSON_HAS_ALL));
+            lines.extend(abridged(
+                check_details(check).iter().flat_map(|line| entry("", vec![line.clone()], ',')).collect(),
+                JSON_HAS_ALL,
+            ));
             blocks.push(lines);
         }
     }
@@ -22,13 +26,18 @@ pub fn checks_text(models: &[Checks]) -> String {
         let count = all().filter(|check| check.status == status).count();
         (count > 0).then(|| format!("{count} {}", status.label()))
     };
-    let counts = Vec::from_iter([CheckStatus::Passed, CheckStatus::Failed, CheckStatus::Undecided].into_iter().filter_map(count));
+    let counts = Vec::from_iter(
+        [CheckStatus::Passed, CheckStatus::Failed, CheckStatus::Undecided].into_iter().filter_map(count),
+    );
     let mut tally = match counts.is_empty() {
         true => Vec::new(),
         false => prose(&format!("{}: {}.", counted(all().count() as u64, "check"), counts.join(", "))),
     };
     if let Some(risk) = all().filter_map(|check| check.risk).reduce(f64::max) {
-        tally.extend(prose(&format!("Luck makes a sampled verdict wrong at most 1 time in {}.", grouped((1.0 / risk).round() as u64))));
+        tally.extend(prose(&format!(
+            "Luck makes a sampled verdict wrong at most 1 time in {}.",
+            grouped((1.0 / risk).round() as u64)
+        )));
     }
     if all().any(|check| check.status == CheckStatus::Undecided) {
         tally.push(format!("{INDENT}hint: more `--games`, `--time` or `--memory` may settle what is undecided"));
@@ -60,9 +69,13 @@ fn term_words(term: &Term, status: CheckStatus) -> String {
             let range = range.map_or(String::new(), |range| format!("{range}, "));
             format!("is about {value} ({range}from {})", counted(games, "game"))
         }
-        (_, TermBasis::Tied, Some(range)) if status != CheckStatus::Failed => format!("is {range} in the plays that tie for best"),
+        (_, TermBasis::Tied, Some(range)) if status != CheckStatus::Failed => {
+            format!("is {range} in the plays that tie for best")
+        }
         (Some(value), TermBasis::Tied, None) => format!("= {value} in one of the plays that tie for best"),
-        (Some(value), TermBasis::Tied, Some(range)) => format!("= {value} in one of the plays that tie for best, and {range} in all"),
+        (Some(value), TermBasis::Tied, Some(range)) => {
+            format!("= {value} in one of the plays that tie for best, and {range} in all")
+        }
         (_, TermBasis::Unproven, Some(range)) => format!("is {range}"),
         (Some(value), TermBasis::Unproven, None) => format!("= {value} in the best play found"),
         (_, TermBasis::NoPlay, _) => "has no value".to_string(),

@@ -1,8 +1,8 @@
 //! Answers as text for a terminal. Each part makes a block of lines, and an answer joins its blocks.
 
 mod board;
-mod grid;
 mod check;
+mod grid;
 mod layout;
 mod measures;
 mod odds;

@@ -9,7 +9,8 @@ use super::story::story;
 /// After a reply that named no option, just the question again.
 pub fn prompt_text(prompt: &Prompt) -> String {
     let who = if prompt.players > 1 { format!("Player {}, choose", prompt.seat) } else { "Choose".to_string() };
-    let label = |(number, option)| if prompt.is_numbered() { format!("[{number}] {option}") } else { format!("{option}") };
+    let label =
+        |(number, option)| if prompt.is_numbered() { format!("[{number}] {option}") } else { format!("{option}") };
     let mut question = prose(&format!("{who} {}:", prompt.decision));
     question.extend(match &prompt.options[..] {
         [first, last] if prompt.is_abridged => entry("", vec![format!("from {first} to {last}")], ','),

@@ -27,11 +27,18 @@ impl Search<'_, '_> {
             };
             let reach: Vec<f64> = space.axes.iter().enumerate().map(step).collect();
             let free = (0..at.len()).filter(|&axis| reach[axis] > 0.0);
-            let places = free.flat_map(|axis| space.axes[axis].around(at[axis], reach[axis] as i64).into_iter().map(move |to| (axis, to)));
-            let mut tried: Vec<Setting> = [at.clone()].into_iter().chain(places.map(|(axis, to)| moved(&at, axis, to))).collect();
+            let places = free.flat_map(|axis| {
+                space.axes[axis].around(at[axis], reach[axis] as i64).into_iter().map(move |to| (axis, to))
+            });
+            let mut tried: Vec<Setting> =
+                [at.clone()].into_iter().chain(places.map(|(axis, to)| moved(&at, axis, to))).collect();
             self.measure(tried.clone())?;
             tried.extend(self.proposals(&tried, &reach)?);
-            let is_finest = space.axes.iter().zip(&reach).all(|(axis, &step)| step <= 1.0 || (axis.kind == Kind::Real && share <= last));
+            let is_finest = space
+                .axes
+                .iter()
+                .zip(&reach)
+                .all(|(axis, &step)| step <= 1.0 || (axis.kind == Kind::Real && share <= last));
             if is_finest && last < super::ROUGH && self.best_among(&tried).is_none_or(|best| best.0 == at) {
                 let trades = near(space, &at, &reach).trades(&at);
                 tried.extend(trades.into_iter().take(self.most.saturating_sub(self.known.len())));
@@ -61,7 +68,8 @@ impl Search<'_, '_> {
             (sample.shape == formulas.shape()).then(|| sample.terms.clone())
         };
         let known: Vec<_> = tried.iter().filter_map(|setting| Some((setting, terms_of(self, setting)?))).collect();
-        let rows: Vec<_> = known.iter().map(|(setting, terms)| Row { setting, terms, games: 1.0, nearness: 1.0 }).collect();
+        let rows: Vec<_> =
+            known.iter().map(|(setting, terms)| Row { setting, terms, games: 1.0, nearness: 1.0 }).collect();
         if rows.len() < 2 {
             return Ok(proposals);
         }
@@ -72,7 +80,11 @@ impl Search<'_, '_> {
         for _ in 0..CORRECTIONS {
             let ranker = Ranker { problem, formulas: &*formulas, aim: &self.aim, sizes: &self.sizes };
             let judge = |setting: &Setting, bar: &Rank| {
-                let term = |(value, margin): (f64, &f64)| Estimate { low: value - margin, high: value + margin, ..Estimate::exact(value) };
+                let term = |(value, margin): (f64, &f64)| Estimate {
+                    low: value - margin,
+                    high: value + margin,
+                    ..Estimate::exact(value)
+                };
                 let terms: Vec<_> = surface.predict(setting).into_iter().zip(&margins).map(term).collect();
                 ranker.rank_to_beat(setting, &terms, 0.0, bar)
             };
@@ -84,7 +96,8 @@ impl Search<'_, '_> {
             proposals.push(proposal.clone());
             let is_better = self.rank(&proposal).beats(&self.rank(center));
             let Some(terms) = terms_of(self, &proposal).filter(|_| !is_better) else { break };
-            let misses: Vec<f64> = terms.iter().zip(surface.predict(&proposal)).map(|(term, guess)| term.value - guess).collect();
+            let misses: Vec<f64> =
+                terms.iter().zip(surface.predict(&proposal)).map(|(term, guess)| term.value - guess).collect();
             margins = misses.iter().map(|miss| 0.2 * miss.abs()).collect();
             surface.shift(misses);
         }

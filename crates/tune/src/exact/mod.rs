@@ -96,7 +96,8 @@ impl Search<'_, '_> {
         }
         let formulas = self.ledger.bench.formulas(setting)?;
         let ranker = Ranker { problem: self.ledger.problem, formulas: &*formulas, aim: &self.aim, sizes: &self.sizes };
-        let (targets, shortfall) = (ranker.targets(setting, &sample.values()), ranker.rank(setting, &sample.terms).shortfall);
+        let (targets, shortfall) =
+            (ranker.targets(setting, &sample.values()), ranker.rank(setting, &sample.terms).shortfall);
         shortfall.is_finite().then_some(Known { sample, targets, shortfall })
     }
 
@@ -142,7 +143,8 @@ impl Search<'_, '_> {
         ranked.sort_by(|a, b| a.0.order(&b.0));
         let mut starts: Vec<Setting> = Vec::new();
         for setting in ranked.into_iter().map(|ranked| ranked.1) {
-            let is_apart = |other: &Setting| (0..setting.len()).any(|at| space.axes[at].distance(setting[at], other[at]) > 0.15);
+            let is_apart =
+                |other: &Setting| (0..setting.len()).any(|at| space.axes[at].distance(setting[at], other[at]) > 0.15);
             if starts.len() < STARTS - 1 && starts.iter().all(is_apart) {
                 starts.push(setting);
             }
@@ -179,7 +181,8 @@ impl Search<'_, '_> {
                     equals.push((self.descend(rough, (4.0 * ROUGH, FINE), &pinned)?, at));
                 }
             }
-            equals.retain(|(other, _)| is_as_good(self.rank(other), EQUAL) && space.change(other) < space.change(&best));
+            equals
+                .retain(|(other, _)| is_as_good(self.rank(other), EQUAL) && space.change(other) < space.change(&best));
             let least = equals.into_iter().min_by(|a, b| space.change(&a.0).total_cmp(&space.change(&b.0)));
             let Some((other, at)) = least else { break };
             best = other;

@@ -46,7 +46,8 @@ impl<'a, 'b> Approach<'a, 'b> {
     pub fn run(&mut self) -> Result<bool, Stopped> {
         let (space, games) = (&self.ledger.problem.space, self.share.games - self.homing_games());
         let rounds = ROUNDS.min((games / (20 * LEAST_GAMES)) as usize).max(1);
-        let places: f64 = space.axes.iter().map(|axis| if axis.kind == crate::Kind::Member { axis.width() } else { 1.0 }).sum();
+        let places: f64 =
+            space.axes.iter().map(|axis| if axis.kind == crate::Kind::Member { axis.width() } else { 1.0 }).sum();
         let pairs = (10 + 5 * places as usize).min(self.share.settings / rounds / 2).max(3) as u64;
         let (mut centers, mut is_improving) = (vec![self.region.center.clone()], false);
         for round in 0..rounds {
@@ -81,10 +82,18 @@ impl<'a, 'b> Approach<'a, 'b> {
         let mut trials = Vec::new();
         for pair in settings.chunks(2) {
             let games = self.ledger.fresh_games(each);
-            trials.extend(pair.iter().map(|setting| Trial { setting: setting.clone(), games: games.clone(), is_final: false }));
+            trials.extend(pair.iter().map(|setting| Trial {
+                setting: setting.clone(),
+                games: games.clone(),
+                is_final: false,
+            }));
         }
         let samples = self.ledger.measure(&trials)?;
-        self.seen.extend(settings.into_iter().zip(samples).map(|(setting, sample)| Seen { setting, sample, games: each }));
+        self.seen.extend(settings.into_iter().zip(samples).map(|(setting, sample)| Seen {
+            setting,
+            sample,
+            games: each,
+        }));
         Ok(())
     }
 
@@ -113,8 +122,11 @@ impl<'a, 'b> Approach<'a, 'b> {
         let surface = Surface::fit(space, features(), &alike().map(row).collect::<Vec<_>>(), idle, false);
         let outcomes = [0.0, 1.0].map(|failed| [Estimate::exact(failed)]);
         let failing = (played().count() < near.len()).then(|| {
-            let rows = near.iter().map(|&(seen, nearness)| {
-                Row { setting: &seen.setting, terms: &outcomes[usize::from(seen.sample.is_none())], games: 1.0, nearness }
+            let rows = near.iter().map(|&(seen, nearness)| Row {
+                setting: &seen.setting,
+                terms: &outcomes[usize::from(seen.sample.is_none())],
+                games: 1.0,
+                nearness,
             });
             Surface::fit(space, features(), &rows.collect::<Vec<_>>(), &[], false)
         });
@@ -179,7 +191,12 @@ impl<'a, 'b> Approach<'a, 'b> {
     }
 
     /// A setting that did better than the one tried by more than luck can explain, which shows the model to be wrong.
-    pub fn clearly_better<'s>(&self, belief: &Belief, tried: &Seen, among: impl Iterator<Item = &'s Seen>) -> Option<&'s Seen> {
+    pub fn clearly_better<'s>(
+        &self,
+        belief: &Belief,
+        tried: &Seen,
+        among: impl Iterator<Item = &'s Seen>,
+    ) -> Option<&'s Seen> {
         /// In standard errors. It is large because the luckiest of thousands is picked.
         const LUCK: f64 = 4.5;
         let ranker = self.ranker(belief);
@@ -195,10 +212,14 @@ impl<'a, 'b> Approach<'a, 'b> {
             let sample = seen.sample.as_ref().filter(|sample| sample.shape == belief.formulas.shape())?;
             Some(blurred(seen, sample, stderrs))
         };
-        let mut bar = alike(tried, SURE).filter(|sample| !ranker.surely_fails(&tried.setting, &sample.terms)).map_or(Rank::WORST, |sample| {
-            let value = ranker.value(&tried.setting, &sample.values()) - SURE * ranker.stderr(&tried.setting, &sample);
-            Rank { shortfall: 0.0, value, change: 0.5 * ranker.problem.space.change(&tried.setting) }
-        });
+        let mut bar = alike(tried, SURE).filter(|sample| !ranker.surely_fails(&tried.setting, &sample.terms)).map_or(
+            Rank::WORST,
+            |sample| {
+                let value =
+                    ranker.value(&tried.setting, &sample.values()) - SURE * ranker.stderr(&tried.setting, &sample);
+                Rank { shortfall: 0.0, value, change: 0.5 * ranker.problem.space.change(&tried.setting) }
+            },
+        );
         // Slightly missing the edge of a check is no reason to go elsewhere, but failing in play is.
         if tried.sample.is_some() && bar == Rank::WORST && belief.surface.fits.iter().all(|fit| fit.misfit < 4.0) {
             return None;
@@ -211,7 +232,8 @@ impl<'a, 'b> Approach<'a, 'b> {
             if rank.beats(&bar) {
                 rank.value += LUCK * ranker.stderr(&seen.setting, &sample);
             }
-            if rank.beats(&bar) && self.seen.iter().all(|other| other.sample.is_some() || other.setting != seen.setting) {
+            if rank.beats(&bar) && self.seen.iter().all(|other| other.sample.is_some() || other.setting != seen.setting)
+            {
                 (best, bar) = (Some(seen), rank);
             }
         }

@@ -61,7 +61,8 @@ impl Approach<'_, '_> {
         let Some(full) = self.believe(&inert) else { return Ok(None) };
         let best = self.propose(&full, 0.0);
         let evidence = |axis: &usize| full.surface.fits.iter().map(|fit| fit.evidence[*axis]).fold(0.0, f64::max);
-        let mut idle: Vec<usize> = (0..best.len()).filter(|axis| self.region.shown[*axis].max(evidence(axis)) < SHOWN).collect();
+        let mut idle: Vec<usize> =
+            (0..best.len()).filter(|axis| self.region.shown[*axis].max(evidence(axis)) < SHOWN).collect();
         idle.retain(|axis| !inert.contains(axis));
         idle.sort_by(|a, b| evidence(a).total_cmp(&evidence(b)));
         while !idle.is_empty() {
@@ -90,15 +91,23 @@ impl Approach<'_, '_> {
         let (settings, games): (Vec<_>, _) = (back.chain([center.clone()]).collect(), self.ledger.fresh_games(each));
         let mut samples = self.ledger.compare(&settings, games)?;
         let own = samples.pop().flatten();
-        Ok(doubtful.into_iter().zip(samples).filter(|(_, sample)| own.is_some() && *sample == own).map(|pair| pair.0).collect())
+        Ok(doubtful
+            .into_iter()
+            .zip(samples)
+            .filter(|(_, sample)| own.is_some() && *sample == own)
+            .map(|pair| pair.0)
+            .collect())
     }
 
     /// By a setting's own formulas.
     fn ranked(&self, seen: &Seen) -> Option<((Setting, Vec<f64>), crate::ranking::Rank)> {
         let (sample, formulas) = (seen.sample.as_ref()?, self.ledger.bench.formulas(&seen.setting)?);
-        let ranker = crate::ranking::Ranker { problem: self.ledger.problem, formulas: &*formulas, aim: &self.aim, sizes: &[] };
+        let ranker =
+            crate::ranking::Ranker { problem: self.ledger.problem, formulas: &*formulas, aim: &self.aim, sizes: &[] };
         let rank = ranker.rank(&seen.setting, &seen.with_margins(self.share.final_games, 1.5));
-        rank.shortfall.is_finite().then(|| ((seen.setting.clone(), ranker.targets(&seen.setting, &sample.values())), rank))
+        rank.shortfall
+            .is_finite()
+            .then(|| ((seen.setting.clone(), ranker.targets(&seen.setting, &sample.values())), rank))
     }
 }
 
@@ -106,10 +115,14 @@ impl Approach<'_, '_> {
 fn shift(belief: &mut Belief, seen: &Seen) -> bool {
     /// In standard errors.
     const CLEAR: f64 = 2.5;
-    let Some(sample) = seen.sample.as_ref().filter(|sample| sample.shape == belief.formulas.shape()) else { return false };
+    let Some(sample) = seen.sample.as_ref().filter(|sample| sample.shape == belief.formulas.shape()) else {
+        return false;
+    };
     let guesses = belief.surface.predict(&seen.setting);
-    let misses: Vec<(f64, f64)> = sample.terms.iter().zip(guesses).map(|(term, guess)| (term.value - guess, term.stderr)).collect();
-    let unexplained = |&(miss, stderr): &(f64, f64)| if miss.abs() > stderr { miss - stderr * stderr / miss } else { 0.0 };
+    let misses: Vec<(f64, f64)> =
+        sample.terms.iter().zip(guesses).map(|(term, guess)| (term.value - guess, term.stderr)).collect();
+    let unexplained =
+        |&(miss, stderr): &(f64, f64)| if miss.abs() > stderr { miss - stderr * stderr / miss } else { 0.0 };
     belief.surface.shift(misses.iter().map(unexplained));
     misses.iter().any(|&(miss, stderr)| stderr > 0.0 && miss.abs() > CLEAR * stderr)
 }

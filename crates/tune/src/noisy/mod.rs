@@ -34,7 +34,14 @@ pub(crate) fn search(ledger: &mut Ledger<'_>, games: u64) -> Result<Found, Stopp
     let problem = ledger.problem;
     let (space, aims) = (&problem.space, if problem.targets > 1 { 2 * problem.targets + 1 } else { 1 });
     // A check is only as sharp as the last measurement, so that gets more where there are any.
-    let kept = games / 100 * if problem.targets > 1 { 25 } else if problem.checks > 0 { 18 } else { 11 };
+    let kept = games / 100
+        * if problem.targets > 1 {
+            25
+        } else if problem.checks > 0 {
+            18
+        } else {
+            11
+        };
     let final_games = if aims > 1 { kept / (aims as u64 + 2) } else { kept / 5 * 4 };
     if problem.targets == 0 && passes_as_it_is(ledger, games / 20)? {
         return Ok(Found { best: Some(space.start()), others: Vec::new(), ending: Ending::TriedAll });
@@ -98,7 +105,11 @@ impl Seen {
         let scale = (self.games as f64 / final_games.max(1) as f64).sqrt() + more / SURE;
         let widened = |term: &Estimate| {
             let (below, above) = (scale * (term.value - term.low), scale * (term.high - term.value));
-            if term.stderr > 0.0 { Estimate { low: term.value - below, high: term.value + above, ..*term } } else { *term }
+            if term.stderr > 0.0 {
+                Estimate { low: term.value - below, high: term.value + above, ..*term }
+            } else {
+                *term
+            }
         };
         self.sample.iter().flat_map(|sample| &sample.terms).map(widened).collect()
     }

@@ -53,7 +53,9 @@ pub(super) fn race(ledger: &mut Ledger<'_>, settings: Vec<Setting>, share: Share
         let games = ledger.fresh_games(each);
         for (runner, sample) in runners.iter_mut().zip(ledger.compare(&settings, games)?) {
             runner.seen.add(sample, each);
-            let (Seen { setting, sample: Some(sample), .. }, formulas) = (&runner.seen, &*runner.formulas) else { continue };
+            let (Seen { setting, sample: Some(sample), .. }, formulas) = (&runner.seen, &*runner.formulas) else {
+                continue;
+            };
             if scale.is_empty() {
                 scale = sizes(sample);
             }

@@ -82,7 +82,11 @@ impl Region {
             }
             let is_moving = match axis.kind {
                 Kind::Member => to[at] != self.center[at],
-                _ => (to[at] - self.center[at]).abs() as f64 >= 0.9 * reach[at] && axis.low < to[at] && to[at] < axis.high,
+                _ => {
+                    (to[at] - self.center[at]).abs() as f64 >= 0.9 * reach[at]
+                        && axis.low < to[at]
+                        && to[at] < axis.high
+                }
             };
             let factor = match () {
                 () if !was_right => 0.5,

@@ -44,13 +44,7 @@ struct Design<'a> {
 impl Surface {
     /// No term may depend on an `idle` axis. Where `is_exact`, the model passes through its rows as nearly as it can.
     /// There must be a row.
-    pub fn fit(
-        space: &Space,
-        features: Features,
-        rows: &[Row<'_>],
-        idle: &[usize],
-        is_exact: bool,
-    ) -> Surface {
+    pub fn fit(space: &Space, features: Features, rows: &[Row<'_>], idle: &[usize], is_exact: bool) -> Surface {
         let size = features.all.len();
         let values: Vec<Vec<f64>> = rows.iter().map(|row| features.at(row.setting)).collect();
         let mut sums = vec![0.0; size * size];
@@ -83,21 +77,25 @@ impl Design<'_> {
         let of_all = variance * games / count;
         let mut noise = if is_exact { 0.0 } else { of_noise.max(0.1 * of_all) }.max(LEAST_NOISE * of_all);
         let (mut sizes, mut shapes) = ([100.0, 1.0, 0.01, 0.01].map(|share| share * variance), vec![1.0; size]);
-        let is_used = |at: usize| self.features.axes(at).is_none_or(|axes| axes.iter().all(|axis| !idle.contains(axis)));
+        let is_used =
+            |at: usize| self.features.axes(at).is_none_or(|axes| axes.iter().all(|axis| !idle.contains(axis)));
         for _ in (0..if is_exact { 1 } else { PASSES }).filter(|_| variance > 0.0 && variance.is_finite()) {
             let prior = |at: usize| if is_used(at) { sizes[self.group(at)] * shapes[at] } else { 1e-30 * variance };
             let priors: Vec<f64> = (0..size).map(prior).collect();
             let mut precision: Vec<f64> = self.sums.iter().map(|sum| sum / noise).collect();
             (0..size).for_each(|at| precision[at * size + at] += 1.0 / priors[at]);
             let Some(covariance) = inverse(precision, size) else { break };
-            let weight = |at: usize| if is_used(at) { dot(&covariance[at * size..][..size], &moments) / noise } else { 0.0 };
+            let weight =
+                |at: usize| if is_used(at) { dot(&covariance[at * size..][..size], &moments) / noise } else { 0.0 };
             fit.weights = (0..size).map(weight).collect();
             // How far each weight is settled by the data, from 0 to 1.
-            let settled: Vec<f64> = (0..size).map(|at| (1.0 - covariance[at * size + at] / priors[at]).max(0.0)).collect();
+            let settled: Vec<f64> =
+                (0..size).map(|at| (1.0 - covariance[at * size + at] / priors[at]).max(0.0)).collect();
             let miss = |(row, values): (&Row<'_>, &Vec<f64>)| {
                 row.games * row.nearness * square(row.terms[term].value - mean - dot(&fit.weights, values))
             };
-            let left = self.rows.iter().zip(&self.values).map(miss).sum::<f64>() / (count - settled.iter().sum::<f64>()).max(1.0);
+            let left = self.rows.iter().zip(&self.values).map(miss).sum::<f64>()
+                / (count - settled.iter().sum::<f64>()).max(1.0);
             fit.misfit = left / if of_noise > 0.0 { of_noise } else { FITTED_EXACTLY * of_all };
             fit.evidence = self.evidence(&fit.weights, &covariance);
             noise = left.max(of_noise).max(LEAST_NOISE * of_all);

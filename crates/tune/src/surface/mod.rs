@@ -33,7 +33,9 @@ impl Features {
         let (mut all, axes) = (vec![Feature::Constant], || space.axes.iter().enumerate());
         for (at, axis) in axes() {
             match axis.kind {
-                Kind::Member => all.extend(axis.around(center[at], 1).into_iter().map(|place| Feature::Member(at, place))),
+                Kind::Member => {
+                    all.extend(axis.around(center[at], 1).into_iter().map(|place| Feature::Member(at, place)))
+                }
                 _ => all.extend((axis.high > axis.low).then_some(Feature::Linear(at))),
             }
         }
@@ -43,7 +45,8 @@ impl Features {
         let mut features = Features { center: center.clone(), reach, all };
         let pairs = (1..mains).flat_map(|first| (first + 1..mains).map(move |second| (first, second)));
         let products = pairs.filter(|&(first, second)| features.axes(first) != features.axes(second));
-        let products: Vec<_> = products.take(MOST_FEATURES).map(|(first, second)| Feature::Product(first, second)).collect();
+        let products: Vec<_> =
+            products.take(MOST_FEATURES).map(|(first, second)| Feature::Product(first, second)).collect();
         if with_products && features.all.len() + products.len() <= MOST_FEATURES {
             features.all.extend(products);
         }

@@ -39,7 +39,9 @@ fn a_distant_valley_and_a_member_are_found() {
 fn whole_numbers_trade_against_a_total() {
     // The counts may add up to 40. A unit's worth falls off, and at the best all are worth the same.
     let best = [2.0, 9.0, 4.0, 7.0, 1.0, 8.0, 3.0, 6.0];
-    let worth = move |x: &[f64]| Some(vec![x.iter().zip(best).map(|(x, best)| square(x - best - 3.0)).sum(), x.iter().sum::<f64>() - 40.0]);
+    let worth = move |x: &[f64]| {
+        Some(vec![x.iter().zip(best).map(|(x, best)| square(x - best - 3.0)).sum(), x.iter().sum::<f64>() - 40.0])
+    };
     assert_eq!(Case::new(vec![whole(0, 12, 5); 8], 1, 1, worth).tuned(1).1, best);
 }
 
@@ -63,7 +65,9 @@ fn settings_that_fail_are_passed_over() {
 
 #[test]
 fn two_targets_give_their_front_and_its_middle() {
-    let apart = |x: &[f64]| Some(vec![square(x[0] - 2.0) + square(x[1] - 5.0), 100.0 * (square(x[0] - 6.0) + square(x[1] - 5.0))]);
+    let apart = |x: &[f64]| {
+        Some(vec![square(x[0] - 2.0) + square(x[1] - 5.0), 100.0 * (square(x[0] - 6.0) + square(x[1] - 5.0))])
+    };
     let mut case = Case::new(vec![real(0.0, 10.0, 9.0), real(0.0, 10.0, 1.0)], 2, 0, apart);
     let (tuned, values) = case.tuned(1);
     assert_near(&values, &[4.0, 5.0], 0.01);

@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use minmaxer_game::{Purpose, Random};
 use minmaxer_tune::{
-    Axis, Bench, Estimate, Formulas, Kind, Method, Problem, Sample, Setting, Space, Stopped, Trial, Tuned, Verdict, tune,
+    Axis, Bench, Estimate, Formulas, Kind, Method, Problem, Sample, Setting, Space, Stopped, Trial, Tuned, Verdict,
+    tune,
 };
 
 /// A real axis counts in these.
@@ -47,9 +48,15 @@ fn square(x: f64) -> f64 {
 }
 
 impl Case {
-    fn new(axes: Vec<Axis>, targets: usize, checks: usize, terms: impl Fn(&[f64]) -> Option<Vec<f64>> + 'static) -> Case {
+    fn new(
+        axes: Vec<Axis>,
+        targets: usize,
+        checks: usize,
+        terms: impl Fn(&[f64]) -> Option<Vec<f64>> + 'static,
+    ) -> Case {
         let (space, method) = (Space { axes }, Method::Model);
-        let problem = Problem { space, starts_inside: true, targets, checks, games: None, settings: 3_000, method, seed: 1 };
+        let problem =
+            Problem { space, starts_inside: true, targets, checks, games: None, settings: 3_000, method, seed: 1 };
         let trials = Default::default();
         Case { problem, terms: Rc::new(terms), target: None, noise: 0.0, played: 0, trials, stops_after: usize::MAX }
     }
@@ -91,8 +98,13 @@ impl Bench for Case {
             let mix = |seed: u64, &place: &i64| Random::new(seed ^ place as u64, Purpose::Luck).bits();
             let seed = trial.setting.iter().fold(Random::seed_of_play(self.problem.seed, trial.games.start), mix);
             let (mut random, stderr) = (Random::new(seed, Purpose::Luck), self.noise / (games.max(1) as f64).sqrt());
-            let term = |mean: f64| Estimate::sampled(mean + stderr * ((0..12).map(|_| random.fraction()).sum::<f64>() - 6.0), stderr);
-            Some(Sample { terms: (self.terms)(&self.values(&trial.setting))?.into_iter().map(term).collect(), ..Sample::default() })
+            let term = |mean: f64| {
+                Estimate::sampled(mean + stderr * ((0..12).map(|_| random.fraction()).sum::<f64>() - 6.0), stderr)
+            };
+            Some(Sample {
+                terms: (self.terms)(&self.values(&trial.setting))?.into_iter().map(term).collect(),
+                ..Sample::default()
+            })
         };
         Ok(trials.iter().map(sample).collect())
     }

@@ -68,7 +68,9 @@ fn with_no_target_the_smallest_change_passes() {
 
 #[test]
 fn members_and_a_distant_valley_are_found() {
-    let valleys = |x: &[f64]| Some(vec![(square(x[0] - 1.0) + 1.0).min(square(x[0] - 8.25)) + if x[1] == 2.0 { 0.0 } else { 0.3 }]);
+    let valleys = |x: &[f64]| {
+        Some(vec![(square(x[0] - 1.0) + 1.0).min(square(x[0] - 8.25)) + if x[1] == 2.0 { 0.0 } else { 0.3 }])
+    };
     let mut case = Case::new(vec![real(0.0, 10.0, 1.0), member(5)], 1, 0, valleys).noisy(1.0, 200_000);
     (1..=8).for_each(|seed| assert_near(&case.tuned(seed).1, &[8.25, 2.0], 0.15));
 }
@@ -93,18 +95,24 @@ fn the_search_keeps_clear_of_settings_that_fail() {
 
 #[test]
 fn two_targets_give_their_front_and_its_middle() {
-    let apart = |x: &[f64]| Some(vec![square(x[0] - 2.0) + square(x[1] - 5.0), square(x[0] - 6.0) + square(x[1] - 5.0)]);
+    let apart =
+        |x: &[f64]| Some(vec![square(x[0] - 2.0) + square(x[1] - 5.0), square(x[0] - 6.0) + square(x[1] - 5.0)]);
     let mut case = Case::new(vec![real(0.0, 10.0, 9.0), real(0.0, 10.0, 1.0)], 2, 0, apart).noisy(1.0, 500_000);
     let (tuned, values) = case.tuned(1);
     assert_near(&values, &[4.0, 5.0], 0.2);
-    assert_near(&tuned.front.iter().map(|point| case.values(&point.setting)[0]).collect::<Vec<_>>(), &[2.0, 3.5, 4.0, 4.5, 6.0], 0.25);
+    assert_near(
+        &tuned.front.iter().map(|point| case.values(&point.setting)[0]).collect::<Vec<_>>(),
+        &[2.0, 3.5, 4.0, 4.5, 6.0],
+        0.25,
+    );
 }
 
 #[test]
 fn a_small_budget_is_kept_and_a_stopped_search_still_measures_its_result() {
     for games in [minmaxer_tune::LEAST_GAMES, 1_777, 12_345] {
         for (targets, checks, axes) in [(1, 0, 12), (1, 1, 1), (3, 1, 3), (0, 1, 2)] {
-            let mut case = Case::new(vec![whole(1, 10, 5); axes], targets, checks, |x| Some(vec![bowl(x) - 0.01; 4])).noisy(1.0, games);
+            let mut case = Case::new(vec![whole(1, 10, 5); axes], targets, checks, |x| Some(vec![bowl(x) - 0.01; 4]))
+                .noisy(1.0, games);
             assert!(case.tuned(1).0.after.is_some_and(|after| after.games >= 10), "{games} games, {targets} targets");
         }
     }

@@ -35,7 +35,10 @@ pub(super) fn findings(playtest: &Playtest) -> Block {
         let (first, last) = unrun.lines;
         let place = if first == last { format!("line {first}") } else { format!("lines {first} to {last}") };
         let file = if unrun.file == playtest.setup.model { String::new() } else { format!(" of {}", unrun.file) };
-        say(&format!("Never ran, in {}", counted(sample.games, "game")), vec![format!("{place}{file}: `{}`", unrun.text)]);
+        say(
+            &format!("Never ran, in {}", counted(sample.games, "game")),
+            vec![format!("{place}{file}: `{}`", unrun.text)],
+        );
     }
     if sample.unrun.len() > MOST_UNRUN {
         lines.push(left_out(sample.unrun.len() - MOST_UNRUN, "more such place", JSON_HAS_ALL));
@@ -59,7 +62,9 @@ fn gap(standings: &[Standing], minimize: bool, noun: &str) -> Vec<String> {
     };
     let named = |standing: &Standing| format!("{} ({})", standing.name, rounded(standing.score.mean, 3));
     vec![match standings.iter().any(|standing| standing.is_clear) {
-        true => format!("The {noun} matters by more than noise: {} does best, and {} worst.", named(best), named(worst)),
+        true => {
+            format!("The {noun} matters by more than noise: {} does best, and {} worst.", named(best), named(worst))
+        }
         false => format!("No {noun} has an advantage that is more than noise."),
     }]
 }

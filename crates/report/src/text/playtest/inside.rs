@@ -35,12 +35,15 @@ pub(super) fn decisions(playtest: &Playtest) -> Vec<Block> {
         let options: Option<f64> = asked().map(|own| Some(own.branching? * own.times as f64)).sum();
         rows.push(row("(all)", times, options.map(|options| options / times as f64), forced));
     }
-    let among = if games < playtest.games { format!("a sample of {}", counted(games, "game")) } else { "all games".into() };
+    let among =
+        if games < playtest.games { format!("a sample of {}", counted(games, "game")) } else { "all games".into() };
     let overview = abridged(grid(&["decision", "times a game", "options", "forced"], rows), JSON_HAS_ALL);
     let mut blocks = vec![headed(&format!("Decisions, in {among}"), overview)];
     let listed: Vec<&DecisionUse> = asked().filter(|own| own.forced < own.times && !own.options.is_empty()).collect();
     blocks.extend(listed.iter().take(MOST_TABLES).map(|decision| options(decision)));
-    blocks.extend((listed.len() > MOST_TABLES).then(|| vec![left_out(listed.len() - MOST_TABLES, "decision", JSON_HAS_ALL)]));
+    blocks.extend(
+        (listed.len() > MOST_TABLES).then(|| vec![left_out(listed.len() - MOST_TABLES, "decision", JSON_HAS_ALL)]),
+    );
     if listed.iter().flat_map(|decision| &decision.options).any(|option| option.stderr.is_some()) {
         blocks.push(prose(
             "Scores are the chooser's, where there was another option. `error` is the standard error of their \
@@ -75,7 +78,9 @@ fn options(decision: &DecisionUse) -> Block {
     let headings = ["option", "offered", "taken", "score if taken", "if not", "error", ""];
     let mut lines = grid(&headings, offered.iter().map(row).collect());
     lines.extend((all > MOST_OPTIONS).then(|| left_out(all - MOST_OPTIONS, "less taken option", JSON_HAS_ALL)));
-    lines.extend(decision.is_partial.then(|| format!("{INDENT}Choices with too many options to tell apart are left out.")));
+    lines.extend(
+        decision.is_partial.then(|| format!("{INDENT}Choices with too many options to tell apart are left out.")),
+    );
     headed(&format!("Options of `{}`", decision.name), lines)
 }
 
@@ -105,7 +110,10 @@ fn by_turn(unit: &str, bands: &[&Band], games: u64) -> Block {
             [low, middle, high] if low == high => middle.to_string(),
             [low, middle, high] => format!("{middle} ({low} to {high})"),
         };
-        [grouped(turns[place].turn), percent(turns[place].games, games)].into_iter().chain(bands.iter().map(band)).collect()
+        [grouped(turns[place].turn), percent(turns[place].games, games)]
+            .into_iter()
+            .chain(bands.iter().map(band))
+            .collect()
     };
     let rows = (0..=last).filter(|&place| place % stride == 0 || place == last).map(row).collect();
     let headings: Vec<&str> = [unit, "games"].into_iter().chain(bands.iter().map(|band| band.name.as_str())).collect();

@@ -19,7 +19,8 @@ pub fn playtest_text(playtest: &Playtest) -> String {
         blocks.extend([skill(&playtest.skill), playtest.length.iter().flat_map(|own| length(own, playtest)).collect()]);
         blocks.extend(inside::decisions(playtest));
         blocks.extend(inside::bands(&playtest.sample));
-        let varied: Vec<&MeasureOdds> = playtest.measures.iter().filter(|measure| measure.distribution.len() > 1).collect();
+        let varied: Vec<&MeasureOdds> =
+            playtest.measures.iter().filter(|measure| measure.distribution.len() > 1).collect();
         blocks.extend(charts(&varied));
     }
     page(blocks)
@@ -48,7 +49,11 @@ fn lead(playtest: &Playtest) -> Block {
 
 fn again(game: &NamedGame) -> String {
     let is_random = game.bots.iter().all(|bot| bot == "random");
-    format!("--seed {}{}", game.seed, if is_random { String::new() } else { format!(" --bots {}", game.bots.join(",")) })
+    format!(
+        "--seed {}{}",
+        game.seed,
+        if is_random { String::new() } else { format!(" --bots {}", game.bots.join(",")) }
+    )
 }
 
 fn how_to_replay(playtest: &Playtest) -> Block {
@@ -123,7 +128,8 @@ fn skill(rungs: &[Rung]) -> Block {
         cells.into_iter().chain(lead_cells(rung.lead, rung.is_clear)).collect()
     };
     let lead = if first.against.is_some() { "less the others'" } else { "less the last" };
-    let lines = grid(&["bot", "against", "dead ends", "score", lead, "95% interval", ""], rungs.iter().map(row).collect());
+    let lines =
+        grid(&["bot", "against", "dead ends", "score", lead, "95% interval", ""], rungs.iter().map(row).collect());
     headed(&format!("Skill, from {} on each rung", counted(first.games, "game")), lines)
 }
 
@@ -138,7 +144,11 @@ fn length(length: &Length, playtest: &Playtest) -> Block {
     }
     let mut lines = entry("mean", parts, ',');
     if choices && low != high {
-        lines.extend(entry("choices", vec![format!("median {middle}"), format!("4 games in 5 have {low} to {high}")], ';'));
+        lines.extend(entry(
+            "choices",
+            vec![format!("median {middle}"), format!("4 games in 5 have {low} to {high}")],
+            ';',
+        ));
     }
     for (label, (game, choices, rolls)) in [("shortest", &length.shortest), ("longest", &length.longest)] {
         let counts = [(choices, "choice"), (rolls, "roll")].into_iter().filter(|count| *count.0 > 0);

@@ -18,9 +18,10 @@ pub(super) fn chart(sweep: &Sweep, legend: &Legend) -> Block {
     let Some(name) = sweep.leading_measure() else { return Vec::new() };
     match &sweep.axes[..] {
         [axis] => headed(&format!("{name} by {}", axis.path), curve(sweep, axis, name, legend).unwrap_or_default()),
-        [down, across] if across.values.len() <= MOST_GRID_COLUMNS => {
-            headed(&format!("{name} by {} (down) and {} (across)", down.path, across.path), grid(sweep, across, name, legend))
-        }
+        [down, across] if across.values.len() <= MOST_GRID_COLUMNS => headed(
+            &format!("{name} by {} (down) and {} (across)", down.path, across.path),
+            grid(sweep, across, name, legend),
+        ),
         _ => Vec::new(),
     }
 }
@@ -51,7 +52,13 @@ fn curve(sweep: &Sweep, axis: &Axis, name: &str, legend: &Legend) -> Option<Bloc
     }
     let margin = top.len().max(bottom.len());
     let line = |(at, row): (usize, &Vec<char>)| {
-        let label = if at == 0 { &top } else if at == HEIGHT - 1 { &bottom } else { "" };
+        let label = if at == 0 {
+            &top
+        } else if at == HEIGHT - 1 {
+            &bottom
+        } else {
+            ""
+        };
         format!("{INDENT}{label:>margin$} | {}", String::from_iter(row))
     };
     let mut lines: Block = rows.iter().enumerate().map(line).collect();
@@ -67,13 +74,17 @@ fn grid(sweep: &Sweep, across: &Axis, name: &str, legend: &Legend) -> Block {
         let own = height(point, name).map(|own| rounded(own, 4));
         let shown = match (own, legend.letter(point)) {
             (Some(own), None) => own,
-            (own, letter) => as_value(format!("{} {}", letter.unwrap_or('?'), own.map_or(String::new(), |own| own.to_string()))),
+            (own, letter) => {
+                as_value(format!("{} {}", letter.unwrap_or('?'), own.map_or(String::new(), |own| own.to_string())))
+            }
         };
         (setting_words(sweep, &across.path, &point.set[1].1), shown)
     };
     let row = |points: &[Point]| {
         let (path, value) = &points[0].set[0];
-        std::iter::once((String::new(), as_value(setting_words(sweep, path, value)))).chain(points.iter().map(cell)).collect()
+        std::iter::once((String::new(), as_value(setting_words(sweep, path, value))))
+            .chain(points.iter().map(cell))
+            .collect()
     };
     rows_table(&Vec::from_iter(sweep.points.chunks(across.values.len()).map(row)))
 }

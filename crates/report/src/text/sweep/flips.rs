@@ -11,7 +11,9 @@ pub(crate) fn answer_words(answer: &PointAnswer) -> String {
     match answer {
         PointAnswer::Order(options) | PointAnswer::Opening(options) if options.is_empty() => "no choice".into(),
         PointAnswer::Order(options) => Vec::from_iter(options.iter().map(|own| option_words(own, options))).join(", "),
-        PointAnswer::Opening(options) => Vec::from_iter(options.iter().map(|own| option_words(own, options))).join(" or "),
+        PointAnswer::Opening(options) => {
+            Vec::from_iter(options.iter().map(|own| option_words(own, options))).join(" or ")
+        }
         PointAnswer::Measure(Value::List(items) | Value::Bag(items)) if !items.is_empty() => {
             Vec::from_iter(items.iter().map(|item| tidied(item).to_string())).join(", ")
         }
@@ -44,16 +46,24 @@ pub(super) fn place_words(sweep: &Sweep, flip: &Flip) -> String {
     let Some((old, new)) = flip.between else { return setting_words(sweep, &flip.path, &flip.at) };
     let reach = (old - new).abs() / 2.0;
     let near = (1..12).map(|digits| rounded(old.midpoint(new), digits));
-    let is_near = |value: &Value| value.number().is_some_and(|own| (own - old.midpoint(new)).abs() <= reach * (1.0 + 1e-9));
+    let is_near =
+        |value: &Value| value.number().is_some_and(|own| (own - old.midpoint(new)).abs() <= reach * (1.0 + 1e-9));
     let value = near.into_iter().find(is_near).unwrap_or(Value::Real(new));
     format!("about {}", setting_words(sweep, &flip.path, &value))
 }
 
 /// A whole sentence.
 pub(crate) fn flip_words(sweep: &Sweep, flip: &Flip) -> String {
-    let beside = flip.beside.iter().map(|(path, value)| format!(" with {path} = {}", setting_words(sweep, path, value)));
+    let beside =
+        flip.beside.iter().map(|(path, value)| format!(" with {path} = {}", setting_words(sweep, path, value)));
     let doubt = if flip.is_uncertain { " (uncertain)" } else { "" };
-    format!("At {} = {}{}, {}{doubt}.", flip.path, place_words(sweep, flip), beside.collect::<String>(), change_words(sweep, flip))
+    format!(
+        "At {} = {}{}, {}{doubt}.",
+        flip.path,
+        place_words(sweep, flip),
+        beside.collect::<String>(),
+        change_words(sweep, flip)
+    )
 }
 
 pub(super) fn change_words(sweep: &Sweep, flip: &Flip) -> String {
@@ -64,7 +74,8 @@ pub(super) fn change_words(sweep: &Sweep, flip: &Flip) -> String {
             format!("best play opens with {} in place of {}", answer_words(&flip.after), answer_words(&flip.before))
         }
         (PointAnswer::Measure(Value::List(before)), PointAnswer::Measure(Value::List(after))) => {
-            let [before, after] = [before, after].map(|items| Vec::from_iter(items.iter().map(|item| tidied(item).to_string())));
+            let [before, after] =
+                [before, after].map(|items| Vec::from_iter(items.iter().map(|item| tidied(item).to_string())));
             sequence_words(&before, &after, &format!("in `{name}`"))
         }
         (PointAnswer::Measure(Value::Record(before)), PointAnswer::Measure(Value::Record(after))) => {
@@ -102,7 +113,8 @@ fn entry_words(before: &[Named], after: &[Named]) -> Option<String> {
 fn order_words(before: &[Named], after: &[Named]) -> String {
     let all = [before, after].concat();
     let words = |order: &[Named]| Vec::from_iter(order.iter().map(|own| option_words(own, &all)));
-    entry_words(before, after).unwrap_or_else(|| sequence_words(&words(before), &words(after), "among the options taken"))
+    entry_words(before, after)
+        .unwrap_or_else(|| sequence_words(&words(before), &words(after), "among the options taken"))
 }
 
 /// The first difference. `place` is such as "in `order`".
@@ -111,7 +123,9 @@ fn sequence_words(before: &[String], after: &[String], place: &str) -> String {
     let without = |items: &[String]| [&items[..at], &items[at + 1..]].concat();
     match (before.get(at), after.get(at)) {
         (Some(old), _) if without(before) == after => format!("{old} is no longer {place}"),
-        (_, Some(new)) if without(after) == before || at == before.len() => format!("{new} joins as the {} {place}", ordinal(at + 1)),
+        (_, Some(new)) if without(after) == before || at == before.len() => {
+            format!("{new} joins as the {} {place}", ordinal(at + 1))
+        }
         (Some(old), Some(new)) => format!("{new} replaces {old} as the {} {place}", ordinal(at + 1)),
         (Some(old), None) => format!("{old} and what came after it are no longer {place}"),
         (None, _) => format!("something changes very slightly {place}"),

@@ -6,8 +6,8 @@ mod survey;
 
 use minmaxer_answers::{Named, Point, PointAnswer, PointStatus, Reading, Sweep, SweepMethod, Value};
 
-pub(crate) use self::flips::{answer_words, flip_words};
 use self::flips::setting_words;
+pub(crate) use self::flips::{answer_words, flip_words};
 use super::layout::{Block, FILES_HAVE_ALL, JSON_HAS_ALL, abridged, entry, headed, left_out, page, prose};
 use super::table::table;
 use super::words::{as_value, counted, rounded};
@@ -34,7 +34,8 @@ pub fn sweep_text(sweep: &Sweep) -> String {
 
 fn heading(sweep: &Sweep) -> Block {
     let reached = Vec::from_iter(sweep.points.iter().filter(|point| point.status != PointStatus::NotReached));
-    let what = if sweep.axes.is_empty() { "the model as it stands".into() } else { counted(reached.len() as u64, "point") };
+    let what =
+        if sweep.axes.is_empty() { "the model as it stands".into() } else { counted(reached.len() as u64, "point") };
     let unsure = reached.iter().filter(|point| !point.status.is_sure()).count();
     let trust = |sure: &str, otherwise: &str| match (unsure, reached.len()) {
         (0, 0) => String::new(),
@@ -60,7 +61,9 @@ fn flips(sweep: &Sweep) -> Block {
     let answers = || sweep.points.iter().filter_map(|point| point.answer.as_ref());
     let subject = match (&sweep.watch, answers().next()) {
         (Some(watch), _) => format!("`{watch}`"),
-        (None, _) if sweep.method != SweepMethod::Solve => return prose("To see where a measure changes, add `--watch MEASURE`."),
+        (None, _) if sweep.method != SweepMethod::Solve => {
+            return prose("To see where a measure changes, add `--watch MEASURE`.");
+        }
         _ if answers().any(|answer| matches!(answer, PointAnswer::Opening(_))) => "the opening choice".into(),
         _ => "the order in which options are first taken".into(),
     };
@@ -71,12 +74,19 @@ fn flips(sweep: &Sweep) -> Block {
     } else if sweep.flips.len() > MOST_FLIPS_OF_A_NUMBER && answers().all(is_number) {
         let doubts = sweep.flips.iter().filter(|flip| flip.is_uncertain).count();
         let doubts = if doubts > 0 { format!(", {doubts} of them uncertain") } else { String::new() };
-        return prose(&format!("{subject} changes at {} between points{doubts}; {JSON_HAS_ALL}.", counted(sweep.flips.len() as u64, "step")));
+        return prose(&format!(
+            "{subject} changes at {} between points{doubts}; {JSON_HAS_ALL}.",
+            counted(sweep.flips.len() as u64, "step")
+        ));
     }
     let lines = sweep.flips.iter().flat_map(|flip| entry("", vec![flip_words(sweep, flip)], ','));
     let mut lines = abridged(lines.collect(), JSON_HAS_ALL);
     if sweep.flips.iter().any(|flip| flip.is_uncertain) {
-        lines.extend(entry("", vec!["An uncertain flip may be noise, a tie, or the result of a search that was cut short.".into()], ','));
+        lines.extend(entry(
+            "",
+            vec!["An uncertain flip may be noise, a tie, or the result of a search that was cut short.".into()],
+            ',',
+        ));
     }
     headed(&format!("Flips of {subject}"), lines)
 }
@@ -107,7 +117,11 @@ impl Legend {
     }
 
     fn block(&self) -> Block {
-        let lines = self.0.iter().zip(LETTERS.chars()).flat_map(|(words, letter)| entry(&letter.to_string(), vec![words.clone()], ','));
+        let lines = self
+            .0
+            .iter()
+            .zip(LETTERS.chars())
+            .flat_map(|(words, letter)| entry(&letter.to_string(), vec![words.clone()], ','));
         headed("Answers", abridged(lines.collect(), JSON_HAS_ALL))
     }
 }
@@ -129,19 +143,29 @@ fn points(sweep: &Sweep, legend: &Legend) -> Block {
     let has_unfinished = sweep.points.iter().any(|point| point.unfinished > 0.0);
     let row = |point: &Point| {
         let setting = |(path, value): &Named| match setting_words(sweep, path, value) {
-            words if words.ends_with('%') || words != super::words::tidied(value).to_string() => (path.clone(), as_value(words)),
+            words if words.ends_with('%') || words != super::words::tidied(value).to_string() => {
+                (path.clone(), as_value(words))
+            }
             _ => (path.clone(), value.clone()),
         };
         let mut row: Vec<Named> = point.set.iter().map(setting).collect();
-        row.extend(names.iter().map(|name| (name.to_string(), point.measure(name).map_or(as_value(""), reading_value))));
-        row.extend(has_unfinished.then(|| ("unfinished".into(), as_value(format!("{}%", rounded(100.0 * point.unfinished, 3))))));
-        row.extend((!legend.0.is_empty()).then(|| ("answer".into(), as_value(String::from_iter(legend.letter(point))))));
+        row.extend(
+            names.iter().map(|name| (name.to_string(), point.measure(name).map_or(as_value(""), reading_value))),
+        );
+        row.extend(
+            has_unfinished
+                .then(|| ("unfinished".into(), as_value(format!("{}%", rounded(100.0 * point.unfinished, 3))))),
+        );
+        row.extend(
+            (!legend.0.is_empty()).then(|| ("answer".into(), as_value(String::from_iter(legend.letter(point))))),
+        );
         row.extend(is_mixed.then(|| (String::new(), as_value(point.status.label().replace('_', " ")))));
         row
     };
     let mut lines = rows_table(&Vec::from_iter(sweep.points.iter().map(row)));
     lines.extend((hidden > 0).then(|| left_out(hidden, "measure", FILES_HAVE_ALL)));
-    let has_errors = sweep.points.iter().flat_map(|point| &point.measures).any(|own| own.stderr.is_some_and(|stderr| stderr > 0.0));
+    let has_errors =
+        sweep.points.iter().flat_map(|point| &point.measures).any(|own| own.stderr.is_some_and(|stderr| stderr > 0.0));
     headed(if has_errors { "Points, with standard errors" } else { "Points" }, lines)
 }
 

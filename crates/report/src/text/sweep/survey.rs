@@ -15,16 +15,27 @@ pub(super) fn blocks(sweep: &Sweep) -> Vec<Block> {
     let mut names = columns(sweep);
     names.retain(|name| base.measure(name).is_some_and(|own| own.value.number().is_some()));
     names.truncate(if sweep.method == SweepMethod::Solve { 1 } else { MOST_MEASURES });
-    let measures = names.iter().filter_map(|name| Some(entry(name, vec![tidied(&reading_value(base.measure(name)?)).to_string()], ',')));
+    let measures = names
+        .iter()
+        .filter_map(|name| Some(entry(name, vec![tidied(&reading_value(base.measure(name)?)).to_string()], ',')));
     let label = match (&sweep.watch, &base.answer) {
         (Some(watch), _) => watch,
         (None, Some(PointAnswer::Opening(_))) => "opening",
         _ => "options, as first taken",
     };
-    let answer = base.answer.iter().filter(|_| !names.contains(&label)).map(|answer| entry(label, vec![answer_words(answer)], ','));
-    let unread = Vec::from_iter(sweep.numbers.iter().filter(|number| !number.is_read).map(|number| number.path.clone()));
+    let answer = base
+        .answer
+        .iter()
+        .filter(|_| !names.contains(&label))
+        .map(|answer| entry(label, vec![answer_words(answer)], ','));
+    let unread =
+        Vec::from_iter(sweep.numbers.iter().filter(|number| !number.is_read).map(|number| number.path.clone()));
     let mut blocks = vec![measures.chain(answer).flatten().collect(), nearest(sweep), effects(sweep, &names)];
-    blocks.push(if unread.is_empty() { Vec::new() } else { headed("These numbers do not change the rules", entry("", unread, ',')) });
+    blocks.push(if unread.is_empty() {
+        Vec::new()
+    } else {
+        headed("These numbers do not change the rules", entry("", unread, ','))
+    });
     if sweep.numbers.is_empty() {
         blocks.push(prose("The model has no numbers to change. Declare one with `param`, or in a `table`."));
     }
@@ -37,7 +48,11 @@ fn nearest(sweep: &Sweep) -> Block {
         let flip = number.flip.as_ref()?;
         let (now, at) = (setting_words(sweep, &number.path, &number.value), place_words(sweep, flip));
         let doubt = if flip.is_uncertain { " (uncertain)" } else { "" };
-        Some(entry("", vec![format!("{} from {now} to {at}:", number.path), format!("{}{doubt}", change_words(sweep, flip))], ' '))
+        Some(entry(
+            "",
+            vec![format!("{} from {now} to {at}:", number.path), format!("{}{doubt}", change_words(sweep, flip))],
+            ' ',
+        ))
     };
     let lines = sweep.numbers.iter().filter_map(line).flatten().map(|line| line.replacen(":  ", ": ", 1));
     headed("The nearest flips that were found, nearest first", lines.collect())
@@ -60,7 +75,8 @@ fn effects(sweep: &Sweep, names: &[&str]) -> Block {
     let seeks_flips = sweep.numbers.iter().any(|number| number.flip.is_some()) || sweep.method == SweepMethod::Solve;
     let row = |number: &&Sensitivity| {
         let words = |value: &Value| setting_words(sweep, &number.path, value);
-        let mut row: Vec<Named> = vec![("number".into(), as_value(&number.path)), ("from".into(), as_value(words(&number.value)))];
+        let mut row: Vec<Named> =
+            vec![("number".into(), as_value(&number.path)), ("from".into(), as_value(words(&number.value)))];
         row.push(("to".into(), as_value(number.nudged.as_ref().map_or("no answer".into(), words))));
         let is_sure = number.is_sure || sweep.method == SweepMethod::Playtest;
         row.extend(names.iter().map(|name| (name.to_string(), change(&number.changes, name, is_sure))));
@@ -81,26 +97,35 @@ fn options(sweep: &Sweep, names: &[&str]) -> Block {
         sweep.method == SweepMethod::Playtest || (worth.without.status.is_sure() && sweep.points[0].status.is_sure())
     };
     let row = |worth: &OptionWorth| {
-        let mut row: Vec<Named> = vec![("decision".into(), as_value(&worth.decision)), ("option".into(), as_value(worth.option.to_string()))];
+        let mut row: Vec<Named> =
+            vec![("decision".into(), as_value(&worth.decision)), ("option".into(), as_value(worth.option.to_string()))];
         if let ([name], SweepMethod::Solve) = (names, sweep.method) {
             row.push((format!("{name} without"), worth.without.measure(name).map_or(as_value(""), reading_value)));
         }
-        let heading = |name: &str| if sweep.method == SweepMethod::Solve { "change".to_string() } else { name.to_string() };
+        let heading =
+            |name: &str| if sweep.method == SweepMethod::Solve { "change".to_string() } else { name.to_string() };
         row.extend(names.iter().map(|name| (heading(name), change(&worth.changes, name, is_sure(worth)))));
         let remark = match worth.without.status {
             PointStatus::Infeasible => "no play is allowed without it".into(),
-            PointStatus::NoneFound | PointStatus::NotReached | PointStatus::Unbounded => worth.without.status.label().replace('_', " "),
+            PointStatus::NoneFound | PointStatus::NotReached | PointStatus::Unbounded => {
+                worth.without.status.label().replace('_', " ")
+            }
             _ if worth.without.unfinished > sweep.points[0].unfinished => "more plays meet a dead end".into(),
             _ => String::new(),
         };
         row.push((String::new(), as_value(remark)));
         row
     };
-    let is_scripted = sweep.setup.bots.iter().any(|bot| !matches!(bot.split(':').next(), Some("random" | "best" | "mcts")));
+    let is_scripted =
+        sweep.setup.bots.iter().any(|bot| !matches!(bot.split(':').next(), Some("random" | "best" | "mcts")));
     let heading = match sweep.method {
-        SweepMethod::Solve if sweep.points[0].measure("score[2]").is_some() => "Best play with one option forbidden to the first player",
+        SweepMethod::Solve if sweep.points[0].measure("score[2]").is_some() => {
+            "Best play with one option forbidden to the first player"
+        }
         SweepMethod::Solve => "Best play with one option forbidden",
-        _ if is_scripted => "The change when an option is taken only if there is no other; a strategy's own pick has no other",
+        _ if is_scripted => {
+            "The change when an option is taken only if there is no other; a strategy's own pick has no other"
+        }
         _ => "The change when an option is taken only if there is no other",
     };
     headed(heading, rows_table(&Vec::from_iter(sweep.options.iter().map(row))))
