@@ -11,6 +11,7 @@ mod sheet;
 mod solution;
 mod sweep;
 pub mod tiles;
+mod tune;
 mod value;
 
 pub use check::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
@@ -27,6 +28,7 @@ pub use reasons::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
 pub use sheet::{Aim, SolvedCell, SolvedConstraint, SolvedSheet};
 pub use solution::{BestPlay, BotScore, Effort, Growth, Limit, Shortfall, Solution, Ties, Untaken, Verdict};
 pub use sweep::{Axis, Flip, OptionWorth, Point, PointAnswer, PointStatus, Reading, Sensitivity, Sweep, SweepMethod};
+pub use tune::{Quantity, Target, TuneEnding, TuneMethod, TuneStep, TunedSetting, Tuning, Varied};
 pub use value::{Member, Value};
 
 /// Why a question got no answer: mistakes in the input, found before or during play, or a refusal.

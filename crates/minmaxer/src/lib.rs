@@ -55,6 +55,7 @@ pub use minmaxer_answers::{
 };
 pub use minmaxer_answers::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
 pub use minmaxer_answers::{Conflict, Margin, Method, Reasons, Requirement, Sense, Worth};
+pub use minmaxer_answers::{Quantity, Target, TuneEnding, TuneMethod, TuneStep, TunedSetting, Tuning, Varied};
 pub use minmaxer_report as report;
 pub use model::Model;
 #[doc(hidden)]
