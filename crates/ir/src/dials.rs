@@ -67,7 +67,7 @@ impl Skeleton {
             frame.extend(stmt.written().map(|slot| i64::from(slot.0)));
             frame.extend(stmt.blocks().map(|block| block.len() as i64));
             for operand in stmt.operands() {
-                frame.push(operand.slot().map_or(-1 - operand.kind(&[]) as i64, |slot| slot.0.into()));
+                frame.push(operand.slot().map_or_else(|| -1 - operand.kind(&[]) as i64, |slot| slot.0.into()));
                 constants.extend(operand.bits());
             }
         });
