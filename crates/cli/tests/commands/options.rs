@@ -28,7 +28,7 @@ fn a_wrong_value_is_told_what_would_do() {
         ("--memory 200", "200MB"),
         ("--bots bakre", "`baker`"),
         ("--bots baker,", "missing"),
-        ("--bots mcts:2000", "this version"),
+        ("--bots mcts:2000", "minmaxer playtest"),
         ("--replay plan.json", "--replay"),
     ] {
         desk.refuses(&format!("solve m.game {option}"), &[phrase]);
@@ -39,6 +39,5 @@ fn a_wrong_value_is_told_what_would_do() {
 fn a_missing_command_is_explained() {
     let desk = Desk::new(SHOP);
     desk.refuses("m.game", &["minmaxer run m.game"]);
-    desk.refuses("playtest m.game", &["this version", "`run`"]);
     desk.refuses("slove m.game", &["solve"]);
 }

@@ -13,7 +13,9 @@ const FEWEST_FOR_CLEAR: u64 = 30;
 
 /// With Student's interval, which is right for many games or for values that are near normal.
 pub(super) fn figure(mean: &Mean) -> Option<Figure> {
-    let (value, stderr) = (mean.value()?, mean.standard_error());
+    // Values that cancel out leave a trace of rounding, which is no lead.
+    let value = mean.value().map(|value| if value.abs() < 1e-13 * mean.spread() { 0.0 } else { value })?;
+    let stderr = mean.standard_error();
     let reach = stderr.filter(|&stderr| stderr > 0.0).map(|stderr| stderr * student(mean.count() - 1));
     Some(Figure { mean: value, stderr, interval: reach.map(|reach| (value - reach, value + reach)) })
 }

@@ -6,6 +6,7 @@ mod brute_force;
 mod expectimax;
 mod lockstep;
 mod odds;
+mod playouts;
 mod writer;
 
 use minmaxer_compiler::{Loaded, Loader, Request, compile};

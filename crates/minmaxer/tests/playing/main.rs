@@ -1,11 +1,14 @@
-//! `run` and replays, on tiny models.
+//! `run`, replays, bots and playtests, on tiny models.
 
+mod bots;
 mod files;
+mod human;
 mod plays;
+mod playtests;
 mod replays;
 mod writing;
 
-use minmaxer::{Answer, Failure, Model, Options, Play};
+use minmaxer::{Answer, Failure, Model, Options, Play, Playtest};
 
 fn model(rules: &str) -> Model {
     Model::from_text("m.game", rules)
@@ -28,4 +31,14 @@ fn assert_says(failure: &Failure, phrases: &[&str]) {
     for phrase in phrases {
         assert!(drawn.contains(phrase), "no {phrase:?} in:\n{drawn}");
     }
+}
+
+#[track_caller]
+fn playtest(rules: &str, options: Options) -> Playtest {
+    model(rules).playtest(&options).unwrap_or_else(|failure| panic!("{failure}")).result
+}
+
+#[track_caller]
+fn mean(playtest: &Playtest, name: &str) -> f64 {
+    playtest.figure(name).expect("the measure is a number").mean
 }

@@ -49,9 +49,9 @@ fn each_seat_may_have_its_own_bot() {
 }
 
 #[test]
-fn search_bots_are_refused_as_not_in_this_version() {
-    for bot in ["mcts", "mcts:2000"] {
-        assert_says(&model(GAMBLE).run(&Options::new().bots([bot])).unwrap_err(), &["this version", bot]);
+fn a_search_bot_needs_a_budget_that_can_be_used() {
+    for bot in ["mcts:", "mcts:0", "mcts:many", "mcts:1000000000"] {
+        assert_says(&model(GAMBLE).run(&Options::new().bots([bot])).unwrap_err(), &["budget", bot]);
     }
 }
 

@@ -1,6 +1,6 @@
 //! What stands out in a playtest, in sentences.
 
-use minmaxer_answers::{OptionFlag, Playtest, Standing};
+use minmaxer_answers::{DecisionUse, OptionFlag, Playtest, Standing};
 
 use crate::text::layout::{Block, JSON_HAS_ALL, entry, headed, left_out};
 use crate::text::words::{counted, grouped, rounded};
@@ -23,9 +23,8 @@ pub(super) fn findings(playtest: &Playtest) -> Block {
         (OptionFlag::NeverOffered, "Never offered"),
     ];
     for (flag, words) in flags {
-        for decision in &sample.decisions {
-            let flagged = decision.options.iter().filter(|option| option.flag == Some(flag));
-            say(&format!("{words} as `{}`", decision.name), flagged.map(|option| option.option.to_string()).collect());
+        for (decisions, options) in flagged(&sample.decisions, flag) {
+            say(&format!("{words} as {}", decisions.join(", ")), options);
         }
     }
     let unasked = sample.decisions.iter().filter(|decision| decision.times == 0);
@@ -35,15 +34,44 @@ pub(super) fn findings(playtest: &Playtest) -> Block {
         let (first, last) = unrun.lines;
         let place = if first == last { format!("line {first}") } else { format!("lines {first} to {last}") };
         let file = if unrun.file == playtest.setup.model { String::new() } else { format!(" of {}", unrun.file) };
-        say(
-            &format!("Never ran, in {}", counted(sample.games, "game")),
-            vec![format!("{place}{file}: `{}`", unrun.text)],
-        );
+        say("Never ran", vec![format!("{place}{file}: `{}`", unrun.text)]);
     }
     if sample.unrun.len() > MOST_UNRUN {
         lines.push(left_out(sample.unrun.len() - MOST_UNRUN, "more such place", JSON_HAS_ALL));
     }
+    let is_flagged = |decision: &DecisionUse| decision.options.iter().any(|option| option.flag.is_some());
+    let has_looked_inside =
+        !sample.unrun.is_empty() || sample.decisions.iter().any(|own| own.times == 0 || is_flagged(own));
+    if has_looked_inside && sample.games < playtest.games {
+        let among = format!(
+            "Options and lines were followed in {}, so a rare one may be missed.",
+            counted(sample.games, "game")
+        );
+        lines.extend(entry("", vec![among], ','));
+    }
     headed("What stands out, with these bots", lines)
+}
+
+/// The options that have a flag, with all the decisions in which just those have it.
+fn flagged(decisions: &[DecisionUse], flag: OptionFlag) -> Vec<(Vec<String>, Vec<String>)> {
+    let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();
+    for decision in decisions {
+        let named = |has_flag: bool| -> Vec<String> {
+            let options = decision.options.iter().filter(|option| (option.flag == Some(flag)) == has_flag);
+            options.map(|option| option.option.to_string()).collect()
+        };
+        let (mut options, mut others) = (named(true), named(false));
+        if options.len() > MOST_NAMED && (1..options.len() / 2).contains(&others.len()) && !decision.is_partial {
+            others[0].insert_str(0, "all but ");
+            options = others;
+        }
+        let name = format!("`{}`", decision.name);
+        match groups.iter_mut().find(|group| group.1 == options) {
+            Some(group) => group.0.push(name),
+            None => groups.push((vec![name], options)),
+        }
+    }
+    groups
 }
 
 fn few(mut items: Vec<String>) -> Vec<String> {
