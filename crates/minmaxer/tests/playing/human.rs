@@ -9,8 +9,8 @@ use crate::{assert_says, measure, model};
 const BLUFF: &str = r#"
 players 2
 enum Call: fold, raise, raise_high
-secret var coins = [700 + 11 * index(p) for p in Player]
-secret var vault = 4321
+secret var coins = [699 + die(1) + 11 * index(p) for p in Player]
+secret var vault = 4320 + die(1)
 secret var deck = bag([2 for n in 1..3])
 var pot = 55
 note "the vault holds {vault}"

@@ -144,7 +144,7 @@ fn dead_ends_are_counted_and_named_and_left_out_of_the_means() {
 fn one_mistake_in_very_many_games_stops_the_run_with_its_line_and_its_play() {
     let rules = "var n = die(100_000)\nmeasure share = 1 / (n - 77_777)\n";
     let [one, three] = [1, 3].map(|threads| model(rules).playtest(&games(5_000_000).threads(threads)).unwrap_err());
-    assert_says(&one, &["m.game:2", "zero", "seed"]);
+    assert_says(&one, &["m.game:2", "which is 0 here", "seed"]);
     assert_eq!(one.to_string(), three.to_string());
     let events = &one.play.as_ref().unwrap().events;
     assert!(matches!(&events[..], [Event::Luck { outcome: Value::Whole(77_777), .. }]), "{events:?}");
