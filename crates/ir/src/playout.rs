@@ -2,7 +2,7 @@
 
 use minmaxer_game::Site;
 
-use crate::passes::{Mistakes, Sharing, fold, fold_unrolling_scans, prune, speculate};
+use crate::passes::{Mistakes, fold_playout, keep_results_apart, prune, speculate};
 use crate::verify::verify;
 use crate::{Stepping, Stmt, Unfit, rewrite};
 
@@ -31,11 +31,15 @@ impl PlayoutForm {
             });
         }
         prune(program, Mistakes::Keep);
-        fold_unrolling_scans(program);
-        prune(program, Mistakes::Keep);
-        speculate(program);
-        prune(program, Mistakes::Keep);
-        fold(program, Sharing::On);
+        fold_playout(program, entry);
+        // What one round has made small, the next can speculate on.
+        for _ in 0..2 {
+            prune(program, Mistakes::Keep);
+            speculate(program);
+            keep_results_apart(program);
+            prune(program, Mistakes::Keep);
+            fold_playout(program, entry);
+        }
         prune(program, Mistakes::Keep);
         verify(form.program(), &form.layout().rows).map_err(Unfit::Malformed)?;
         Ok(PlayoutForm { form, entry })

@@ -16,6 +16,8 @@ pub(crate) struct Room {
     /// The states of the two random streams.
     pub luck: usize,
     pub bots: usize,
+    /// For a state that is not wanted.
+    pub aside: usize,
     /// Where the counts of a play are left, in fields of [`COUNT_BITS`]: all steps, choices, and rolls of the rules.
     pub counts: usize,
     /// How many offers there is room for, or after [`CRAMPED`] how many there were.

@@ -1,7 +1,7 @@
 //! Code for each operation. `Op::apply` is the meaning.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value, types};
+use cranelift_codegen::ir::{AbiParam, InstBuilder, InstructionData, Opcode, Signature, Value, types};
 use minmaxer_ir::{Kind, Op, Operand, Range};
 
 use crate::function::Function;
@@ -19,8 +19,7 @@ impl Function<'_> {
             }
             Op::Add | Op::Subtract | Op::Multiply => return self.overflowing(op, x, y, fault),
             Op::FloorDivide | Op::Modulo => return self.divide(op, x, b, fault),
-            Op::Min if are_truths => self.builder.ins().band(x, y),
-            Op::Max if are_truths => self.builder.ins().bor(x, y),
+            Op::Min | Op::Max if are_truths => return self.join(op == Op::Min, [x, y]),
             Op::Min => self.builder.ins().smin(x, y),
             Op::Max => self.builder.ins().smax(x, y),
             Op::Equal => self.builder.ins().icmp(IntCC::Equal, x, y),
@@ -62,6 +61,48 @@ impl Function<'_> {
             self.fault_unless_below(result, f64::INFINITY, fault);
         }
         result
+    }
+
+    /// Whether both truths hold, or either.
+    fn join(&mut self, needs_both: bool, truths: [Value; 2]) -> Value {
+        let test = if needs_both { IntCC::Equal } else { IntCC::NotEqual };
+        let joined = match truths.map(|truth| self.compared_with_zero(truth, test)) {
+            [Some(x), Some(y)] => {
+                let bits = self.builder.ins().bor(x, y);
+                self.builder.ins().icmp_imm_s(test, bits, 0)
+            }
+            _ if truths.iter().any(|&truth| self.narrow_truth(truth).is_some()) => {
+                // A comparison gives a byte, and to widen each would take an instruction.
+                let [x, y] = truths.map(|truth| self.builder.ins().ireduce(types::I8, truth));
+                if needs_both { self.builder.ins().band(x, y) } else { self.builder.ins().bor(x, y) }
+            }
+            _ if needs_both => return self.builder.ins().band(truths[0], truths[1]),
+            _ => return self.builder.ins().bor(truths[0], truths[1]),
+        };
+        self.builder.ins().uextend(types::I64, joined)
+    }
+
+    pub fn making(&self, value: Value) -> Option<InstructionData> {
+        let graph = &self.builder.func.dfg;
+        graph.value_def(value).inst().map(|inst| graph.insts[inst])
+    }
+
+    pub fn constant(&self, value: Value) -> Option<i64> {
+        let InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } = self.making(value)? else { return None };
+        Some(imm.bits())
+    }
+
+    fn narrow_truth(&self, truth: Value) -> Option<Value> {
+        let InstructionData::Unary { opcode: Opcode::Uextend, arg } = self.making(truth)? else { return None };
+        Some(arg)
+    }
+
+    fn compared_with_zero(&self, truth: Value, test: IntCC) -> Option<Value> {
+        let InstructionData::IntCompare { cond, args: [value, other], .. } = self.making(self.narrow_truth(truth)?)?
+        else {
+            return None;
+        };
+        (cond == test && self.constant(other) == Some(0)).then_some(value)
     }
 
     /// The limit is infinite or a power of two, so that squaring cannot round a size up to it. Both tests take fewer

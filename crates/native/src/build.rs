@@ -102,6 +102,7 @@ fn define(
     let mut function = Function::new(builder, module.target_config(), form, rows, playing);
     write(&mut function);
     function.finish();
+    crate::unused::drop_unused(&mut context.func);
     module.define_function(id, &mut context).map_err(unavailable)?;
     Ok(id)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cranelift_codegen::ir::{Block, InstBuilder, StackSlotData, StackSlotKind, Type, Value, types};
+use cranelift_codegen::ir::{Block, InstBuilder, StackSlot, StackSlotData, StackSlotKind, Type, Value, types};
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, Variable};
 use minmaxer_game::Fault;
@@ -23,6 +23,8 @@ pub(crate) struct Function<'a> {
     /// For a `PlayFn`.
     pub playing: Option<Playing>,
     pub scratch: Value,
+    /// Stands in for the start of a playout's room, up to its counts. No register is then needed to find it.
+    pub frame: Option<StackSlot>,
     pub fuel: Variable,
     /// How many branches have been listed.
     pub offered: Variable,
@@ -63,7 +65,12 @@ impl<'a> Function<'a> {
         builder.switch_to_block(entry);
         builder.seal_block(entry);
         let parameters = builder.block_params(entry).to_vec();
-        let scratch = if let Some(playing) = &playing {
+        let frame = playing.as_ref().and_then(Playing::frame_bytes).map(|bytes| {
+            builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes as u32, 3))
+        });
+        let scratch = if let Some((frame, playing)) = frame.zip(playing.as_ref()) {
+            builder.ins().stack_addr(types::I64, frame, playing.room.scratch as i32)
+        } else if let Some(playing) = &playing {
             builder.ins().iadd_imm_s(parameters[0], playing.room.scratch as i64)
         } else if rows.words_from_caller() > 0 {
             parameters[parameters.len() - 1]
@@ -88,6 +95,7 @@ impl<'a> Function<'a> {
             parameters,
             playing,
             scratch,
+            frame,
             fuel,
             offered,
             exits,

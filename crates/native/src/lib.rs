@@ -6,6 +6,7 @@
 
 mod abi;
 mod arithmetic;
+mod bags;
 mod build;
 mod function;
 mod locals;
@@ -15,6 +16,7 @@ mod playing;
 mod playout;
 mod sampling;
 mod statements;
+mod unused;
 
 use std::cell::RefCell;
 

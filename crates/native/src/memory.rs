@@ -9,7 +9,7 @@ use crate::function::{Function, machine_type};
 use crate::locals::{ScalarHome, scalar_homes};
 
 /// Scratch rows lie on the stack up to this size, and beyond it in room that the caller brings.
-const MOST_ON_STACK: usize = 16 * 1024;
+pub(crate) const MOST_ON_STACK: usize = 16 * 1024;
 /// Longer runs of zeros are left to `memset`.
 const LONGEST_INLINE_ZEROS: usize = 128;
 
@@ -26,6 +26,21 @@ pub(crate) enum Home {
     Scratch,
     /// The address of a row that never changes.
     Constant(usize),
+}
+
+/// Where a cell lies: so many bytes past its home, and so many cells more as an index says.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Cell {
+    home: Home,
+    index: Option<Value>,
+    distance: i64,
+    pub bytes: usize,
+}
+
+impl Cell {
+    pub fn further(self, cells: i64) -> Cell {
+        Cell { distance: self.distance.wrapping_add(cells.wrapping_mul(self.bytes as i64)), ..self }
+    }
 }
 
 impl Rows {
@@ -74,19 +89,24 @@ pub(crate) fn whole_of(bytes: usize) -> Type {
 impl Function<'_> {
     pub fn load(&mut self, row: SlotId, index: Operand) -> Value {
         let (home, field) = self.rows.home(row);
-        let address = self.cell_address(home, &field, index);
-        self.read_cell(&field, address)
+        let cell = self.cell(home, &field, index);
+        let address = self.address(cell);
+        let value = self.read_cell(&field, address);
+        self.read_in_offers().into_iter().for_each(|read| read.push((value, cell)));
+        value
     }
 
     pub fn store(&mut self, row: SlotId, index: Operand, value: Value) {
         let (home, field) = self.rows.home(row);
         let address = self.cell_address(home, &field, index);
         self.write_cell(home, &field, address, value);
+        self.read_in_offers().into_iter().for_each(Vec::clear);
     }
 
     pub fn clear(&mut self, row: SlotId) {
         let (home, field) = self.rows.home(row);
         self.zero(home, field.offset..field.end());
+        self.read_in_offers().into_iter().for_each(Vec::clear);
     }
 
     pub fn load_field(&mut self, field: &Field) {
@@ -114,16 +134,46 @@ impl Function<'_> {
         }
     }
 
+    /// The address of a byte of the position or, in a playout, of its scratch rows or random streams.
+    pub fn near(&mut self, offset: usize) -> Value {
+        match self.frame {
+            Some(frame) => self.builder.ins().stack_addr(types::I64, frame, offset as i32),
+            None => self.builder.ins().iadd_imm_s(self.parameters[0], offset as i64),
+        }
+    }
+
     fn base(&mut self, home: Home) -> Value {
         match home {
-            Home::Position => self.parameters[0],
+            Home::Position => self.near(0),
             Home::Scratch => self.scratch,
             Home::Constant(address) => self.whole(address as i64),
         }
     }
 
-    /// The rules have checked their indexes already. This check is what makes the code safe on any bytes.
     fn cell_address(&mut self, home: Home, field: &Field, index: Operand) -> Value {
+        let cell = self.cell(home, field, index);
+        self.address(cell)
+    }
+
+    pub fn address(&mut self, Cell { home, index, distance, bytes }: Cell) -> Value {
+        match (home, index, self.frame) {
+            (Home::Position, None, Some(_)) => return self.near(distance as usize),
+            (Home::Scratch, None, Some(_)) => {
+                let scratch = self.room().scratch;
+                return self.near(scratch + distance as usize);
+            }
+            _ => {}
+        }
+        let mut address = self.base(home);
+        if let Some(index) = index {
+            let offset = self.builder.ins().imul_imm_s(index, bytes as i64);
+            address = self.builder.ins().iadd(address, offset);
+        }
+        self.builder.ins().iadd_imm_s(address, distance)
+    }
+
+    /// The rules have checked their indexes already. This check is what makes the code safe on any bytes.
+    fn cell(&mut self, home: Home, field: &Field, index: Operand) -> Cell {
         let mut offset = self.get(index);
         let trusts_ranges =
             index.bits().is_some() || self.playing.as_ref().is_some_and(|playing| playing.trusts_ranges);
@@ -131,25 +181,23 @@ impl Function<'_> {
             let inside = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, offset, field.cells as i64);
             self.fault_unless(inside, abi::FOREIGN);
         }
-        // Cells at fixed distances from one index then share all but the last step to their addresses.
-        let mut distance = field.offset as i64;
-        while let Some((rest, more)) = self.less_constant(offset) {
-            (offset, distance) = (rest, distance.wrapping_add(more.wrapping_mul(field.bytes as i64)));
+        let mut cell = Cell { home, index: None, distance: field.offset as i64, bytes: field.bytes };
+        if let Some(constant) = index.bits().filter(|constant| (0..field.cells as i64).contains(constant)) {
+            return cell.further(constant);
         }
-        let (base, offset) = (self.base(home), self.builder.ins().imul_imm_s(offset, field.bytes as i64));
-        let address = self.builder.ins().iadd(base, offset);
-        self.builder.ins().iadd_imm_s(address, distance)
+        // Cells at fixed distances from one index then share all but the last step to their addresses.
+        while let Some((rest, more)) = self.less_constant(offset) {
+            (offset, cell) = (rest, cell.further(more));
+        }
+        Cell { index: Some(offset), ..cell }
     }
 
     /// A value as another one plus a constant, if that is how it was made.
     fn less_constant(&self, value: Value) -> Option<(Value, i64)> {
-        let graph = &self.builder.func.dfg;
-        let making = |value: Value| graph.value_def(value).inst().map(|inst| graph.insts[inst]);
-        let InstructionData::Binary { opcode, args: [rest, more] } = making(value)? else { return None };
-        let InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } = making(more)? else { return None };
+        let InstructionData::Binary { opcode, args: [rest, more] } = self.making(value)? else { return None };
         match opcode {
-            Opcode::Iadd => Some((rest, imm.bits())),
-            Opcode::Isub => Some((rest, imm.bits().wrapping_neg())),
+            Opcode::Iadd => Some((rest, self.constant(more)?)),
+            Opcode::Isub => Some((rest, self.constant(more)?.wrapping_neg())),
             _ => None,
         }
     }
@@ -159,8 +207,11 @@ impl Function<'_> {
             let ty = machine_type(self.kind(field.slot));
             return self.builder.ins().load(ty, flags(), address, 0);
         }
-        let narrow = self.builder.ins().load(whole_of(field.bytes), flags(), address, 0);
-        self.builder.ins().sextend(types::I64, narrow)
+        match field.bytes {
+            1 => self.builder.ins().sload8(types::I64, flags(), address, 0),
+            2 => self.builder.ins().sload16(types::I64, flags(), address, 0),
+            _ => self.builder.ins().sload32(flags(), address, 0),
+        }
     }
 
     fn write_cell(&mut self, home: Home, field: &Field, address: Value, mut value: Value) {

@@ -8,7 +8,7 @@ use minmaxer_ir::{Block, Entry, Kind, Operand, PauseStmt, Range, SiteKind, Stmt,
 
 use crate::abi::{self, COUNT_BITS, LEAST_CAPACITY, Room};
 use crate::function::Function;
-use crate::memory::flags;
+use crate::memory::{Cell, Home, MOST_ON_STACK, flags};
 
 pub(crate) struct Playing {
     pub room: Room,
@@ -28,10 +28,13 @@ struct Settling {
     /// Takes the branch.
     done: machine::Block,
     list: List,
+    /// The values that it has read from rows, since it last wrote to any.
+    read: Vec<(Value, Cell)>,
 }
 
 enum List {
-    /// In memory. `fits` if there cannot be more offers than there is always room for.
+    /// In memory. `fits` if there cannot be more offers than there is always room for, and then the variable that
+    /// counts them holds the next one's address instead.
     Stored { fits: bool },
     /// The few outcomes of a roll, in registers.
     Held(Vec<Outcome>),
@@ -44,12 +47,18 @@ pub(crate) struct Outcome {
     pub weight: Value,
     /// Whether the test is a count, of which the weight is the real.
     pub is_count: bool,
+    /// Where the test still lies.
+    pub cell: Option<Cell>,
 }
 
 impl Playing {
     pub fn new(room: Room, entry: Entry) -> Playing {
         let trusts_ranges = matches!(entry, Entry::Start { .. }) && !cfg!(debug_assertions);
         Playing { room, entry, trusts_ranges, counts: None, settling: None }
+    }
+
+    pub fn frame_bytes(&self) -> Option<usize> {
+        Some(self.room.counts).filter(|&bytes| matches!(self.entry, Entry::Start { .. }) && bytes <= MOST_ON_STACK)
     }
 }
 
@@ -60,6 +69,7 @@ impl Function<'_> {
         counts.into_iter().for_each(|count| self.builder.def_var(count, zero));
         self.playing().counts = Some(counts);
         if let Entry::Start { .. } = self.playing().entry {
+            self.fill_frame();
             self.refuel();
             return self.whole_play();
         }
@@ -77,8 +87,28 @@ impl Function<'_> {
         self.whole_play();
     }
 
+    /// With zeros, so that each cell is within its slot's range, and with the caller's random streams.
+    fn fill_frame(&mut self) {
+        let Some(room) = self.frame.map(|_| self.room()) else { return };
+        self.zero(Home::Position, 0..room.luck);
+        for offset in (room.luck..room.aside).step_by(8) {
+            let word = self.builder.ins().load(types::I64, flags(), self.parameters[0], offset as i32);
+            let place = self.near(offset);
+            self.builder.ins().store(flags(), word, place, 0);
+        }
+    }
+
     fn playing(&mut self) -> &mut Playing {
         self.playing.as_mut().expect("only a playout comes here")
+    }
+
+    pub fn room(&mut self) -> Room {
+        self.playing().room
+    }
+
+    /// What has been read while making the offers of a playout's pause.
+    pub fn read_in_offers(&mut self) -> Option<&mut Vec<(Value, Cell)>> {
+        Some(&mut self.playing.as_mut()?.settling.as_mut()?.read)
     }
 
     fn settling(&mut self) -> &mut Settling {
@@ -116,8 +146,9 @@ impl Function<'_> {
         };
         let (done, none) = (self.builder.create_block(), self.whole(0));
         let branch = self.builder.append_block_param(done, types::I64);
-        self.builder.def_var(self.offered, none);
-        self.playing().settling = Some(Settling { stream, is_luck, done, list });
+        self.builder
+            .def_var(self.offered, if let List::Stored { fits: true } = list { self.parameters[0] } else { none });
+        self.playing().settling = Some(Settling { stream, is_luck, done, list, read: Vec::new() });
         self.block(&pause.offers);
         if most == 0 {
             self.answer(abi::DEAD_END);
@@ -125,6 +156,7 @@ impl Function<'_> {
             let code = self.take_listed();
             self.builder.ins().jump(done, &[code.into()]);
         }
+        self.playing().settling = None;
         self.enter(done);
         let before = self.builder.use_var(counts);
         let after = self.builder.ins().iadd_imm_s(before, 1 + field);
@@ -145,17 +177,19 @@ impl Function<'_> {
         let is_count = self.range(test).0 >= 0 && self.range(test).1 < 1 << 32 && self.is_real_of(weight, holds);
         let (room, is_luck) = (self.playing().room, self.settling().is_luck);
         let fits = match &mut self.settling().list {
-            List::Held(outcomes) => return outcomes.push(Outcome { test: holds, code, code_value, weight, is_count }),
+            List::Held(outcomes) => {
+                return outcomes.push(Outcome { test: holds, code, code_value, weight, is_count, cell: None });
+            }
             List::Stored { fits } => *fits,
         };
         let count = self.builder.use_var(self.offered);
-        let mut index = count;
+        let mut address = count;
         if !fits {
             let capacity = self.builder.ins().load(types::I64, flags(), self.parameters[0], room.capacity as i32);
             let last = self.builder.ins().iadd_imm_s(capacity, -1);
-            index = self.builder.ins().umin(count, last);
+            let index = self.builder.ins().umin(count, last);
+            address = self.offer_address(index, is_luck);
         }
-        let address = self.offer_address(index, is_luck);
         self.builder.ins().store(flags(), code_value, address, room.offers as i32);
         if is_luck {
             self.builder.ins().store(flags(), weight, address, room.offers as i32 + 8);
@@ -167,13 +201,14 @@ impl Function<'_> {
                 self.builder.ins().uextend(types::I64, holds)
             }
         };
+        let more = self.builder.ins().ishl_imm_u(more, if fits { offer_shift(is_luck) } else { 0 });
         let count = self.builder.ins().iadd(count, more);
         self.builder.def_var(self.offered, count);
     }
 
-    /// Less the offset of the first. Options have no weights, and lie closer together.
+    /// Less the offset of the first.
     pub fn offer_address(&mut self, index: Value, is_luck: bool) -> Value {
-        let offset = self.builder.ins().ishl_imm_u(index, if is_luck { 4 } else { 3 });
+        let offset = self.builder.ins().ishl_imm_u(index, offer_shift(is_luck));
         self.builder.ins().iadd(self.parameters[0], offset)
     }
 
@@ -189,13 +224,19 @@ impl Function<'_> {
         let (stream, is_luck) = (*stream, *is_luck);
         let fits = match &mut self.settling().list {
             List::Held(outcomes) => {
-                let outcomes = std::mem::take(outcomes);
+                let (mut outcomes, read) = (std::mem::take(outcomes), &self.settling().read);
+                for outcome in &mut outcomes {
+                    outcome.cell = read.iter().find(|own| own.0 == outcome.test).map(|own| own.1);
+                }
                 return self.outcome_among(&outcomes, stream);
             }
             List::Stored { fits } => *fits,
         };
-        let count = self.builder.use_var(self.offered);
-        if !fits {
+        let mut count = self.builder.use_var(self.offered);
+        if fits {
+            let bytes = self.builder.ins().isub(count, self.parameters[0]);
+            count = self.builder.ins().ushr_imm_u(bytes, offer_shift(is_luck));
+        } else {
             let (cramped, roomy) = (self.builder.create_block(), self.builder.create_block());
             let capacity = self.builder.ins().load(types::I64, flags(), self.parameters[0], room.capacity as i32);
             let is_short = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, count, capacity);
@@ -256,6 +297,11 @@ impl Function<'_> {
             self.builder.ins().store(flags(), counts, self.parameters[0], room.counts as i32);
         }
     }
+}
+
+/// Options have no weights, and lie closer together.
+fn offer_shift(is_luck: bool) -> i64 {
+    if is_luck { 4 } else { 3 }
 }
 
 /// A bound on how many branches a block lists one by one.

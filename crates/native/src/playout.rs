@@ -29,8 +29,9 @@ impl NativePlayout {
         let stepping = form.stepping();
         let (rows, scratch) = (Rows::new(stepping), stepping.shape().size);
         let luck = scratch + rows.scratch_bytes;
-        let (bots, counts, capacity, dials) = (luck + 32, luck + 64, luck + 72, luck + 80);
-        let room = Room { scratch, luck, bots, counts, capacity, dials, dial_count, offers: dials + 8 * dial_count };
+        let [bots, aside, counts, capacity, dials] = [32, 64, 96, 104, 112].map(|offset| luck + offset);
+        let room =
+            Room { scratch, luck, bots, aside, counts, capacity, dials, dial_count, offers: dials + 8 * dial_count };
         let code = Code::playout(stepping, &rows, Playing::new(room, form.entry()))?;
         let of_rules = |site: &minmaxer_ir::SiteInfo| matches!(site.kind, SiteKind::Luck { for_bots: false, .. });
         let sites = &stepping.program().sites;

@@ -9,11 +9,11 @@ use crate::memory::flags;
 use crate::playing::Outcome;
 
 impl Function<'_> {
-    /// `Random::bits`, from the state at this offset in the room.
-    fn bits(&mut self, stream: usize) -> Value {
-        let (room, builder) = (self.parameters[0], &mut self.builder);
-        let place = |word: usize| (stream + 8 * word) as i32;
-        let [a, b, c, d] = [0, 1, 2, 3].map(|word| builder.ins().load(types::I64, flags(), room, place(word)));
+    /// `Random::bits`, from the state at this offset in the room. The next state goes there too, or to `elsewhere`.
+    pub fn bits(&mut self, stream: usize, elsewhere: Option<Value>) -> Value {
+        let (state, place) = (self.near(stream), |word: usize| 8 * word as i32);
+        let builder = &mut self.builder;
+        let [a, b, c, d] = [0, 1, 2, 3].map(|word| builder.ins().load(types::I64, flags(), state, place(word)));
         let sum = builder.ins().iadd(a, d);
         let turned = builder.ins().rotl_imm_u(sum, 23);
         let (bits, shifted) = (builder.ins().iadd(turned, a), builder.ins().ishl_imm_u(b, 17));
@@ -21,7 +21,7 @@ impl Function<'_> {
         let (a, b) = (builder.ins().bxor(a, d), builder.ins().bxor(b, c));
         let (c, d) = (builder.ins().bxor(c, shifted), builder.ins().rotl_imm_u(d, 45));
         for (word, value) in [a, b, c, d].into_iter().enumerate() {
-            builder.ins().store(flags(), value, room, place(word));
+            builder.ins().store(flags(), value, elsewhere.unwrap_or(state), place(word));
         }
         bits
     }
@@ -29,17 +29,22 @@ impl Function<'_> {
     /// `Random::below`, for a count above 0.
     pub fn below(&mut self, count: Value, stream: usize) -> Value {
         let [draw, doubt, done] = [(); 3].map(|()| self.builder.create_block());
-        let (index, zero) = (self.builder.append_block_param(done, types::I64), self.whole(0));
-        let is_open = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, count, 1);
-        self.builder.ins().brif(is_open, draw, &[], done, &[zero.into()]);
+        let index = self.builder.append_block_param(done, types::I64);
+        // One option takes no draw. To draw anyway and put the state aside costs less than a jump.
+        let (is_open, aside) = (self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, count, 1), self.room().aside);
+        let (state, aside) = (self.near(stream), self.near(aside));
+        let next = self.builder.ins().select(is_open, state, aside);
+        self.builder.ins().jump(draw, &[]);
         self.builder.switch_to_block(draw);
-        let bits = self.bits(stream);
+        let bits = self.bits(stream, Some(next));
         let (high, low) = (self.builder.ins().umulhi(bits, count), self.builder.ins().imul(bits, count));
         let is_fair = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, low, count);
         self.builder.ins().brif(is_fair, done, &[high.into()], doubt, &[]);
         self.builder.set_cold_block(doubt);
         self.enter(doubt);
-        let negated = self.builder.ins().ineg(count);
+        // Unlike a negation, this is not moved out to where every draw would pay for it.
+        let zero = self.whole(0);
+        let negated = self.builder.ins().usub_overflow(zero, count).0;
         let least = self.builder.ins().urem(negated, count);
         let is_fair = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, low, least);
         self.builder.ins().brif(is_fair, done, &[high.into()], draw, &[]);
@@ -50,7 +55,11 @@ impl Function<'_> {
 
     /// `Random::fraction`.
     fn fraction(&mut self, stream: usize) -> Value {
-        let bits = self.bits(stream);
+        let bits = self.bits(stream, None);
+        self.fraction_of(bits)
+    }
+
+    pub fn fraction_of(&mut self, bits: Value) -> Value {
         let bits = self.builder.ins().ushr_imm_u(bits, 11);
         let (whole, scale) = (self.builder.ins().fcvt_from_sint(types::F64, bits), self.get(1.0 / (1u64 << 53) as f64));
         self.builder.ins().fmul(whole, scale)
@@ -82,7 +91,8 @@ impl Function<'_> {
     pub fn outcome_among(&mut self, outcomes: &[Outcome], stream: usize) -> Value {
         let is_bag = (0..).zip(outcomes).all(|(kind, outcome)| outcome.is_count && outcome.code.bits() == Some(kind));
         if is_bag {
-            return self.kind_among(outcomes, stream);
+            let counts: Vec<Value> = outcomes.iter().map(|outcome| outcome.test).collect();
+            return self.kind_among(&counts, outcomes.iter().map(|outcome| outcome.cell).collect(), stream);
         }
         let (nothing, mut total) = (self.get(0.0), self.get(0.0));
         let weight = |outcome: &Outcome| self.builder.ins().select(outcome.test, outcome.weight, nothing);
@@ -98,26 +108,6 @@ impl Function<'_> {
             rest = self.builder.ins().fsub(rest, weight);
         }
         code
-    }
-
-    /// Taking whole weights from a real is exact, so the real can be rounded down first. It is always below the total.
-    fn kind_among(&mut self, counts: &[Outcome], stream: usize) -> Value {
-        let mut total = self.whole(0);
-        let running = |count: &Outcome| {
-            total = self.builder.ins().iadd(total, count.test);
-            total
-        };
-        let sums: Vec<Value> = counts.iter().map(running).collect();
-        let (fraction, size) = (self.fraction(stream), self.builder.ins().fcvt_from_sint(types::F64, total));
-        let place = self.builder.ins().fmul(fraction, size);
-        let place = self.builder.ins().fcvt_to_sint_sat(types::I64, place);
-        let mut kind = self.whole(counts.len() as i64 - 1);
-        for &sum in &sums[..sums.len() - 1] {
-            let rest = self.builder.ins().isub(place, sum);
-            let is_before = self.builder.ins().sshr_imm_u(rest, 63);
-            kind = self.builder.ins().iadd(kind, is_before);
-        }
-        kind
     }
 
     /// `Branches::any_outcome`, for so many stored offers. Gives the index.

@@ -7,6 +7,13 @@ use crate::{Kind, Operand, Range, Slot, SlotId};
 /// Slots with the same number hold the same value, however play came here. For a row, it stands for all its cells.
 pub(super) type Number = u32;
 
+/// Operands with the same identity have the same value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Identity {
+    Constant(Option<i64>),
+    Held(Number),
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Fact {
     /// Bounds on a cell's bits. For a real, only a single value says anything.
@@ -64,6 +71,10 @@ impl<'a> Facts<'a> {
             self.renumber(slot, fact.range);
         }
         self.now[slot.0 as usize].number
+    }
+
+    pub fn identity(&mut self, operand: Operand) -> Identity {
+        operand.slot().map_or(Identity::Constant(operand.bits()), |slot| Identity::Held(self.number(slot)))
     }
 
     /// The slot that first held a number, if it still does.

@@ -5,9 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use super::facts::{Exit, Facts, Number};
+use super::algebra::Makings;
+use super::facts::{Exit, Facts, Identity, Number};
 use super::intervals::bounds;
-use crate::{Block, ComplaintId, Kind, Label, Op, Operand, PauseStmt, Program, Range, Slot, SlotId, Stmt, visit};
+use crate::{
+    Block, ComplaintId, Entry, Kind, Label, Op, Operand, PauseStmt, Program, Range, SiteInfo, SiteKind, Slot, SlotId,
+    Stmt, visit,
+};
 
 /// A loop is unrolled if it goes round this often at most, and comes to no more statements than the second figure.
 /// Past these, compiling took longer than it saved on the examples.
@@ -15,7 +19,8 @@ const MOST_UNROLLED_ROUNDS: i64 = 16;
 const MOST_UNROLLED_SIZE: usize = 320;
 /// For all loops of a program together.
 const UNROLLING_BUDGET: usize = 12_000;
-/// The same three for a loop that only looks things over, in the playout form. Most of such a body folds away once
+/// The same three for an innermost loop in the playout form, where the size is for one that only looks things over.
+/// Most of such a body folds away once
 /// its counter is known. The Black Hole's largest comes to 5,000 before that.
 const MOST_SCANNED_ROUNDS: i64 = 64;
 const MOST_SCANNED_SIZE: usize = 8_000;
@@ -30,24 +35,28 @@ pub(crate) enum Sharing {
 }
 
 pub(crate) fn fold(program: &mut Program, sharing: Sharing) {
-    fold_within(program, sharing, 0);
+    fold_within(program, sharing, None);
 }
 
-pub(crate) fn fold_unrolling_scans(program: &mut Program) {
-    fold_within(program, Sharing::On, SCANNING_BUDGET);
+/// Also unrolls scans, and uses identities. Nothing is sliced from a playout, so no check is lost with a value.
+pub(crate) fn fold_playout(program: &mut Program, entry: Entry) {
+    fold_within(program, Sharing::On, Some(entry));
 }
 
-fn fold_within(program: &mut Program, sharing: Sharing, scanning_budget: usize) {
+fn fold_within(program: &mut Program, sharing: Sharing, playout: Option<Entry>) {
     let facts = Facts::new(&program.slots);
     let mut folder = Folder {
         slots: &program.slots,
+        sites: &program.sites,
         sharing,
         facts,
         results: BTreeMap::new(),
         blocks: Vec::new(),
         offered: None,
         budget: UNROLLING_BUDGET,
-        scanning_budget,
+        scanning_budget: playout.map_or(0, |_| SCANNING_BUDGET),
+        makings: playout.map(|_| Makings::default()),
+        pauses_are_entries: !matches!(playout, Some(Entry::Start { .. })),
     };
     let mut body = Block::new();
     folder.block(&program.body, &mut body);
@@ -62,6 +71,7 @@ fn fold_within(program: &mut Program, sharing: Sharing, scanning_budget: usize) 
 
 struct Folder<'a> {
     slots: &'a [Slot],
+    sites: &'a [SiteInfo],
     sharing: Sharing,
     facts: Facts<'a>,
     /// The number of each result so far. The operation is `None` for a load.
@@ -72,12 +82,9 @@ struct Folder<'a> {
     offered: Option<Range>,
     budget: usize,
     scanning_budget: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Identity {
-    Constant(Option<i64>),
-    Held(Number),
+    makings: Option<Makings>,
+    /// Whether play may start afresh at a pause, with nothing but the position.
+    pauses_are_entries: bool,
 }
 
 /// Whether play can go on to the next statement.
@@ -113,7 +120,9 @@ impl Folder<'_> {
                 } else if both == known {
                     self.copy(to, a, out);
                 } else {
+                    let original = self.facts.identity(a);
                     self.facts.write(to, both);
+                    self.makings.iter_mut().for_each(|makings| makings.note_same(self.facts.number(to), original));
                     out.push(Stmt::Within { to, value: a, range, complaint });
                 }
             }
@@ -126,6 +135,10 @@ impl Folder<'_> {
             }
             Stmt::Store { to, .. } => {
                 self.facts.write(to, self.facts.range(b));
+                if let Some(value) = b.slot().filter(|_| self.makings.is_some()) {
+                    let cell = [to.into(), a].map(|operand| self.facts.identity(operand));
+                    self.results.insert((None, cell, false), self.facts.number(value));
+                }
                 out.push(Stmt::Store { to, index: a, value: b });
             }
             Stmt::If { ref yes, ref no, .. } => return self.branch(a, yes, no, out),
@@ -193,10 +206,7 @@ impl Folder<'_> {
             Stmt::Load { to, from, index } => (to, None, [from.into(), index], false),
             _ => unreachable!("only these have results to share"),
         };
-        let identity = |operand: Operand| {
-            operand.slot().map_or(Identity::Constant(operand.bits()), |slot| Identity::Held(self.facts.number(slot)))
-        };
-        let key = (op, operands.map(identity), is_checked);
+        let key = (op, operands.map(|operand| self.facts.identity(operand)), is_checked);
         if let Some(holder) =
             self.results.get(&key).filter(|_| self.sharing == Sharing::On).and_then(|&number| self.facts.holder(number))
         {
@@ -204,6 +214,9 @@ impl Folder<'_> {
         }
         self.facts.write(to, range);
         self.results.insert(key, self.facts.number(to));
+        if let Some((makings, op)) = self.makings.as_mut().zip(op).filter(|_| is_checked || range != Range::ANY) {
+            makings.note(self.facts.number(to), op, key.1);
+        }
         out.push(stmt);
     }
 
@@ -230,6 +243,9 @@ impl Folder<'_> {
         if let Some(value) = unchanged {
             self.copy(to, value, out);
             return true;
+        }
+        if let Some((op, a, b)) = self.makings.as_ref().and_then(|makings| makings.simpler(op, a, b, &mut self.facts)) {
+            return self.set(to, op, [a, b], check, out);
         }
         let (range, sound) = match op {
             Op::Ensure => (self.facts.range(a), false),
@@ -305,18 +321,19 @@ impl Folder<'_> {
         if rounds > MOST_SCANNED_ROUNDS {
             return false;
         }
-        let (mut size, mut pauses, mut is_scan, mut jumps) = (0, false, true, false);
+        let (mut size, mut pauses, mut is_scan, mut jumps, mut stores) = (0, false, true, false, false);
         visit(body, &mut |stmt| {
             pauses |= matches!(stmt, Stmt::Pause(_));
             jumps |= matches!(stmt, Stmt::If { .. });
-            is_scan &= !matches!(stmt, Stmt::Store { .. } | Stmt::Loop { .. } | Stmt::For { .. });
+            stores |= matches!(stmt, Stmt::Store { .. });
+            is_scan &= !matches!(stmt, Stmt::Loop { .. } | Stmt::For { .. });
             size += if let Stmt::For { body, .. } = stmt { 4 * body.len() } else { 1 };
         });
         let size = size * rounds as usize;
         let budget = match () {
             () if pauses => return false,
             () if rounds <= MOST_UNROLLED_ROUNDS && size <= MOST_UNROLLED_SIZE.min(self.budget) => &mut self.budget,
-            () if is_scan && size <= if jumps { MOST_SCANNED_SIZE } else { MOST_UNROLLED_SIZE } => {
+            () if is_scan && size <= if jumps && !stores { MOST_SCANNED_SIZE } else { MOST_UNROLLED_SIZE } => {
                 &mut self.scanning_budget
             }
             () => return false,
@@ -331,7 +348,10 @@ impl Folder<'_> {
     fn pause(&mut self, pause: &PauseStmt, player: Operand, out: &mut Block) {
         let mark = self.facts.mark();
         let mut offers = Block::new();
-        self.facts.pause();
+        // A roll reads its bag afresh, which lets the code read many counts at once.
+        if self.pauses_are_entries || matches!(self.sites[pause.site.0 as usize].kind, SiteKind::Luck { .. }) {
+            self.facts.pause();
+        }
         self.block(&pause.offers, &mut offers);
         self.facts.go_back(mark);
         self.facts.pause();

@@ -1,5 +1,6 @@
 //! The analyses and rewrites that turn a program into its stepping form.
 
+mod algebra;
 mod carried;
 mod facts;
 mod fold;
@@ -12,8 +13,9 @@ mod slots;
 mod speculate;
 mod split;
 
+pub(crate) use algebra::keep_results_apart;
 pub(crate) use carried::onward;
-pub(crate) use fold::{Sharing, fold, fold_unrolling_scans};
+pub(crate) use fold::{Sharing, fold, fold_playout};
 pub(crate) use gains::{pay_at_end, pay_on_the_way};
 pub(crate) use narrow::check_narrow_fields;
 pub(crate) use prune::{Liveness, Mistakes, prune};

@@ -24,6 +24,7 @@ impl Program {
         let mut program = self.clone();
         prune(&mut program, Mistakes::Keep);
         let mut body = std::mem::take(&mut program.body);
+        drop_empty_copies(&mut body, self);
         let mut kept: BTreeMap<SlotId, (i64, SlotId)> = BTreeMap::new();
         visit(&body, &mut |stmt| {
             if let Some(Scan { row, kinds, .. }) = scan(stmt, self) {
@@ -57,6 +58,37 @@ impl Program {
         });
         Program { body, ..program }
     }
+}
+
+/// An array of new bags is cleared, and then filled from bags that are empty. Sizes need not follow that.
+fn drop_empty_copies(body: &mut Block, program: &Program) {
+    let copy = |stmt: &Stmt| {
+        let Stmt::For { body, complaint: None, .. } = stmt else { return None };
+        let [ref indexing @ .., Stmt::Load { to: cell, from, .. }, Stmt::Store { to, value, .. }] = body[..] else {
+            return None;
+        };
+        let is_plain = indexing.iter().all(|stmt| matches!(stmt, Stmt::Set { complaint: None, .. }));
+        (is_plain && value == cell.into()).then_some((from, to))
+    };
+    // For each row, how many statements store in it, and the rows that some of those copy from.
+    let mut stores = vec![(0, Vec::new()); program.slots.len()];
+    visit(body, &mut |stmt| match (stmt, copy(stmt)) {
+        (Stmt::Store { to, .. }, _) => stores[to.0 as usize].0 += 1,
+        (_, Some((from, to))) => stores[to.0 as usize].1.push(from),
+        _ => {}
+    });
+    let mut is_empty = vec![false; stores.len()];
+    // Deep enough for an array of arrays. A copy that is missed only costs time.
+    for _ in 0..3 {
+        for (row, (count, sources)) in stores.iter().enumerate() {
+            let are_empty = *count == sources.len() && sources.iter().all(|from| is_empty[from.0 as usize]);
+            is_empty[row] = are_empty && program.slots[row].data.is_none();
+        }
+    }
+    rewrite(body, &mut |stmt, out| match (copy(&stmt), out.last()) {
+        (Some((from, to)), Some(Stmt::Clear { slot })) if *slot == to && is_empty[from.0 as usize] => {}
+        _ => out.push(stmt),
+    });
 }
 
 fn load(program: &mut Program, from: SlotId, index: Operand, out: &mut Block) -> Operand {

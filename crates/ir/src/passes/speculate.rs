@@ -4,10 +4,10 @@
 //! This is if-conversion (Allen, Kennedy, Porterfield and Warren, "Conversion of Control Dependence to Data
 //! Dependence", 1983). Each mistake stays, under the condition on which it was reached, and so does each offer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::intervals::bounds;
-use crate::{Block, ComplaintId, Kind, Label, Op, Operand, Program, Range, SlotId, Stmt};
+use crate::{Block, ComplaintId, Kind, Label, Op, Operand, Program, Range, SlotId, Stmt, visit};
 
 /// The statements that may run for nothing, for each jump that is saved.
 const COST_OF_JUMP: usize = 10;
@@ -22,8 +22,9 @@ pub(crate) fn speculate(program: &mut Program) {
 }
 
 fn convert(block: &mut Block, program: &mut Program) {
-    for mut stmt in std::mem::take(block) {
-        if !is_worth_it(&stmt) {
+    let verdicts: Vec<bool> = (0..block.len()).map(|at| is_worth_it(&block[at], &block[at + 1..])).collect();
+    for (mut stmt, is_worth_it) in std::mem::take(block).into_iter().zip(verdicts) {
+        if !is_worth_it {
             stmt.blocks_mut().for_each(|inner| convert(inner, program));
             block.push(stmt);
             continue;
@@ -35,10 +36,13 @@ fn convert(block: &mut Block, program: &mut Program) {
     }
 }
 
-fn is_worth_it(stmt: &Stmt) -> bool {
+fn is_worth_it(stmt: &Stmt, later: &[Stmt]) -> bool {
     let most = match stmt {
         Stmt::If { yes, no, .. } => match (&yes[..], &no[..]) {
             ([Stmt::Offer { .. } | Stmt::Fail(_)], []) | ([], [Stmt::Fail(_)]) => return false,
+            _ if is_repeated(stmt, later) => {
+                return Cost { left: MOST_IN_BLOCK, jumps: 0, labels: Vec::new() }.add(stmt).is_some();
+            }
             _ => MOST_IN_IF,
         },
         Stmt::Block { .. } => MOST_IN_BLOCK,
@@ -46,6 +50,21 @@ fn is_worth_it(stmt: &Stmt) -> bool {
     };
     let mut cost = Cost { left: most, jumps: 0, labels: Vec::new() };
     cost.add(stmt).is_some() && most - cost.left <= COST_OF_JUMP * cost.jumps
+}
+
+/// Whether a pause just ahead reads all the rows that this does, as where rules ask if there is any option and then
+/// offer them. Most of the work is then the same, and is shared once it no longer lies in an arm.
+fn is_repeated(stmt: &Stmt, later: &[Stmt]) -> bool {
+    let rows = |stmt: &Stmt| {
+        let mut rows = BTreeSet::new();
+        for block in stmt.blocks() {
+            visit(block, &mut |stmt| rows.extend(if let Stmt::Load { from, .. } = stmt { Some(*from) } else { None }));
+        }
+        rows
+    };
+    let changes = |stmt: &&Stmt| matches!(stmt, Stmt::Pause(_) | Stmt::Store { .. });
+    let pause = later.iter().take(MOST_IN_IF).find(changes).filter(|stmt| matches!(stmt, Stmt::Pause(_)));
+    pause.is_some_and(|pause| !rows(stmt).is_empty() && rows(stmt).is_subset(&rows(pause)))
 }
 
 struct Cost {
@@ -60,7 +79,9 @@ impl Cost {
         use Op::*;
         let own = match *stmt {
             Stmt::Set { op: Copy, .. } | Stmt::Block { .. } => 0,
-            Stmt::Set { op: Ensure, .. } | Stmt::Within { .. } => 4,
+            Stmt::Set { op: Ensure, .. }
+            | Stmt::Within { .. }
+            | Stmt::Set { op: Add | Subtract, complaint: Some(_), .. } => 4,
             Stmt::Set { op: FloorDivide | Modulo, b: Operand::Whole(1..), complaint: None, .. } => 4,
             Stmt::Set { op, complaint: None, .. }
                 if op.compares()
@@ -116,6 +137,14 @@ impl Flat<'_> {
                     self.fail(broken, complaint);
                 }
                 self.op(Op::Copy, a, Operand::ZERO)
+            }
+            Stmt::Set { op, complaint: complaint @ Some(_), .. } => {
+                // Adding nothing cannot overflow.
+                let reached = self.reached(0);
+                let (b, to) =
+                    (self.select(reached, b, Operand::ZERO), self.program.add_slot(Kind::Whole, None, Range::ANY));
+                self.out.push(Stmt::Set { to, op, a, b, complaint });
+                to.into()
             }
             Stmt::Set { op, .. } => self.op(op, a, b),
             Stmt::Select { .. } => self.select(a, b, c),

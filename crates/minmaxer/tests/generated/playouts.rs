@@ -109,3 +109,22 @@ fn code_that_is_shared_between_settings_plays_each_as_its_own_would() {
     }
     assert!(shared > 200 && tally.ends > 1000, "{shared}, {tally:?}");
 }
+
+/// The generated models have only small bags, and larger ones are drawn from in another way.
+#[test]
+fn draws_from_bags_of_any_size_match_the_interpreter() {
+    let mut tally = Tally::default();
+    for (kinds, most) in [(6, 3), (7, 1), (8, 4_095), (13, 4), (19, 2_000), (19, 32_000), (33, 600), (52, 1), (70, 2)] {
+        let text = format!(
+            "players 3\nvar deck = bag([die({most} + 1) - 1 for n in 1..{kinds}])\nvar hand = [bag(1..{kinds}) for p in Player]\n\
+             var story = 0\nfor round in 1..4:\n    for p in Player:\n        if len(deck) > 0:\n            hand[p].add(draw(deck))\n        \
+             if any(card > 2 for card in hand[p]):\n            p chooses card in hand[p] where card > 2\n            \
+             story = (story * 71 + card + pick(hand[p]) + len(hand[next(p)])) mod 1_000_003\n        \
+             if story mod 5 == 0:\n            hand[next(p)] = hand[p]\n            hand[p].clear()\nmaximize story\n"
+        );
+        let program = compiled(&text);
+        let quick = native(&program, Entry::Start { first_dial: Site(program.sites.len() as u32) }, 0);
+        compare(&quick, &Interpreted(form(&program, false)), None, &text, &mut tally);
+    }
+    assert_eq!(tally.ends, 9 * 30);
+}
