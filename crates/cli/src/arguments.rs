@@ -103,8 +103,8 @@ pub struct Question {
     /// Print the answer as JSON, for scripts
     #[arg(long)]
     pub json: bool,
-    /// Also save the answer: FILE.json holds all of it, and any play in it can be replayed; FILE.csv holds its table, and
-    /// FILE.xlsx all its tables
+    /// Also save the answer. FILE.html is a report with charts, which also comes as .svg, .png and .md; FILE.json holds
+    /// all of it, and any play in it can be replayed; FILE.csv holds its table, and FILE.xlsx all its tables
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
 }

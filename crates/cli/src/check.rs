@@ -7,7 +7,7 @@ use clap::Args;
 use minmaxer::{CheckStatus, Checks, Diagnostic, Failure, Model, Options, report};
 
 use crate::arguments::{Limits, Question};
-use crate::out::Out;
+use crate::out::{Out, PageForm};
 use crate::{Exit, amounts, mistakes, progress, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -87,6 +87,7 @@ pub fn check(arguments: &Check, started: Instant) -> Result<Exit, Failure> {
     let save = |(out, form): (Out, Form)| match form {
         Form::Json => out.write(json()),
         Form::Csv => out.write(report::checks_csv(&answers, &messages)),
+        Form::Page(form) => out.write_page(form, report::checks_page(&name, &answers, &messages)),
         Form::Junit => out.write(report::checks_junit(&answers, &messages)),
     };
     out.map_or(Ok(()), save).and(shown)?;
@@ -102,6 +103,7 @@ enum Form {
     Json,
     Csv,
     Junit,
+    Page(PageForm),
 }
 
 fn form_of(path: &Path) -> Result<Form, Diagnostic> {
@@ -109,6 +111,7 @@ fn form_of(path: &Path) -> Result<Form, Diagnostic> {
         "json" => Ok(Form::Json),
         "csv" => Ok(Form::Csv),
         "xml" => Ok(Form::Junit),
+        other if let Some(form) = PageForm::of(other) => Ok(Form::Page(form)),
         _ => Err(Diagnostic::unplaced(format!(
             "cannot save `{}`: `check` saves `.xml`, `.json` and `.csv` files",
             path.display()

@@ -5,7 +5,7 @@ use std::time::Instant;
 use minmaxer::{Failure, Model, report};
 
 use crate::arguments::Odds;
-use crate::out::Out;
+use crate::out::{Out, recorded};
 use crate::{Exit, mistakes, progress, terminal};
 
 pub fn odds(arguments: &Odds, started: Instant) -> Result<Exit, Failure> {
@@ -23,7 +23,7 @@ pub fn odds(arguments: &Odds, started: Instant) -> Result<Exit, Failure> {
     let book = || report::odds_book(&odds).with_parameters(&odds.parameters);
     let shown = terminal::answer(&if question.json { json() } else { report::odds_text(&odds) });
     terminal::warn(&odds);
-    out.map_or(Ok(()), |out| out.save(json, book)).and(shown)?;
+    out.map_or(Ok(()), |out| out.save(json, book, || recorded(report::odds_page(&odds), &odds))).and(shown)?;
     Ok(match odds.inexact {
         _ if odds.fates.finished > 0.0 => Exit::Answered,
         None => Exit::DeadEnd,

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use minmaxer::report::Book;
-use minmaxer::{Diagnostic, Failure, Model, Options, replace_file};
+use minmaxer::report::{Book, Page};
+use minmaxer::{Answer, Diagnostic, Failure, Model, Options, replace_file};
 use tempfile::NamedTempFile;
 
 use crate::terminal;
@@ -22,6 +22,32 @@ enum Form {
     Json,
     Csv,
     Xlsx,
+    Page(PageForm),
+}
+
+#[derive(Clone, Copy)]
+pub enum PageForm {
+    Html,
+    Svg,
+    Png,
+    Markdown,
+}
+
+impl PageForm {
+    pub fn of(ending: &str) -> Option<PageForm> {
+        match ending {
+            "html" | "htm" => Some(PageForm::Html),
+            "svg" => Some(PageForm::Svg),
+            "png" => Some(PageForm::Png),
+            "md" => Some(PageForm::Markdown),
+            _ => None,
+        }
+    }
+}
+
+/// With all that came with the answer.
+pub fn recorded<T>(page: Page, answer: &Answer<T>) -> Page {
+    page.with_parameters(&answer.parameters).with_sources(&answer.sources, &answer.warnings)
 }
 
 impl Out {
@@ -30,12 +56,10 @@ impl Out {
             "json" => Form::Json,
             "csv" => Form::Csv,
             "xlsx" => Form::Xlsx,
-            _ => {
-                let refusal = unwritable(path, "this version of Minmaxer saves only `.json`, `.csv` and `.xlsx` files");
-                return Err(refusal
-                    .hint("`.json` holds the whole answer, `.csv` its main table, and `.xlsx` all its tables")
-                    .into());
-            }
+            other => Form::Page(PageForm::of(other).ok_or_else(|| {
+                unwritable(path, "its ending must be `.html`, `.svg`, `.png`, `.md`, `.json`, `.csv` or `.xlsx`")
+                    .hint("`.html` is a report with charts, `.json` holds the whole answer, and `.csv` its main table")
+            })?),
         };
         Out::checked(path, form, || Ok(model.validate(options)?.paths))
     }
@@ -67,17 +91,38 @@ impl Out {
     }
 
     /// Saves the form that the file's ending asks for. Only a plan that is missing leaves an answer with no table.
-    pub fn save(&self, json: impl FnOnce() -> String, book: impl FnOnce() -> Book) -> Result<(), Failure> {
+    pub fn save(
+        &self,
+        json: impl FnOnce() -> String,
+        book: impl FnOnce() -> Book,
+        page: impl FnOnce() -> Page,
+    ) -> Result<(), Failure> {
         match self.form {
             Form::Json => self.write(json()),
             Form::Csv => book().csv().map_or_else(|| self.skip("There is no plan"), |csv| self.write(csv)),
             Form::Xlsx => self.write(book().xlsx().map_err(|why| unwritable(&self.path, &why))?),
+            Form::Page(form) => self.write_page(form, page()),
         }
+    }
+
+    /// It records the command that is running.
+    pub fn write_page(&self, form: PageForm, page: Page) -> Result<(), Failure> {
+        let page = page.with_command(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
+        match form {
+            PageForm::Html => self.write(page.html()),
+            PageForm::Svg => self.write(page.svg()),
+            PageForm::Png => self.write(page.png()),
+            PageForm::Markdown => self.write(page.markdown()),
+        }
+    }
+
+    pub fn page_form(&self) -> Option<PageForm> {
+        if let Form::Page(form) = self.form { Some(form) } else { None }
     }
 
     /// Whether the file lists rows for a spreadsheet.
     pub fn is_table(&self) -> bool {
-        !matches!(self.form, Form::Json)
+        matches!(self.form, Form::Csv | Form::Xlsx)
     }
 
     pub fn is_workbook(&self) -> bool {

@@ -6,7 +6,7 @@ use clap::Args;
 use minmaxer::{Failure, Model, report};
 
 use crate::arguments::{Limits, Question};
-use crate::out::Out;
+use crate::out::{Out, recorded};
 use crate::{Exit, amounts, mistakes, progress, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -56,7 +56,8 @@ pub fn playtest(arguments: &Playtest, started: Instant) -> Result<Exit, Failure>
     let book = || report::playtest_book(&playtest).with_parameters(&playtest.parameters);
     let shown = terminal::answer(&if question.json { json() } else { report::playtest_text(&playtest) });
     terminal::warn(&playtest);
-    out.map_or(Ok(()), |out| out.save(json, book)).and(shown)?;
+    out.map_or(Ok(()), |out| out.save(json, book, || recorded(report::playtest_page(&playtest), &playtest)))
+        .and(shown)?;
     // That bots met only dead ends does not show that nothing is feasible.
     Ok(if playtest.games > playtest.dead_ends { Exit::Answered } else { Exit::NoneFound })
 }

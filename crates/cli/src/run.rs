@@ -2,10 +2,10 @@
 
 use std::io::{BufRead, IsTerminal};
 
-use minmaxer::{Ending, Failure, Model, Named, Play, Prompt, Replay, report};
+use minmaxer::{Answer, Ending, Failure, Model, Play, Prompt, Replay, report};
 
 use crate::arguments::Run;
-use crate::out::Out;
+use crate::out::{Out, recorded};
 use crate::{Exit, mistakes, terminal};
 
 pub fn run(arguments: &Run) -> Result<Exit, Failure> {
@@ -15,9 +15,10 @@ pub fn run(arguments: &Run) -> Result<Exit, Failure> {
     let replay = arguments.replay.as_ref().map(Replay::load).transpose()?;
     let show =
         |play: &Play| terminal::answer(&if question.json { report::play_json(play) } else { report::play_text(play) });
-    let save = |play: &Play, parameters: &[Named]| {
-        let book = || report::play_book(play).with_parameters(parameters);
-        out.as_ref().map_or(Ok(()), |out| out.save(|| report::play_json(play), book))
+    let save = |play: &Play, answer: Option<&Answer<Play>>| {
+        let book = || report::play_book(play).with_parameters(answer.map_or(&[], |answer| &answer.parameters));
+        let page = || answer.into_iter().fold(report::play_page(play), recorded);
+        out.as_ref().map_or(Ok(()), |out| out.save(|| report::play_json(play), book, page))
     };
 
     let played = match &replay {
@@ -31,7 +32,7 @@ pub fn run(arguments: &Run) -> Result<Exit, Failure> {
         Err(failure) => {
             if let Some(play) = &failure.play {
                 show(play)?;
-                save(play, &[])?;
+                save(play, None)?;
                 terminal::remark("\n");
             }
             return Err(failure);
@@ -40,7 +41,7 @@ pub fn run(arguments: &Run) -> Result<Exit, Failure> {
     let shown = show(&answer);
     terminal::warn(&answer);
     terminal::show_dead_end(&answer, &answer.sources);
-    save(&answer, &answer.parameters).and(shown)?;
+    save(&answer, Some(&answer)).and(shown)?;
     Ok(if answer.ending == Ending::Finished { Exit::Answered } else { Exit::DeadEnd })
 }
 

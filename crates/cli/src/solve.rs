@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use minmaxer::{Failure, Model, Verdict, report};
 
 use crate::arguments::Solve;
-use crate::out::Out;
+use crate::out::{Out, recorded};
 use crate::workbook::Copy;
 use crate::{Exit, mistakes, progress, terminal};
 
@@ -18,6 +18,8 @@ const ECHO: Duration = Duration::from_millis(100);
 
 /// About as many rows as a spreadsheet holds.
 const MOST_SITUATIONS: usize = 1_000_000;
+/// About as many cells as a chart of a policy has room for.
+const MOST_SITUATIONS_DRAWN: usize = 2_500;
 
 pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     let question = &arguments.question;
@@ -28,6 +30,8 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
         question.out.as_ref().filter(|_| copy.is_none()).map(|path| Out::new(path, &model, &options)).transpose()?;
     if out.as_ref().is_some_and(Out::is_table) {
         options = options.situations(MOST_SITUATIONS);
+    } else if out.as_ref().and_then(Out::page_form).is_some() {
+        options = options.situations(MOST_SITUATIONS_DRAWN);
     }
     let (options, limits) = arguments.limits.applied(options, started);
     let answer = match progress::shown(options.clone(), limits, |options| model.solve(options)) {
@@ -39,6 +43,12 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     let json = || sheet.map_or_else(|| report::solution_json(&answer), |sheet| report::sheet_json(&answer, sheet));
     let text = || sheet.map_or_else(|| report::solution_text(&answer), |sheet| report::sheet_text(&answer, sheet));
     let book = || report::solution_book(&answer).with_parameters(&answer.parameters);
+    let page = || {
+        recorded(
+            sheet.map_or_else(|| report::solution_page(&answer), |sheet| report::sheet_page(&answer, sheet)),
+            &answer,
+        )
+    };
     let shown = terminal::answer(&if question.json { json() } else { text() });
     terminal::warn(&answer);
     if let Verdict::Infeasible { example: Some(play) } = &answer.verdict {
@@ -55,9 +65,9 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
                 )),
             };
             note.iter().for_each(|note| terminal::paragraph(note));
-            out.save(json, book)
+            out.save(json, book, page)
         }
-        None => out.save(json, book),
+        None => out.save(json, book, page),
     };
     out.map_or(Ok(()), save).and(copy.map_or(Ok(()), |copy| copy.save(&model, &answer, &options))).and(shown)?;
     Ok(match answer.verdict {

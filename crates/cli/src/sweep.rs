@@ -7,7 +7,7 @@ use minmaxer::{Failure, Model, Options, Over, PointStatus, report};
 
 use crate::arguments::{Limits, Question};
 use crate::journal::Resume;
-use crate::out::Out;
+use crate::out::{Out, recorded};
 use crate::{Exit, amounts, mistakes, progress, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -65,7 +65,11 @@ pub fn sweep(arguments: &Sweep, started: Instant) -> Result<Exit, Failure> {
     let json = || report::sweep_json(&sweep);
     let shown = terminal::answer(&if question.json { json() } else { report::sweep_text(&sweep) });
     terminal::warn(&sweep);
-    out.map_or(Ok(()), |out| out.write(if out.is_table() { report::sweep_csv(&sweep) } else { json() })).and(shown)?;
+    let save = |out: Out| match out.page_form() {
+        Some(form) => out.write_page(form, recorded(report::sweep_page(&sweep), &sweep)),
+        None => out.write(if out.is_table() { report::sweep_csv(&sweep) } else { json() }),
+    };
+    out.map_or(Ok(()), save).and(shown)?;
     let are_all = |wanted: &[PointStatus]| sweep.points.iter().all(|point| wanted.contains(&point.status));
     Ok(if are_all(&[PointStatus::Infeasible]) {
         Exit::DeadEnd

@@ -1,4 +1,4 @@
-//! Minmaxer's answers as text, JSON, CSV and workbooks.
+//! Minmaxer's answers as text, JSON, CSV, workbooks and pages.
 //!
 //! Every function for text returns whole lines, each with its line end, or else nothing. The same answer gives the same bytes.
 
@@ -10,6 +10,7 @@ mod diagnostics;
 mod gap;
 mod json;
 mod odds;
+mod page;
 mod playtest;
 mod printable;
 mod reasons;
@@ -25,6 +26,8 @@ pub use check::{checks_csv, checks_json, checks_junit};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use odds::{odds_csv, odds_json};
+pub use page::{PAGE_STYLE, Page};
+pub use page::{checks_page, odds_page, play_page, playtest_page, sheet_page, solution_page, sweep_page, tune_page};
 pub use playtest::playtest_json;
 pub use sheet::sheet_json;
 pub use sweep::{sweep_csv, sweep_json};

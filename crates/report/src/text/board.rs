@@ -81,7 +81,7 @@ fn laid_out(cells: &[((i64, i64), &Value)], texts: &[String]) -> Option<Block> {
 }
 
 /// The start of each name, with a number where two would be the same.
-fn shortened<'a>(names: &BTreeSet<&'a String>, length: usize) -> BTreeMap<&'a str, String> {
+pub(crate) fn shortened<'a>(names: &BTreeSet<&'a String>, length: usize) -> BTreeMap<&'a str, String> {
     let mut taken = BTreeSet::new();
     let short = |name: &&'a String| {
         let start = |length: usize| name.chars().filter(|letter| *letter != ' ').take(length).collect::<String>();

@@ -33,12 +33,7 @@ pub fn checks_text(models: &[Checks]) -> String {
         true => Vec::new(),
         false => prose(&format!("{}: {}.", counted(all().count() as u64, "check"), counts.join(", "))),
     };
-    if let Some(risk) = all().filter_map(|check| check.risk).reduce(f64::max) {
-        tally.extend(prose(&format!(
-            "Luck makes a sampled verdict wrong at most 1 time in {}.",
-            grouped((1.0 / risk).round() as u64)
-        )));
-    }
+    tally.extend(risk_words(models).iter().flat_map(|words| prose(words)));
     if all().any(|check| check.status == CheckStatus::Undecided) {
         tally.push(format!("{INDENT}hint: more `--games`, `--time` or `--memory` may settle what is undecided"));
     }
@@ -55,6 +50,12 @@ pub(crate) fn check_details(check: &Check) -> Block {
         lines.push(format!("at {}:{}", check.file, check.line));
     }
     lines
+}
+
+/// `None` if nothing was sampled.
+pub(crate) fn risk_words(models: &[Checks]) -> Option<String> {
+    let risk = models.iter().flat_map(|model| &model.checks).filter_map(|check| check.risk).reduce(f64::max)?;
+    Some(format!("Luck makes a sampled verdict wrong at most 1 time in {}.", grouped((1.0 / risk).round() as u64)))
 }
 
 fn term_words(term: &Term, status: CheckStatus) -> String {
@@ -90,7 +91,7 @@ fn comparison_words(compared: &Comparison) -> String {
     format!("{} {verdict}: the left is {left}, and the right is {right}", compared.text)
 }
 
-fn range_words((low, high): (f64, f64)) -> String {
+pub(crate) fn range_words((low, high): (f64, f64)) -> String {
     // Enough digits to tell the ends apart.
     let digits = (4..12).find(|&digits| rounded(low, digits - 1) != rounded(high, digits - 1)).unwrap_or(6);
     match (low.is_finite(), high.is_finite()) {

@@ -6,9 +6,9 @@ use super::words::counted;
 use crate::printable::{printable, shortened};
 
 /// Lines that belong together, without their line ends.
-pub(super) type Block = Vec<String>;
+pub(crate) type Block = Vec<String>;
 
-pub(super) const INDENT: &str = "  ";
+pub(crate) const INDENT: &str = "  ";
 pub(super) const WIDTH: usize = 100;
 /// Anything longer shows only [`KEPT_AT_EACH_END`] lines of its start and of its end.
 pub(super) const MOST_LINES: usize = 200;
@@ -16,7 +16,7 @@ pub(super) const KEPT_AT_EACH_END: usize = 40;
 /// In characters. Only an absurd name is this long.
 const LONGEST_WORD: usize = 300;
 
-pub(super) const JSON_HAS_ALL: &str = "`--json` has all";
+pub(crate) const JSON_HAS_ALL: &str = "`--json` has all";
 pub(super) const FILES_HAVE_ALL: &str = "`--out FILE.csv` or `--json` has all";
 
 /// The blocks that have any lines, with an empty line between them. All text leaves through here, made printable.

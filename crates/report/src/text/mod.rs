@@ -1,22 +1,22 @@
 //! Answers as text for a terminal. Each part makes a block of lines, and an answer joins its blocks.
 
-mod board;
-mod check;
+pub(crate) mod board;
+pub(crate) mod check;
 mod grid;
-mod layout;
+pub(crate) mod layout;
 mod measures;
-mod odds;
-mod plan;
-mod play;
-mod playtest;
-mod policy;
+pub(crate) mod odds;
+pub(crate) mod plan;
+pub(crate) mod play;
+pub(crate) mod playtest;
+pub(crate) mod policy;
 mod prompt;
-mod reasons;
-mod sheet;
-mod shortfall;
-mod solution;
-mod story;
-mod sweep;
+pub(crate) mod reasons;
+pub(crate) mod sheet;
+pub(crate) mod shortfall;
+pub(crate) mod solution;
+pub(crate) mod story;
+pub(crate) mod sweep;
 mod table;
 pub(crate) mod words;
 

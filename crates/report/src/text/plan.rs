@@ -13,7 +13,7 @@ const MOST_ON_OWN_LINES: usize = 12;
 const FEWEST_CELLS_DRAWN: usize = 4;
 
 /// An option, and the model's word for one time round the choice.
-pub(super) type Taken<'a> = (&'a Value, Option<&'static str>);
+pub(crate) type Taken<'a> = (&'a Value, Option<&'static str>);
 
 pub(super) fn plan(play: &Play) -> Block {
     let mut decisions = decisions(play);
@@ -61,7 +61,7 @@ fn boards(decisions: &mut Vec<(&str, Vec<Taken<'_>>)>) -> Block {
 
 /// "Housing, 10 turns", "Factory, 1 turn"; or with no unit, "Probe, 4 times", "Pylon". A number followed by a comma
 /// and a count would read as two numbers, so those are "5 for 4 turns" and "5 (4 times)".
-pub(super) fn runs(taken: &[Taken]) -> Vec<String> {
+pub(crate) fn runs(taken: &[Taken]) -> Vec<String> {
     let phrase = |run: &[Taken]| match run {
         [(option, None)] => option.to_string(),
         [(option @ (Value::Whole(_) | Value::Real(_)), unit), ..] => match unit {

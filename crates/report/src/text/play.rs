@@ -44,6 +44,6 @@ fn heading(play: &Play) -> String {
     heading
 }
 
-fn has_luck(play: &Play) -> bool {
+pub(crate) fn has_luck(play: &Play) -> bool {
     play.events.iter().any(|event| matches!(event, Event::Luck { .. }))
 }

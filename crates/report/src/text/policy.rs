@@ -101,22 +101,25 @@ pub(super) fn body(best: &BestPolicy) -> Vec<Block> {
 }
 
 fn mean(mean: &MeanUnderPolicy) -> Block {
-    let words = match (mean.games, mean.stderr) {
+    entry(&mean.name, vec![mean_words(mean)], ',')
+}
+
+pub(crate) fn mean_words(mean: &MeanUnderPolicy) -> String {
+    match (mean.games, mean.stderr) {
         (None, _) => rounded(mean.mean, DIGITS - 1).to_string(),
         (Some(0), _) => format!("about {}, leaving out the very longest plays", rounded(mean.mean, DIGITS - 1)),
         (Some(games), None) => format!("{} in {}", rounded(mean.mean, 4), counted(games, "sampled play")),
         (Some(_), Some(stderr)) => {
             format!("about {}, with a standard error of {}", rounded(mean.mean, 4), rounded(stderr, 2))
         }
-    };
-    entry(&mean.name, vec![words], ',')
+    }
 }
 
 fn text(words: String) -> Value {
     Value::Member(minmaxer_answers::Member::Named { identifier: words.clone(), title: words })
 }
 
-fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{}%", rounded(100.0 * share, 3))
 }
 
@@ -145,7 +148,15 @@ fn opening(opening: &Opening, best: &BestPolicy) -> Block {
             .chain(score)
             .collect()
     };
-    let who = if is_duel { format!(", by Player {}", opening.seat) } else { String::new() };
+    let mut lines = headed(&opening_heading(opening, best), as_table(options.iter().map(row).collect()));
+    if left_out > 0 {
+        lines.extend(entry("", vec![format!("and {}", counted(left_out as u64, "other option"))], ','));
+    }
+    lines
+}
+
+pub(crate) fn opening_heading(opening: &Opening, best: &BestPolicy) -> String {
+    let who = if best.typical.players > 1 { format!(", by Player {}", opening.seat) } else { String::new() };
     let outcome =
         |event: &Event| if let Event::Luck { outcome, .. } = event { Some(outcome.to_string()) } else { None };
     let when = match opening.after.iter().filter_map(outcome).collect::<Vec<_>>().join(", ") {
@@ -154,11 +165,7 @@ fn opening(opening: &Opening, best: &BestPolicy) -> Block {
         luck if luck.len() <= LONGEST_LUCK => format!(", if luck first gives {luck}"),
         _ => ", after the luck of the play below".to_string(),
     };
-    let mut lines = headed(&format!("The opening choice{who}{when}"), as_table(options.iter().map(row).collect()));
-    if left_out > 0 {
-        lines.extend(entry("", vec![format!("and {}", counted(left_out as u64, "other option"))], ','));
-    }
-    lines
+    format!("The opening choice{who}{when}")
 }
 
 fn as_table(rows: Vec<Vec<Named>>) -> Block {
@@ -188,16 +195,8 @@ fn situations(policy: &PolicyTable, players: usize) -> Block {
         let varies = |named: &Named| group.iter().any(|other| !other.known.contains(named));
         let has_past = group.iter().any(|other| other.seen != group[0].seen);
         let row = |situation: &&Situation| {
-            let taken = |option: &Weighing| {
-                if situation.options.len() == 1 {
-                    option.option.to_string()
-                } else {
-                    format!("{} {}", option.option, percent(option.share))
-                }
-            };
             let past = has_past.then(|| ("so far".to_string(), text(situation.seen.join("; "))));
-            let choice =
-                ("takes".to_string(), text(situation.options.iter().map(taken).collect::<Vec<_>>().join(", ")));
+            let choice = ("takes".to_string(), text(takes(situation)));
             situation.known.iter().filter(|named| varies(named)).cloned().chain(past).chain([choice]).collect()
         };
         let who = if players > 1 { format!("Player {}", group[0].seat) } else { "the player".into() };
@@ -208,4 +207,12 @@ fn situations(policy: &PolicyTable, players: usize) -> Block {
         ));
     }
     lines
+}
+
+pub(crate) fn takes(situation: &Situation) -> String {
+    let taken = |option: &Weighing| match situation.options.len() {
+        1 => option.option.to_string(),
+        _ => format!("{} {}", option.option, percent(option.share)),
+    };
+    situation.options.iter().map(taken).collect::<Vec<_>>().join(", ")
 }

@@ -10,7 +10,7 @@ use crate::reasons::method_name;
 const MOST_LISTED_IN_FULL: usize = 12;
 const DIGITS: usize = 7;
 
-pub(super) fn bound(solution: &Solution) -> Block {
+pub(crate) fn bound(solution: &Solution) -> Block {
     let (Some(bound), Verdict::BestFound { best, .. }) = (solution.reasons.bound, &solution.verdict) else {
         return Vec::new();
     };
@@ -23,7 +23,7 @@ pub(super) fn bound(solution: &Solution) -> Block {
     prose(&format!("No allowed play scores {} than {shown}.", if best.minimizes { "lower" } else { "higher" }))
 }
 
-pub(super) fn method(solution: &Solution) -> Option<Block> {
+pub(crate) fn method(solution: &Solution) -> Option<Block> {
     let (method, steps) = (method_name(solution.reasons.method?), counted(solution.effort.steps, "step"));
     Some(prose(&format!("Searched by {method} in {steps}.")))
 }
@@ -55,7 +55,7 @@ pub(super) fn margins(reasons: &Reasons) -> Block {
     headed("Limits", lines)
 }
 
-fn standing(margin: &Margin) -> Vec<String> {
+pub(crate) fn standing(margin: &Margin) -> Vec<String> {
     let (amount, limit) = (rounded(margin.amount + 0.0, DIGITS), rounded(margin.limit + 0.0, DIGITS));
     let (words, eased) = match margin.sense {
         Sense::AtMost => ("at most", "one more"),
@@ -78,7 +78,7 @@ fn standing(margin: &Margin) -> Vec<String> {
     [place].into_iter().chain(worth).collect()
 }
 
-pub(super) fn conflict(reasons: &Reasons) -> Block {
+pub(crate) fn conflict(reasons: &Reasons) -> Block {
     let Some(conflict) = &reasons.conflict else { return Vec::new() };
     let mut lines = Vec::new();
     let places: Vec<&[Requirement]> = conflict.requirements.chunk_by(is_same_line).collect();

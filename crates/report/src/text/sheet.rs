@@ -16,13 +16,16 @@ const MOST_CONSTRAINTS: usize = 40;
 /// Holds no timings, so the same search always reads the same.
 pub fn sheet_text(solution: &Solution, sheet: &SolvedSheet) -> String {
     let lead = lead(solution, sheet).iter().flat_map(|sentence| prose(sentence)).collect();
-    let conflict = solution.reasons.conflict.iter().flat_map(|conflict| &conflict.requirements);
-    let conflict = abridged(conflict.map(|each| format!("{INDENT}{}", each.text)).collect(), JSON_HAS_ALL);
-    let conflict = headed("These cannot all hold, within the bounds of the decision cells", conflict);
-    page([lead, conflict, decisions(sheet), constraints(&sheet.constraints)])
+    page([lead, conflict(solution), decisions(sheet), constraints(&sheet.constraints)])
 }
 
-fn lead(solution: &Solution, sheet: &SolvedSheet) -> Vec<String> {
+pub(crate) fn conflict(solution: &Solution) -> Block {
+    let conflict = solution.reasons.conflict.iter().flat_map(|conflict| &conflict.requirements);
+    let conflict = abridged(conflict.map(|each| format!("{INDENT}{}", each.text)).collect(), JSON_HAS_ALL);
+    headed("These cannot all hold, within the bounds of the decision cells", conflict)
+}
+
+pub(crate) fn lead(solution: &Solution, sheet: &SolvedSheet) -> Vec<String> {
     let (better, way) = if sheet.aim == Aim::Minimize { ("lower", "below") } else { ("higher", "above") };
     let number = |real: f64| rounded(real, 10);
     let objective = sheet.objective.as_ref().map(|cell| {
@@ -87,16 +90,6 @@ fn constraints(all: &[SolvedConstraint]) -> Block {
     };
     let shown: Vec<_> = all.iter().filter(is_news).take(MOST_CONSTRAINTS).collect();
     let row = |each: &&SolvedConstraint| {
-        let worth = match each.worth {
-            Worth::Proven(change) if each.binds => {
-                format!("{}{}", if change > 0.0 { "+" } else { "" }, rounded(change, 6))
-            }
-            Worth::Found(change) if each.binds => {
-                format!("about {}{}", if change > 0.0 { "+" } else { "" }, rounded(change, 4))
-            }
-            Worth::Infeasible => "infeasible".to_string(),
-            _ => String::new(),
-        };
         let amount = if each.binds { each.limit } else { each.amount };
         vec![
             ("constraint", words(&each.text)),
@@ -104,7 +97,7 @@ fn constraints(all: &[SolvedConstraint]) -> Block {
             ("value", Value::Real(amount)),
             ("limit", Value::Real(each.limit)),
             ("binds", words(if each.binds { "yes" } else { "" })),
-            ("objective if the limit gave 1", words(&worth)),
+            ("objective if the limit gave 1", words(&eased(each))),
         ]
     };
     let mut lines = drawn(shown.iter().map(row).collect());
@@ -116,6 +109,20 @@ fn constraints(all: &[SolvedConstraint]) -> Block {
     };
     lines.extend((others > 0).then(|| format!("{INDENT}{rest}; {JSON_HAS_ALL}")));
     headed("Constraints", lines)
+}
+
+/// How the objective would change if the limit gave 1.
+pub(crate) fn eased(each: &SolvedConstraint) -> String {
+    match each.worth {
+        Worth::Proven(change) if each.binds => {
+            format!("{}{}", if change > 0.0 { "+" } else { "" }, rounded(change, 6))
+        }
+        Worth::Found(change) if each.binds => {
+            format!("about {}{}", if change > 0.0 { "+" } else { "" }, rounded(change, 4))
+        }
+        Worth::Infeasible => "infeasible".to_string(),
+        _ => String::new(),
+    }
 }
 
 fn words(text: &str) -> Value {

@@ -6,7 +6,7 @@ use super::layout::{Block, prose};
 use super::words::{counted, grouped, rounded, tidied};
 use crate::gap::{gap, minimizes};
 
-pub(super) fn shortfall(shortfall: &Shortfall, verdict: &Verdict) -> Block {
+pub(crate) fn shortfall(shortfall: &Shortfall, verdict: &Verdict) -> Block {
     let is_unscored = (verdict.best().is_some() || verdict.policy().is_some()) && verdict.score().is_none();
     let compared = comparison(&shortfall.score, verdict).unwrap_or_default();
     let result = match shortfall.score {

@@ -44,9 +44,14 @@ pub fn solution_text(solution: &Solution) -> String {
     page(blocks)
 }
 
-/// The label with the score, and what to do next. Each sentence group starts its own line.
+/// Each sentence group starts its own line.
 fn lead(verdict: &Verdict) -> Block {
-    let sentences = match verdict {
+    sentences(verdict).iter().filter(|sentence| !sentence.is_empty()).flat_map(|sentence| prose(sentence)).collect()
+}
+
+/// The label with the score, and what to do next.
+pub(crate) fn sentences(verdict: &Verdict) -> Vec<String> {
+    match verdict {
         Verdict::Proven(best) | Verdict::BestFound { best, .. } if best.terms.is_empty() => {
             vec!["Found an allowed play. The model has no `maximize` or `minimize`, so any will do.".to_string()]
         }
@@ -76,8 +81,7 @@ fn lead(verdict: &Verdict) -> Block {
             "Proven unbounded: there is no best play, because the score can be improved without limit.".to_string(),
             "Limit how often these choices can be repeated, or give them a cost.".to_string(),
         ],
-    };
-    sentences.iter().filter(|sentence| !sentence.is_empty()).flat_map(|sentence| prose(sentence)).collect()
+    }
 }
 
 fn tie_breaks(best: &BestPlay) -> String {
@@ -113,7 +117,7 @@ pub(super) fn remedy(limit: Limit) -> &'static str {
     }
 }
 
-fn ties(best: &BestPlay) -> Block {
+pub(crate) fn ties(best: &BestPlay) -> Block {
     if best.play.plan().next().is_none() {
         return prose("There are no choices to make.");
     }
@@ -127,7 +131,7 @@ fn ties(best: &BestPlay) -> Block {
     })
 }
 
-fn untaken(untaken: &[Untaken]) -> Block {
+pub(crate) fn untaken(untaken: &[Untaken]) -> Block {
     let lines = |Untaken { decision, options }: &Untaken| {
         let mut names: Vec<String> = options.iter().take(MOST_UNTAKEN_OPTIONS).map(Value::to_string).collect();
         if options.len() > names.len() {
@@ -138,13 +142,13 @@ fn untaken(untaken: &[Untaken]) -> Block {
     headed("Never taken", abridged(untaken.iter().flat_map(lines).collect(), JSON_HAS_ALL))
 }
 
-fn dead_end(example: &Play) -> Block {
+pub(crate) fn dead_end(example: &Play) -> Block {
     let Ending::DeadEnd(diagnostic) = &example.ending else { return Vec::new() };
     let which = if example.plan().next().is_some() { "For example, the plan below" } else { "Before any choice, play" };
     prose(&format!("{which} runs into a dead end: {}.", diagnostic.message))
 }
 
-fn endless_round(repeated: &[(String, Value)]) -> Block {
+pub(crate) fn endless_round(repeated: &[(String, Value)]) -> Block {
     let lines = |choices: &[(String, Value)]| {
         let taken: Vec<_> = choices.iter().map(|(_, option)| (option, None)).collect();
         entry(&choices[0].0, runs(&taken), ';')
@@ -153,7 +157,7 @@ fn endless_round(repeated: &[(String, Value)]) -> Block {
     headed("Each repeat of these choices improves the score", abridged(lines, JSON_HAS_ALL))
 }
 
-fn what_grew(growth: &[Growth]) -> Block {
+pub(crate) fn what_grew(growth: &[Growth]) -> Block {
     if growth.is_empty() {
         return Vec::new();
     }
@@ -165,7 +169,7 @@ fn what_grew(growth: &[Growth]) -> Block {
     lines
 }
 
-fn effort(effort: Effort) -> Block {
+pub(crate) fn effort(effort: Effort) -> Block {
     if effort.steps == 0 {
         return Vec::new();
     }

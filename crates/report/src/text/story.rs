@@ -28,7 +28,7 @@ pub fn recent_steps(play: &Play) -> String {
 }
 
 /// The notes and reveals, among the choices and rolls if `with_steps`.
-pub(super) fn story(play: &Play, with_steps: bool) -> Block {
+pub(crate) fn story(play: &Play, with_steps: bool) -> Block {
     let is_told = |event: &&Event| !matches!(event, Event::Row(_)) && (with_steps || !is_step(event));
     let events: Vec<&Event> = play.events.iter().filter(is_told).collect();
     let lines = beats(&events, play.players).flat_map(|beat| entry(&beat.label, beat.items, beat.separator));

@@ -21,14 +21,14 @@ pub(crate) fn as_value(words: impl Into<String>) -> Value {
 }
 
 /// Rounded to so many significant digits, but never beyond the units.
-pub(super) fn rounded(real: f64, digits: usize) -> Value {
+pub(crate) fn rounded(real: f64, digits: usize) -> Value {
     let shortest: f64 = format!("{real:.*e}", digits - 1).parse().unwrap_or(real);
     let keeps_units = (10_u64.pow(digits as u32) as f64..1e15).contains(&real.abs());
     Value::Real(if keeps_units { real.round() } else { shortest })
 }
 
 /// The value with every real in it rounded to six digits.
-pub(super) fn tidied(value: &Value) -> Value {
+pub(crate) fn tidied(value: &Value) -> Value {
     match value {
         Value::Real(real) => rounded(*real, 6),
         Value::Array(entries) => Value::Array(entries.iter().map(|(key, item)| (key.clone(), tidied(item))).collect()),

@@ -6,7 +6,7 @@ use crate::text::words::{grouped, rounded};
 const SMALL: f64 = 0.05;
 
 /// To six digits.
-pub(super) fn in_full(chance: f64) -> String {
+pub(crate) fn in_full(chance: f64) -> String {
     match rounded(100.0 * chance, if chance < 1e-6 { 3 } else { 6 }).to_string() {
         all if all == "100" && chance < 1.0 => "over 99.9999%".into(),
         percent => format!("{percent}%"),
@@ -14,7 +14,7 @@ pub(super) fn in_full(chance: f64) -> String {
 }
 
 /// For a column, in which the points line up.
-pub(super) fn brief(chance: f64) -> String {
+pub(crate) fn brief(chance: f64) -> String {
     // A half on paper goes up, whichever way the sums before it were rounded.
     match format!("{:.2}%", 100.0 * chance + 1e-10) {
         none if none == "0.00%" && chance > 0.0 => "<0.01%".into(),

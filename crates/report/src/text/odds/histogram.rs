@@ -23,11 +23,6 @@ const LONGEST_VALUE: usize = 80;
 
 pub(super) fn of_numbers(numbers: &[&MeasureOdds]) -> Vec<Block> {
     let (mut groups, mut uncharted): (Vec<Vec<&MeasureOdds>>, usize) = (Vec::new(), 0);
-    // The mean of a number that is 0 or 1 says all.
-    let has_shape = |measure: &MeasureOdds| match measure.distribution[..] {
-        [] | [_] | [(Value::Whole(0), _), (Value::Whole(1), _)] => false,
-        [_, _, ..] => true,
-    };
     for &measure in numbers.iter().filter(|measure| has_shape(measure)) {
         let fits = |group: &Vec<&MeasureOdds>| {
             group.len() < MOST_SIDE_BY_SIDE && group.iter().all(|other| are_comparable(measure, other))
@@ -41,6 +36,11 @@ pub(super) fn of_numbers(numbers: &[&MeasureOdds]) -> Vec<Block> {
     let mut blocks: Vec<Block> = groups.iter().flat_map(|group| side_by_side(group)).collect();
     blocks.extend((uncharted > 0).then(|| vec![left_out(uncharted, "histogram", FILES_HAVE_ALL)]));
     blocks
+}
+
+/// The mean of a number that is 0 or 1 says all.
+pub(crate) fn has_shape(measure: &MeasureOdds) -> bool {
+    !matches!(measure.distribution[..], [] | [_] | [(Value::Whole(0), _), (Value::Whole(1), _)])
 }
 
 /// Long labels may leave room for fewer panels, and the rest then go below.
@@ -68,7 +68,7 @@ fn side_by_side(group: &[&MeasureOdds]) -> Vec<Block> {
     panels.chunks(abreast).map(joined).collect()
 }
 
-fn chances(measure: &MeasureOdds, rows: &[Row]) -> Vec<f64> {
+pub(crate) fn chances(measure: &MeasureOdds, rows: &[Row]) -> Vec<f64> {
     let (mut chances, mut row) = (vec![0.0; rows.len()], 0);
     for (value, chance) in &measure.distribution {
         while rows.get(row + 1).is_some_and(|next| reaches(number(value), next.start)) {
@@ -144,7 +144,7 @@ fn by_likelihood(measure: &MeasureOdds) -> Block {
 }
 
 /// The likeliest values, and then all others as one.
-fn ranked(measure: &MeasureOdds, most: usize) -> Vec<(String, f64)> {
+pub(crate) fn ranked(measure: &MeasureOdds, most: usize) -> Vec<(String, f64)> {
     let mut entries: Vec<&(Value, f64)> = measure.distribution.iter().collect();
     // Chances that differ only by rounding keep their values' order.
     entries.sort_by_key(|entry| std::cmp::Reverse((entry.1 as f32).to_bits()));

@@ -1,14 +1,14 @@
 //! The answer of `odds`, for a reader: first how far to trust it, then the figures, then the charts.
 
-mod chances;
-mod histogram;
-mod rows;
-mod summary;
+pub(crate) mod chances;
+pub(crate) mod histogram;
+pub(crate) mod rows;
+pub(crate) mod summary;
 
 use minmaxer_answers::{Basis, Fates, Inexact, Limit, MeasureOdds, Odds, Tail, Value};
 
 use self::chances::{in_full, one_in};
-pub(super) use self::summary::to_error;
+pub(crate) use self::summary::to_error;
 use super::layout::{Block, entry, headed, page, prose};
 use super::words::{counted, grouped, rounded};
 
@@ -50,7 +50,14 @@ fn lead(odds: &Odds) -> Block {
         0 => prose(&format!("Estimated odds of {of}")),
         games => prose(&format!("Estimated odds of {of}, from {}", counted(games, "game"))),
     };
-    lines.extend(prose(&why(inexact)));
+    lines.extend(caveats(odds));
+    lines
+}
+
+/// Why not all is exact, and what is.
+pub(crate) fn caveats(odds: &Odds) -> Block {
+    let Some(inexact) = &odds.inexact else { return Vec::new() };
+    let mut lines = prose(&why(inexact));
     if inexact.unfinished > 0 {
         let count = grouped(inexact.unfinished);
         let which = format!("Still going after 1,000,000 choices and rolls: {count} of those games.");
@@ -103,7 +110,7 @@ fn remedy(limit: Option<Limit>) -> &'static str {
     }
 }
 
-fn fates(fates: &Fates) -> Block {
+pub(crate) fn fates(fates: &Fates) -> Block {
     let share = |chance: f64| match fates.games {
         None => format!("{} of plays{}", in_full(chance), one_in(chance).map_or(String::new(), |n| format!(" ({n})"))),
         Some(games) => format!("{} of {}", grouped((chance * games as f64).round() as u64), counted(games, "game")),
@@ -127,7 +134,7 @@ fn fates(fates: &Fates) -> Block {
     sentences.iter().flat_map(|sentence| prose(sentence)).collect()
 }
 
-fn rests(numbers: &[&MeasureOdds]) -> Block {
+pub(crate) fn rests(numbers: &[&MeasureOdds]) -> Block {
     let sentence = |measure: &&MeasureOdds| {
         let (name, rest) = (&measure.name, in_full(measure.rest));
         let (side, (value, _)) = match measure.tail {
@@ -145,7 +152,7 @@ fn rests(numbers: &[&MeasureOdds]) -> Block {
     numbers.iter().filter_map(sentence).flat_map(|sentence| prose(&sentence)).collect()
 }
 
-fn what_grew(inexact: &Inexact) -> Block {
+pub(crate) fn what_grew(inexact: &Inexact) -> Block {
     let lines = inexact.growth.iter().take(MOST_VARIABLES).flat_map(|growth| {
         entry(&growth.variable, vec![format!("at least {}", counted(growth.values as u64, "value"))], ',')
     });

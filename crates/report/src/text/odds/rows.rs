@@ -13,39 +13,39 @@ const END_SHARE: f64 = 0.001;
 const LEAST_OVERLAP: f64 = 0.3;
 
 /// A row holds the values from its own start to that of the next.
-pub(super) struct Row {
+pub(crate) struct Row {
     pub start: f64,
     pub label: String,
 }
 
-pub(super) fn number(value: &Value) -> f64 {
+pub(crate) fn number(value: &Value) -> f64 {
     value.number().unwrap_or(0.0)
 }
 
 /// Allows for the rounding in a start that was worked out, such as 3 times 0.1.
-pub(super) fn reaches(value: f64, start: f64) -> bool {
+pub(crate) fn reaches(value: f64, start: f64) -> bool {
     value >= start - (1e-13 * start.abs()).min(1e-6)
 }
 
-fn is_whole(measure: &MeasureOdds) -> bool {
+pub(crate) fn is_whole(measure: &MeasureOdds) -> bool {
     measure.distribution.iter().all(|entry| number(&entry.0).fract() == 0.0 && number(&entry.0).abs() < 1e15)
 }
 
 /// The least and the greatest value but for the ends. There must be one.
-fn bulk(measure: &MeasureOdds) -> (f64, f64) {
+pub(crate) fn bulk(measure: &MeasureOdds) -> (f64, f64) {
     let (first, last) = (&measure.distribution[0].0, &measure.distribution[measure.distribution.len() - 1].0);
     let (low, high) = (measure.percentile(END_SHARE), measure.percentile(1.0 - END_SHARE));
     (number(low.unwrap_or(first)), number(high.unwrap_or(last)))
 }
 
-pub(super) fn are_comparable(one: &MeasureOdds, other: &MeasureOdds) -> bool {
+pub(crate) fn are_comparable(one: &MeasureOdds, other: &MeasureOdds) -> bool {
     let ((low, high), (other_low, other_high)) = (bulk(one), bulk(other));
     let (shared, either) = (high.min(other_high) - low.max(other_low), high.max(other_high) - low.min(other_low));
     // Past a large rest, a measure has nothing to put in another's rows.
     is_whole(one) == is_whole(other) && one.rest.max(other.rest) < END_SHARE / 100.0 && shared >= LEAST_OVERLAP * either
 }
 
-pub(super) fn rows(group: &[&MeasureOdds]) -> Vec<Row> {
+pub(crate) fn rows(group: &[&MeasureOdds]) -> Vec<Row> {
     let mut values: Vec<f64> = group.iter().flat_map(|measure| &measure.distribution).map(|at| number(&at.0)).collect();
     values.sort_by(f64::total_cmp);
     values.dedup_by(|next, kept| reaches(*kept, *next));
@@ -69,7 +69,7 @@ pub(super) fn rows(group: &[&MeasureOdds]) -> Vec<Row> {
         beyond = (goes_above || has_rest(Tail::Above))
             .then(|| Row { start: next, label: format!("over {}", written(last)) });
     } else {
-        let width = width(within, is_whole);
+        let width = width(within, is_whole, MOST_RANGES);
         // What counts from 1 reads best as 1 to 5, 6 to 10 and so on.
         let offset = f64::from(is_whole && values[0] == 1.0);
         let start = |place: i64| place as f64 * width + offset;
@@ -103,7 +103,7 @@ fn writer(first: f64, last: f64, has_each_value: bool, values: &[f64]) -> impl F
 
 /// 1, 2 or 5 times a power of ten. Whole values that come in steps get a multiple of the step, or some ranges would
 /// hold more of them than others.
-fn width(values: &[f64], is_whole: bool) -> f64 {
+pub(crate) fn width(values: &[f64], is_whole: bool, most_ranges: f64) -> f64 {
     let common = |mut a: u64, mut b: u64| {
         while b != 0 {
             (a, b) = (b, a % b);
@@ -112,7 +112,7 @@ fn width(values: &[f64], is_whole: bool) -> f64 {
     };
     let gaps = values.windows(2).map(|pair| (pair[1] - pair[0]) as u64);
     let step = if is_whole { gaps.fold(0, common).max(1) as f64 } else { 1.0 };
-    let least = (values[values.len() - 1] / MOST_RANGES - values[0] / MOST_RANGES) / step;
+    let least = (values[values.len() - 1] / most_ranges - values[0] / most_ranges) / step;
     let power: f64 = format!("1e{}", format!("{least:e}").rsplit('e').next().unwrap_or("0")).parse().unwrap_or(1.0);
     step * [1.0, 2.0, 5.0].map(|times| times * power).into_iter().find(|&width| width >= least).unwrap_or(10.0 * power)
 }

@@ -21,7 +21,7 @@ pub(super) fn truths(truths: &[&MeasureOdds]) -> Block {
     headed("Chances", abridged(lines.collect(), FILES_HAVE_ALL))
 }
 
-fn chance(truth: &MeasureOdds) -> String {
+pub(crate) fn chance(truth: &MeasureOdds) -> String {
     let (yes, no) = (truth.chance(&Value::Truth(true)), truth.chance(&Value::Truth(false)));
     if let Some(Mean { basis: Basis::Sampled { games, stderr }, .. }) = truth.mean {
         // With no hits in so many games, a chance of 3 in as many would have shown nineteen times in twenty.
@@ -49,7 +49,7 @@ fn chance(truth: &MeasureOdds) -> String {
 }
 
 /// Rounded to the second digit of its error.
-pub(in crate::text) fn to_error(estimate: f64, error: f64) -> Value {
+pub(crate) fn to_error(estimate: f64, error: f64) -> Value {
     let exponent = |real: f64| format!("{real:e}").rsplit('e').next().and_then(|end| end.parse().ok()).unwrap_or(0_i32);
     rounded(estimate, (exponent(estimate) - exponent(error) + 2).clamp(1, 12) as usize)
 }
@@ -62,9 +62,7 @@ pub(super) fn numbers(numbers: &[&MeasureOdds]) -> Block {
         std::iter::once(first[place].0.to_string()).chain(rows.iter().map(|row| row[place].1.clone())).collect()
     };
     let mut columns: Vec<Vec<String>> = (0..first.len()).map(column).collect();
-    let is_sampled = |measure: &&MeasureOdds| measure.games.is_some();
-    let has_errors = numbers.iter().any(|measure| measure.mean.is_some_and(|mean| mean.basis != Basis::Exact));
-    columns.retain(|column| has_errors || column[0] != "error");
+    columns.retain(|column| has_errors(numbers) || column[0] != "error");
     let width = |column: &Vec<String>| column.iter().map(|cell| cell.width()).max().unwrap_or(0);
     for heading in LEAST_WANTED {
         if columns.iter().map(|column| 2 + width(column)).sum::<usize>() > WIDTH {
@@ -80,14 +78,21 @@ pub(super) fn numbers(numbers: &[&MeasureOdds]) -> Block {
         columns.iter().enumerate().map(cell).collect()
     };
     let mut lines = headed("Numbers", abridged((0..=rows.len()).map(line).collect(), FILES_HAVE_ALL));
-    if numbers.iter().any(is_sampled) {
-        let error = if has_errors { "`error` is the standard error of the mean. " } else { "" };
-        lines.extend(prose(&format!("{error}Values that no game had may still be possible.")));
-    }
+    lines.extend(footnote(numbers).iter().flat_map(|footnote| prose(footnote)));
     lines
 }
 
-fn row(measure: &MeasureOdds, Mean { value, spread, basis }: Mean) -> Vec<(&'static str, String)> {
+pub(crate) fn has_errors(numbers: &[&MeasureOdds]) -> bool {
+    numbers.iter().any(|measure| measure.mean.is_some_and(|mean| mean.basis != Basis::Exact))
+}
+
+pub(crate) fn footnote(numbers: &[&MeasureOdds]) -> Option<String> {
+    let error = if has_errors(numbers) { "`error` is the standard error of the mean. " } else { "" };
+    let is_sampled = numbers.iter().any(|measure| measure.games.is_some());
+    is_sampled.then(|| format!("{error}Values that no game had may still be possible."))
+}
+
+pub(crate) fn row(measure: &MeasureOdds, Mean { value, spread, basis }: Mean) -> Vec<(&'static str, String)> {
     // A mean of 0 on paper comes out as a speck beside the values that cancel.
     let size: f64 = measure.distribution.iter().map(|(value, chance)| chance * number(value).abs()).sum();
     let value = if value.abs() < 1e-12 * size { 0.0 } else { value };

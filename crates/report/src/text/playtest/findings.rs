@@ -8,14 +8,12 @@ use crate::text::words::{counted, grouped, rounded};
 const MOST_NAMED: usize = 12;
 const MOST_UNRUN: usize = 12;
 
-pub(super) fn findings(playtest: &Playtest) -> Block {
+pub(crate) fn findings(playtest: &Playtest) -> Block {
     let (sample, mut lines) = (&playtest.sample, Vec::new());
     let mut say = |label: &str, items: Vec<String>| {
         lines.extend(if items.is_empty() { Vec::new() } else { entry(label, few(items), ',') });
     };
-    let has_one_bot = playtest.bots.is_empty() || playtest.is_rotated;
-    say("", gap(&playtest.seats, playtest.minimize, if has_one_bot { "seat" } else { "seat with its bot" }));
-    say("", gap(&playtest.bots, playtest.minimize, if playtest.is_rotated { "bot" } else { "bot in its seat" }));
+    gaps(playtest).into_iter().for_each(|gap| say("", vec![gap]));
     let flags = [
         (OptionFlag::FarStronger, "Far stronger than the rest"),
         (OptionFlag::FarWeaker, "Far weaker than the rest"),
@@ -80,6 +78,14 @@ fn few(mut items: Vec<String>) -> Vec<String> {
         items.push(format!("and {} more", grouped(more as u64)));
     }
     items
+}
+
+/// Whether the seat matters, and then whether the bot does.
+pub(crate) fn gaps(playtest: &Playtest) -> Vec<String> {
+    let has_one_bot = playtest.bots.is_empty() || playtest.is_rotated;
+    let seats = gap(&playtest.seats, playtest.minimize, if has_one_bot { "seat" } else { "seat with its bot" });
+    [seats, gap(&playtest.bots, playtest.minimize, if playtest.is_rotated { "bot" } else { "bot in its seat" })]
+        .concat()
 }
 
 fn gap(standings: &[Standing], minimize: bool, noun: &str) -> Vec<String> {

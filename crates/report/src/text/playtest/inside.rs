@@ -11,8 +11,10 @@ const MOST_OPTIONS: usize = 24;
 const MOST_TABLES: usize = 16;
 const MOST_TURNS: usize = 16;
 const BANDS_ABREAST: usize = 3;
+pub(crate) const WHOSE_SCORES: &str = "Scores are the chooser's, where there was another option.";
+pub(crate) const FLATTERY: &str = "A bot that takes an option when it is already ahead makes that option look strong.";
 
-fn percent(part: u64, whole: u64) -> String {
+pub(crate) fn percent(part: u64, whole: u64) -> String {
     match 100.0 * part as f64 / whole.max(1) as f64 {
         share if share > 99.5 && part < whole => ">99%".to_string(),
         share => format!("{}%", rounded(share, 2)),
@@ -45,10 +47,7 @@ pub(super) fn decisions(playtest: &Playtest) -> Vec<Block> {
         (listed.len() > MOST_TABLES).then(|| vec![left_out(listed.len() - MOST_TABLES, "decision", JSON_HAS_ALL)]),
     );
     if listed.iter().flat_map(|decision| &decision.options).any(|option| option.stderr.is_some()) {
-        blocks.push(prose(
-            "Scores are the chooser's, where there was another option. `error` is the standard error of their \
-             difference. A bot that takes an option when it is already ahead makes that option look strong.",
-        ));
+        blocks.push(prose(&format!("{WHOSE_SCORES} `error` is the standard error of their difference. {FLATTERY}")));
     }
     blocks
 }
@@ -65,12 +64,7 @@ fn options(decision: &DecisionUse) -> Block {
             (Some(score), Some(error)) => to_error(score, error).to_string(),
             (score, _) => score.map(|score| rounded(score, 4).to_string()).unwrap_or_default(),
         };
-        let flag = match option.flag {
-            Some(OptionFlag::FarStronger) => "far stronger",
-            Some(OptionFlag::FarWeaker) => "far weaker",
-            Some(OptionFlag::NeverTaken) => "never taken",
-            _ => "",
-        };
+        let flag = flag_words(option.flag);
         let error = option.stderr.map(|error| rounded(error, 1).to_string()).unwrap_or_default();
         let counts = [option.option.to_string(), grouped(option.offered), percent(option.taken, option.offered)];
         counts.into_iter().chain([score(option.score_taken), score(option.score_passed), error, flag.into()]).collect()
@@ -82,6 +76,15 @@ fn options(decision: &DecisionUse) -> Block {
         decision.is_partial.then(|| format!("{INDENT}Choices with too many options to tell apart are left out.")),
     );
     headed(&format!("Options of `{}`", decision.name), lines)
+}
+
+pub(crate) fn flag_words(flag: Option<OptionFlag>) -> &'static str {
+    match flag {
+        Some(OptionFlag::FarStronger) => "far stronger",
+        Some(OptionFlag::FarWeaker) => "far weaker",
+        Some(OptionFlag::NeverTaken) => "never taken",
+        _ => "",
+    }
 }
 
 pub(super) fn bands(sample: &Sample) -> Vec<Block> {

@@ -1,7 +1,7 @@
 //! The answer of `playtest`, for a reader: how far to trust it, what stands out, and then the figures.
 
-mod findings;
-mod inside;
+pub(crate) mod findings;
+pub(crate) mod inside;
 
 use minmaxer_answers::{Figure, Length, MeasureOdds, NamedGame, Playtest, Rung, Standing, Stopped, Value};
 
@@ -33,6 +33,11 @@ fn lead(playtest: &Playtest) -> Block {
     let bots = setup.bots.join(", ") + if playtest.is_rotated { ", rotated" } else { "" };
     let games = counted(playtest.games, "game");
     let mut lines = prose(&format!("Playtest of {}{with}: {games} (bots: {bots}; seed: {})", setup.model, setup.seed));
+    lines.extend(prose(&caveat(playtest)));
+    lines
+}
+
+pub(crate) fn caveat(playtest: &Playtest) -> String {
     let why = match playtest.stopped {
         Stopped::Games => "",
         Stopped::Tight => " It stopped once the intervals were tight.",
@@ -40,11 +45,10 @@ fn lead(playtest: &Playtest) -> Block {
         Stopped::Interrupted => " It was interrupted.",
         _ => " It stopped when the time was up; `--games` gives the same answer each time.",
     };
-    lines.extend(prose(&match playtest.status() {
+    match playtest.status() {
         "estimated" => format!("All figures are estimates, and describe these bots.{why}"),
         _ => format!("No game finished, so there is nothing to report.{why}"),
-    }));
-    lines
+    }
 }
 
 fn again(game: &NamedGame) -> String {
@@ -61,7 +65,7 @@ fn how_to_replay(playtest: &Playtest) -> Block {
     prose(&format!("To read one of these games, give its options to `minmaxer run`{set}."))
 }
 
-fn dead_ends(playtest: &Playtest) -> Block {
+pub(crate) fn dead_ends(playtest: &Playtest) -> Block {
     if playtest.dead_ends == 0 {
         return Vec::new();
     }
@@ -73,7 +77,7 @@ fn dead_ends(playtest: &Playtest) -> Block {
 }
 
 /// The mean and its interval, to the digits that the interval earns.
-fn shown(figure: Figure, is_chance: bool) -> [String; 2] {
+pub(crate) fn shown(figure: Figure, is_chance: bool) -> [String; 2] {
     let (scale, unit) = if is_chance { (100.0, "%") } else { (1.0, "") };
     let Some((low, high)) = figure.interval else {
         return [format!("{}{unit}", rounded(scale * figure.mean, 6)), String::new()];
@@ -82,7 +86,10 @@ fn shown(figure: Figure, is_chance: bool) -> [String; 2] {
     [word(figure.mean), format!("{} to {}", word(low), word(high))]
 }
 
-fn measures(playtest: &Playtest) -> Block {
+pub(crate) const MEASURE_HEADINGS: [&str; 8] =
+    ["measure", "mean", "95% interval", "least", "10%", "median", "90%", "most"];
+
+pub(crate) fn measure_rows(playtest: &Playtest) -> Vec<Vec<String>> {
     let row = |(measure, figure): (&MeasureOdds, &Option<Figure>)| {
         let is_truth = matches!(measure.distribution.first(), Some((Value::Truth(_), _)));
         let (spread, ends) = (measure.mean?.spread, [measure.distribution.first(), measure.distribution.last()]);
@@ -96,15 +103,17 @@ fn measures(playtest: &Playtest) -> Block {
         let cells = [measure.name.clone()].into_iter().chain(shown((*figure)?, is_truth));
         Some(cells.chain([least, low, middle, high, most].map(value)).collect())
     };
-    let rows = playtest.measures.iter().zip(&playtest.figures).filter_map(row).collect();
-    let headings = ["measure", "mean", "95% interval", "least", "10%", "median", "90%", "most"];
+    playtest.measures.iter().zip(&playtest.figures).filter_map(row).collect()
+}
+
+fn measures(playtest: &Playtest) -> Block {
     if playtest.measures.is_empty() {
         return prose("The model has no measures. Add one for each thing to count, as in `measure won = hp > 0`.");
     }
-    headed("Measures", abridged(grid(&headings, rows), FILES_HAVE_ALL))
+    headed("Measures", abridged(grid(&MEASURE_HEADINGS, measure_rows(playtest)), FILES_HAVE_ALL))
 }
 
-fn lead_cells(lead: Option<Figure>, is_clear: bool) -> [String; 3] {
+pub(crate) fn lead_cells(lead: Option<Figure>, is_clear: bool) -> [String; 3] {
     let Some(figure) = lead else { return Default::default() };
     let [mean, interval] = shown(figure, false);
     let verdict = if is_clear { "more than noise" } else { "could be noise" };
@@ -133,7 +142,7 @@ fn skill(rungs: &[Rung]) -> Block {
     headed(&format!("Skill, from {} on each rung", counted(first.games, "game")), lines)
 }
 
-fn length(length: &Length, playtest: &Playtest) -> Block {
+pub(crate) fn length(length: &Length, playtest: &Playtest) -> Block {
     let [low, middle, high] = length.percentiles.map(grouped);
     let (choices, rolls) = (length.choices.mean > 0.0, length.rolls > 0.0);
     let mut parts = Vec::new();

@@ -32,7 +32,7 @@ fn option_words((decision, option): &Named, all: &[Named]) -> String {
 }
 
 /// A value of a path, as a percentage if that is how it was written.
-pub(super) fn setting_words(sweep: &Sweep, path: &str, value: &Value) -> String {
+pub(crate) fn setting_words(sweep: &Sweep, path: &str, value: &Value) -> String {
     let is_percent = sweep.axes.iter().any(|axis| axis.path == path && axis.is_percent)
         || sweep.numbers.iter().any(|number| number.path == path && number.is_percent);
     match value.number().filter(|_| is_percent) {
@@ -42,7 +42,7 @@ pub(super) fn setting_words(sweep: &Sweep, path: &str, value: &Value) -> String 
 }
 
 /// Where a narrowed flip lies, to the digits that are known.
-pub(super) fn place_words(sweep: &Sweep, flip: &Flip) -> String {
+pub(crate) fn place_words(sweep: &Sweep, flip: &Flip) -> String {
     let Some((old, new)) = flip.between else { return setting_words(sweep, &flip.path, &flip.at) };
     let reach = (old - new).abs() / 2.0;
     let near = (1..12).map(|digits| rounded(old.midpoint(new), digits));
@@ -66,7 +66,7 @@ pub(crate) fn flip_words(sweep: &Sweep, flip: &Flip) -> String {
     )
 }
 
-pub(super) fn change_words(sweep: &Sweep, flip: &Flip) -> String {
+pub(crate) fn change_words(sweep: &Sweep, flip: &Flip) -> String {
     let name = sweep.watch.as_deref().unwrap_or_default();
     match (&flip.before, &flip.after) {
         (PointAnswer::Order(before), PointAnswer::Order(after)) => order_words(before, after),

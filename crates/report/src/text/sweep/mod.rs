@@ -1,8 +1,8 @@
 //! A sweep as text: how the points were found, the flips, a chart and the table.
 
 mod chart;
-mod flips;
-mod survey;
+pub(crate) mod flips;
+pub(crate) mod survey;
 
 use minmaxer_answers::{Named, Point, PointAnswer, PointStatus, Reading, Sweep, SweepMethod, Value};
 
@@ -32,7 +32,7 @@ pub fn sweep_text(sweep: &Sweep) -> String {
     page(blocks)
 }
 
-fn heading(sweep: &Sweep) -> Block {
+pub(crate) fn heading(sweep: &Sweep) -> Block {
     let reached = Vec::from_iter(sweep.points.iter().filter(|point| point.status != PointStatus::NotReached));
     let what =
         if sweep.axes.is_empty() { "the model as it stands".into() } else { counted(reached.len() as u64, "point") };
@@ -57,7 +57,7 @@ fn heading(sweep: &Sweep) -> Block {
     prose(&words)
 }
 
-fn flips(sweep: &Sweep) -> Block {
+pub(crate) fn flips(sweep: &Sweep) -> Block {
     let answers = || sweep.points.iter().filter_map(|point| point.answer.as_ref());
     let subject = match (&sweep.watch, answers().next()) {
         (Some(watch), _) => format!("`{watch}`"),
@@ -91,15 +91,15 @@ fn flips(sweep: &Sweep) -> Block {
     headed(&format!("Flips of {subject}"), lines)
 }
 
-fn is_number(answer: &PointAnswer) -> bool {
+pub(crate) fn is_number(answer: &PointAnswer) -> bool {
     matches!(answer, PointAnswer::Measure(Value::Whole(_) | Value::Real(_)))
 }
 
 /// A letter for each different answer, unless they are numbers or too many.
-struct Legend(Vec<String>);
+pub(crate) struct Legend(pub Vec<String>);
 
 impl Legend {
-    fn new(sweep: &Sweep) -> Legend {
+    pub fn new(sweep: &Sweep) -> Legend {
         let mut all: Vec<String> = Vec::new();
         for answer in sweep.points.iter().filter_map(|point| point.answer.as_ref()) {
             let words = answer_words(answer);
@@ -111,7 +111,7 @@ impl Legend {
         Legend(all)
     }
 
-    fn letter(&self, point: &Point) -> Option<char> {
+    pub fn letter(&self, point: &Point) -> Option<char> {
         let words = answer_words(point.answer.as_ref()?);
         LETTERS.chars().nth(self.0.iter().position(|own| *own == words)?)
     }
@@ -127,7 +127,7 @@ impl Legend {
 }
 
 /// The measures that fit in a column, the leading one first.
-fn columns(sweep: &Sweep) -> Vec<&str> {
+pub(crate) fn columns(sweep: &Sweep) -> Vec<&str> {
     let mut names = Vec::from_iter(sweep.leading_measure());
     let mut seen = std::collections::BTreeSet::from_iter(names.clone());
     let readings = sweep.points.iter().flat_map(|point| &point.measures);
@@ -174,7 +174,7 @@ fn rows_table(rows: &[Vec<Named>]) -> Block {
 }
 
 /// An estimate shows only the digits that its error leaves.
-fn reading_value(reading: &Reading) -> Value {
+pub(crate) fn reading_value(reading: &Reading) -> Value {
     match (reading.value.number(), reading.stderr) {
         (Some(number), Some(stderr)) if stderr > 0.0 => {
             let decimals = (0..12).find(|&decimals| stderr * 10_u64.pow(decimals) as f64 >= 2.0).unwrap_or(12) as usize;

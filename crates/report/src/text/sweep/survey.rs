@@ -11,10 +11,37 @@ use crate::text::words::{as_value, tidied};
 const MOST_MEASURES: usize = 4;
 
 pub(super) fn blocks(sweep: &Sweep) -> Vec<Block> {
+    if sweep.points.is_empty() {
+        return Vec::new();
+    }
+    let names = leading_names(sweep);
+    let unread =
+        Vec::from_iter(sweep.numbers.iter().filter(|number| !number.is_read).map(|number| number.path.clone()));
+    let mut blocks = vec![standing(sweep, &names), nearest(sweep), effects(sweep, &names)];
+    blocks.push(if unread.is_empty() {
+        Vec::new()
+    } else {
+        headed("These numbers do not change the rules", entry("", unread, ','))
+    });
+    if sweep.numbers.is_empty() {
+        blocks.push(prose("The model has no numbers to change. Declare one with `param`, or in a `table`."));
+    }
+    blocks.push(options(sweep, &names));
+    blocks
+}
+
+/// The measures whose changes are shown.
+pub(crate) fn leading_names(sweep: &Sweep) -> Vec<&str> {
     let Some(base) = sweep.points.first() else { return Vec::new() };
     let mut names = columns(sweep);
     names.retain(|name| base.measure(name).is_some_and(|own| own.value.number().is_some()));
     names.truncate(if sweep.method == SweepMethod::Solve { 1 } else { MOST_MEASURES });
+    names
+}
+
+/// The answer for the model as it stands.
+pub(crate) fn standing(sweep: &Sweep, names: &[&str]) -> Block {
+    let Some(base) = sweep.points.first() else { return Vec::new() };
     let measures = names
         .iter()
         .filter_map(|name| Some(entry(name, vec![tidied(&reading_value(base.measure(name)?)).to_string()], ',')));
@@ -28,22 +55,10 @@ pub(super) fn blocks(sweep: &Sweep) -> Vec<Block> {
         .iter()
         .filter(|_| !names.contains(&label))
         .map(|answer| entry(label, vec![answer_words(answer)], ','));
-    let unread =
-        Vec::from_iter(sweep.numbers.iter().filter(|number| !number.is_read).map(|number| number.path.clone()));
-    let mut blocks = vec![measures.chain(answer).flatten().collect(), nearest(sweep), effects(sweep, &names)];
-    blocks.push(if unread.is_empty() {
-        Vec::new()
-    } else {
-        headed("These numbers do not change the rules", entry("", unread, ','))
-    });
-    if sweep.numbers.is_empty() {
-        blocks.push(prose("The model has no numbers to change. Declare one with `param`, or in a `table`."));
-    }
-    blocks.push(options(sweep, &names));
-    blocks
+    measures.chain(answer).flatten().collect()
 }
 
-fn nearest(sweep: &Sweep) -> Block {
+pub(crate) fn nearest(sweep: &Sweep) -> Block {
     let line = |number: &Sensitivity| {
         let flip = number.flip.as_ref()?;
         let (now, at) = (setting_words(sweep, &number.path, &number.value), place_words(sweep, flip));
@@ -58,7 +73,7 @@ fn nearest(sweep: &Sweep) -> Block {
     headed("The nearest flips that were found, nearest first", lines.collect())
 }
 
-fn change(changes: &[Reading], name: &str, is_sure: bool) -> Value {
+pub(crate) fn change(changes: &[Reading], name: &str, is_sure: bool) -> Value {
     let Some(change) = changes.iter().find(|change| change.name == name) else { return as_value("") };
     let sign = if change.value.number().is_some_and(|number| number > 0.0) { "+" } else { "" };
     let doubt = if is_sure || change.stderr.is_some() { "" } else { " (uncertain)" };
@@ -105,20 +120,27 @@ fn options(sweep: &Sweep, names: &[&str]) -> Block {
         let heading =
             |name: &str| if sweep.method == SweepMethod::Solve { "change".to_string() } else { name.to_string() };
         row.extend(names.iter().map(|name| (heading(name), change(&worth.changes, name, is_sure(worth)))));
-        let remark = match worth.without.status {
-            PointStatus::Infeasible => "no play is allowed without it".into(),
-            PointStatus::NoneFound | PointStatus::NotReached | PointStatus::Unbounded => {
-                worth.without.status.label().replace('_', " ")
-            }
-            _ if worth.without.unfinished > sweep.points[0].unfinished => "more plays meet a dead end".into(),
-            _ => String::new(),
-        };
-        row.push((String::new(), as_value(remark)));
+        row.push((String::new(), as_value(remark(sweep, worth))));
         row
     };
+    headed(options_heading(sweep), rows_table(&Vec::from_iter(sweep.options.iter().map(row))))
+}
+
+pub(crate) fn remark(sweep: &Sweep, worth: &OptionWorth) -> String {
+    match worth.without.status {
+        PointStatus::Infeasible => "no play is allowed without it".into(),
+        PointStatus::NoneFound | PointStatus::NotReached | PointStatus::Unbounded => {
+            worth.without.status.label().replace('_', " ")
+        }
+        _ if worth.without.unfinished > sweep.points[0].unfinished => "more plays meet a dead end".into(),
+        _ => String::new(),
+    }
+}
+
+pub(crate) fn options_heading(sweep: &Sweep) -> &'static str {
     let is_scripted =
         sweep.setup.bots.iter().any(|bot| !matches!(bot.split(':').next(), Some("random" | "best" | "mcts")));
-    let heading = match sweep.method {
+    match sweep.method {
         SweepMethod::Solve if sweep.points[0].measure("score[2]").is_some() => {
             "Best play with one option forbidden to the first player"
         }
@@ -127,6 +149,5 @@ fn options(sweep: &Sweep, names: &[&str]) -> Block {
             "The change when an option is taken only if there is no other; a strategy's own pick has no other"
         }
         _ => "The change when an option is taken only if there is no other",
-    };
-    headed(heading, rows_table(&Vec::from_iter(sweep.options.iter().map(row))))
+    }
 }

@@ -1,0 +1,226 @@
+//! The page of `playtest`.
+
+use minmaxer_answers::{Band, BandTurn, DecisionUse, MeasureOdds, OptionUse, Playtest, Rung, Standing, Stopped};
+use minmaxer_charts::{Axis, Ink, Plot, Rank, Ranking, Series, Spot, Unit};
+
+use super::distribution::add_distributions;
+use super::odds::{clause, headline, is_truth};
+use super::{interval, real_words, unit_of, width_of, words};
+use crate::page::Page;
+use crate::page::label::{Label, Tone};
+use crate::page::parts::{Figure, HALF_WIDTH, Parts, Table, WIDTH};
+use crate::text::odds::to_error;
+use crate::text::playtest::findings::{findings, gaps};
+use crate::text::playtest::inside::{FLATTERY, WHOSE_SCORES, flag_words, percent};
+use crate::text::playtest::{MEASURE_HEADINGS, caveat, dead_ends, lead_cells, length, measure_rows, shown};
+use crate::text::words::{counted, grouped, rounded};
+
+const MOST_DECISIONS: usize = 8;
+const MOST_BANDS: usize = 12;
+const WHISKERS: &str = "Whiskers are 95% intervals.";
+
+/// The answer of `playtest`.
+pub fn playtest_page(playtest: &Playtest) -> Page {
+    let (measures, games) = (Vec::from_iter(&playtest.measures), counted(playtest.games, "game"));
+    let (label, first) = match playtest.status() {
+        "estimated" => {
+            let first = gaps(playtest).pop().or_else(|| headline(&measures, clause));
+            (Label::new("Estimated", "from a sample of games by these bots", Tone::Doubt), first)
+        }
+        status => (Label::of(status), Some(format!("None of {games} finished."))),
+    };
+    let bots = playtest.setup.bots.join(", ") + if playtest.is_rotated { ", rotated" } else { "" };
+    let sentences = vec![
+        first.unwrap_or(format!("Played {games}.")),
+        format!("From {games}, with the bots {bots}. {}", caveat(playtest)),
+    ];
+    let mut page = Page::new("playtest", "How does it play with bots?", &playtest.setup, label, sentences);
+    page.note("Games", grouped(playtest.games));
+    page.repeat.words.extend(playtest.is_rotated.then(|| "--rotate".into()));
+    page.repeat.words.extend((!playtest.skill.is_empty()).then(|| "--skill".into()));
+    match playtest.stopped {
+        Stopped::Time | Stopped::Interrupted if !playtest.skill.is_empty() => {
+            page.repeat.ended_by(Some(minmaxer_answers::Limit::Time))
+        }
+        Stopped::Games => page.repeat.words.extend(["--games".into(), playtest.games.to_string()]),
+        _ if playtest.skill.is_empty() && playtest.games > 0 => page.repeat.games = Some(playtest.games),
+        _ => {}
+    }
+    let parts = &mut page.parts;
+    parts.section("Dead ends", |parts| parts.told(dead_ends(playtest)));
+    if playtest.games == playtest.dead_ends {
+        return page;
+    }
+    parts.told(findings(playtest));
+    parts.section("Seats", |parts| add_standings(parts, "seat", &playtest.seats));
+    parts.section("Bots", |parts| add_standings(parts, "bot", &playtest.bots));
+    parts.section("Skill", |parts| add_skill(parts, &playtest.skill));
+    parts.section("Measures", |parts| {
+        parts.table(Table::new(MEASURE_HEADINGS, measure_rows(playtest)));
+        add_chances(parts, playtest);
+        let varied: Vec<&MeasureOdds> = playtest.measures.iter().filter(|own| own.distribution.len() > 1).collect();
+        add_distributions(parts, &varied);
+    });
+    parts.section("Options", |parts| add_decisions(parts, playtest));
+    parts.section("Turn by turn", |parts| add_bands(parts, &playtest.sample.bands));
+    playtest.length.iter().for_each(|own| parts.told(length(own, playtest)));
+    page
+}
+
+fn add_chances(parts: &mut Parts, playtest: &Playtest) {
+    let truths = playtest.measures.iter().zip(&playtest.figures).filter(|(measure, _)| is_truth(measure));
+    let rows = Vec::from_iter(truths.filter_map(|(measure, &figure)| {
+        let (figure, [words, _]) = (figure?, shown(figure?, true));
+        Some(Rank { name: measure.name.clone(), value: figure.mean, range: figure.interval, words, ..Rank::default() })
+    }));
+    if !rows.is_empty() {
+        let ranking = Ranking { axis: Axis::new("share of games", Unit::Percent).with_zero(), rows, reference: None };
+        parts.figure(Figure {
+            table: None,
+            ..Figure::ranking("Chances", "measure", ranking, WIDTH).captioned(WHISKERS)
+        });
+    }
+}
+
+fn add_standings(parts: &mut Parts, noun: &str, standings: &[Standing]) {
+    if standings.is_empty() {
+        return;
+    }
+    let rank = |own: &Standing| {
+        let (name, [words, _]) = (own.name.clone(), shown(own.score, false));
+        Rank {
+            name,
+            value: own.score.mean,
+            range: own.score.interval,
+            words,
+            is_hollow: !own.is_clear,
+            ..Rank::default()
+        }
+    };
+    let even = standings.iter().map(|own| own.score.mean).sum::<f64>() / standings.len() as f64;
+    let ranking = Ranking {
+        axis: Axis::new("mean score", Unit::Real),
+        rows: standings.iter().map(rank).collect(),
+        reference: Some(even),
+    };
+    let caption =
+        format!("{WHISKERS} The dashed line is an even game, and a hollow mark's gap from it could be noise.");
+    parts.figure(Figure {
+        table: None,
+        ..Figure::ranking(&format!("Score by {noun}"), noun, ranking, WIDTH).captioned(&caption)
+    });
+    let row = |own: &Standing| {
+        [own.name.clone(), shown(own.score, false)[0].clone()]
+            .into_iter()
+            .chain(lead_cells(Some(own.lead), own.is_clear))
+            .collect()
+    };
+    parts.table(Table::new([noun, "score", "less the others'", "95% interval", "that gap"], standings.iter().map(row)));
+}
+
+fn add_skill(parts: &mut Parts, rungs: &[Rung]) {
+    let Some(first) = rungs.first() else { return };
+    let is_duel = first.against.is_some();
+    let rank = |rung: &Rung| {
+        let figure = if is_duel { rung.lead } else { rung.score };
+        let [lead, _, verdict] = lead_cells(rung.lead, rung.is_clear);
+        let name = rung.against.as_ref().map_or(rung.bot.clone(), |other| format!("{} against {other}", rung.bot));
+        let words = if is_duel {
+            format!("{lead}, {verdict}")
+        } else {
+            figure.map(|own| shown(own, false)[0].clone()).unwrap_or_default()
+        };
+        let (value, range) = figure.map_or((f64::NAN, None), |figure| (figure.mean, figure.interval));
+        Rank { name, value, range, words, is_hollow: !rung.is_clear && rung.lead.is_some(), ..Rank::default() }
+    };
+    let axis = Axis::new(if is_duel { "score less the others'" } else { "mean score" }, Unit::Real);
+    let ranking = Ranking { axis, rows: rungs.iter().map(rank).collect(), reference: is_duel.then_some(0.0) };
+    let caption =
+        format!("From {} on each rung. {WHISKERS} A hollow mark's gain could be noise.", counted(first.games, "game"));
+    parts.figure(Figure::ranking("What more thought is worth", "bot", ranking, WIDTH).captioned(&caption));
+}
+
+fn add_decisions(parts: &mut Parts, playtest: &Playtest) {
+    let all = playtest.sample.decisions.iter();
+    let listed =
+        Vec::from_iter(all.filter(|own| own.forced < own.times && own.options.iter().any(|option| option.offered > 0)));
+    if !listed.is_empty() && playtest.sample.games < playtest.games {
+        parts.aside(&format!("From a sample of {}.", counted(playtest.sample.games, "game")));
+    }
+    listed.iter().take(MOST_DECISIONS).for_each(|decision| add_options(parts, decision));
+    parts.left_out(listed.len().saturating_sub(MOST_DECISIONS), "decision");
+    if listed.iter().flat_map(|decision| &decision.options).any(|option| option.stderr.is_some()) {
+        parts.aside(&format!("{WHISKERS} {WHOSE_SCORES} {FLATTERY}"));
+    }
+}
+
+fn add_options(parts: &mut Parts, decision: &DecisionUse) {
+    let mut offered = Vec::from_iter(decision.options.iter().filter(|option| option.offered > 0));
+    if offered.len() > 24 {
+        offered.sort_by_key(|option| (option.flag.is_none() || option.taken == 0, std::cmp::Reverse(option.taken)));
+    }
+    let share = |option: &&OptionUse| {
+        let (value, said) = (option.taken as f64 / option.offered as f64, percent(option.taken, option.offered));
+        Rank { name: words(&option.option), value, words: said, ..Rank::default() }
+    };
+    let edge = |option: &&OptionUse| {
+        let value = option.score_taken.zip(option.score_passed).map_or(f64::NAN, |(taken, passed)| taken - passed);
+        let range = interval(value, option.stderr);
+        let said = match option.stderr.filter(|&stderr| stderr > 0.0) {
+            _ if option.flag.is_some() => flag_words(option.flag).into(),
+            _ if value.is_nan() => String::new(),
+            stderr => format!(
+                "{}{}",
+                if value > 0.0 { "+" } else { "" },
+                stderr.map_or(rounded(value, 3), |own| to_error(value, own))
+            ),
+        };
+        let ink = if option.flag.is_some() { Ink::Red } else { Ink::Blue };
+        let is_hollow = range.is_none_or(|(low, high)| low <= 0.0 && high >= 0.0);
+        Rank { name: words(&option.option), value, range, words: said, ink, is_hollow }
+    };
+    let edges = Vec::from_iter(offered.iter().map(edge));
+    let (name, has_edges) = (&decision.name, edges.iter().any(|row| row.value.is_finite()));
+    let axis = Axis::new("taken, when offered", Unit::Percent).with_zero();
+    let shares = Ranking { axis, rows: offered.iter().map(share).collect(), reference: None };
+    let partial = if decision.is_partial { "Choices with too many options to tell apart are left out." } else { "" };
+    parts.figure(
+        Figure::ranking(&format!("`{name}`: what is taken"), "option", shares, width_of(1 + usize::from(has_edges)))
+            .captioned(partial),
+    );
+    if has_edges {
+        let edges =
+            Ranking { axis: Axis::new("score if taken, less if not", Unit::Real), rows: edges, reference: Some(0.0) };
+        parts.figure(Figure::ranking(&format!("`{name}`: how it turns out"), "option", edges, HALF_WIDTH));
+    }
+}
+
+fn add_bands(parts: &mut Parts, all: &[Band]) {
+    // A column that only counts the turns is the axis.
+    let counts = |band: &Band| band.turns.iter().all(|turn| turn.percentiles == [turn.turn as f64; 3]);
+    let bands = Vec::from_iter(all.iter().filter(|band| !counts(band)));
+    for band in bands.iter().take(MOST_BANDS) {
+        // The few longest games would end each curve in noise.
+        let turns = Vec::from_iter(band.turns.iter().filter(|turn| 100 * turn.games >= band.turns[0].games));
+        let said = |turn: &BandTurn| turn.percentiles.map(|value| rounded(value, 4).to_string());
+        let spot = |turn: &&BandTurn| {
+            let ([low, y, high], [least, middle, most]) = (turn.percentiles, said(turn));
+            let tip = format!("{}: {middle} ({least} to {most}), in {}", turn.turn, counted(turn.games, "game"));
+            Spot { x: turn.turn as f64, y, range: Some((low, high)), tip, is_hollow: false }
+        };
+        let unit = all.iter().find(|other| other.table == band.table && counts(other)).map_or("turn", |own| &own.name);
+        let up =
+            Axis { may_be_log: true, ..Axis::new(&band.name, unit_of(turns.iter().flat_map(|turn| turn.percentiles))) };
+        let series = vec![Series { spots: turns.iter().map(spot).collect(), ..Series::default() }];
+        let plot = Plot { across: Axis::new(unit, Unit::Whole), up, series, ..Plot::default() };
+        let rows = turns
+            .iter()
+            .map(|turn| [real_words(turn.turn as f64), grouped(turn.games)].into_iter().chain(said(turn)).collect());
+        let table = Table::new([unit, "games", "10%", "median", "90%"], rows);
+        parts.figure(Figure::new(&format!("`{}`", band.name), &plot, width_of(bands.len())).or_table(table));
+    }
+    parts.left_out(bands.len().saturating_sub(MOST_BANDS), "tracked value");
+    if !bands.is_empty() {
+        parts.aside("The median, and the band in which 4 games in 5 lie, of the games that last so long.");
+    }
+}
