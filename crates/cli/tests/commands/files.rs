@@ -49,7 +49,7 @@ fn out_saves_json_or_csv_and_leaves_nothing_else() {
 fn out_is_refused_before_a_search_that_would_take_long() {
     let desk = Desk::new(HUGE);
     fs::create_dir(desk.path("folder.json")).unwrap();
-    desk.refuses("solve m.game --out page.html", &["`.json`", "`.csv`"]);
+    desk.refuses("solve m.game --out page.pdf", &["`.html`", "`.json`", "`.csv`"]);
     desk.refuses("solve m.game --out m.game", &["`.json`", "`.csv`"]);
     desk.refuses("solve m.game --out nowhere/plan.json", &["no folder `nowhere`"]);
     desk.refuses("solve m.game --out folder.json", &["a folder"]);
