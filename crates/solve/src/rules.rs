@@ -172,3 +172,10 @@ pub fn keep_better(best: &mut Option<Plan>, offer: Option<&Plan>) -> bool {
     }
     better
 }
+
+/// What listing these options costs. It is 0 but for a long list, such as the rows of a large table that pass a `where`.
+#[inline]
+pub fn steps_to_list(options: &Branches) -> u64 {
+    const OPTIONS_IN_A_STEP: u64 = 256;
+    if options.is_listed() { options.count() / OPTIONS_IN_A_STEP } else { 0 }
+}

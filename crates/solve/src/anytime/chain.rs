@@ -110,7 +110,8 @@ impl Chain {
                 Stage::Opening | Stage::Trying => {
                     let before = self.trial.choices.len();
                     let outcome = self.trial.play(rules, allowance - *steps, &mut self.random);
-                    *steps += (self.trial.choices.len() - before) as u64;
+                    *steps +=
+                        (self.trial.choices.len() - before) as u64 + std::mem::take(&mut self.trial.steps_listing);
                     if let Some(outcome) = outcome? {
                         self.judge(outcome, best);
                     }

@@ -99,6 +99,9 @@ impl Rollouts {
     ) -> Result<bool, Snag> {
         while branches.len() < self.most_steps && !rules.stopped() {
             rules.list(at, options)?;
+            if let steps @ 1.. = crate::rules::steps_to_list(options) {
+                rules.count(steps);
+            }
             if options.count() == 0 {
                 break;
             }

@@ -21,6 +21,8 @@ pub struct Trial {
     pub choices: Vec<Wish>,
     pub position: Position,
     most_choices: usize,
+    /// The steps that long lists of options have cost, until the caller takes them.
+    pub steps_listing: u64,
     /// For each list of wishes, where its latest choice is.
     latest: Vec<Option<usize>>,
     options: Branches,
@@ -30,6 +32,7 @@ impl Trial {
     pub fn new(rules: &Rules<'_>) -> Self {
         let wishes = Wishes::new(rules.game.shape());
         Trial {
+            steps_listing: 0,
             latest: vec![None; wishes.lists()],
             wishes,
             script: Vec::new(),
@@ -52,10 +55,11 @@ impl Trial {
         let Position { at, results, site } = &mut self.position;
         let (options, choices) = (&mut self.options, &mut self.choices);
         for _ in 0..allowance.min((self.most_choices - choices.len()) as u64) {
-            if rules.stopped() {
+            if rules.stopped() || self.steps_listing >= allowance {
                 return Ok(None);
             }
             rules.list(at, options)?;
+            self.steps_listing += crate::rules::steps_to_list(options);
             if options.count() == 0 {
                 return Ok(Some(Outcome::DeadEnd));
             }
