@@ -6,15 +6,18 @@
 mod cases;
 mod defining;
 mod form;
+mod ledger;
 mod lowering;
 mod neighborhoods;
 mod solver;
 mod tables;
+mod walking;
 
 pub(crate) use self::form::Linear;
 use self::form::Sense;
 use self::neighborhoods::Neighborhoods;
 use self::solver::{Asking, Solver, Standing};
+use self::walking::Walk;
 use crate::formula::{FAR, LARGEST_WHOLE};
 use crate::search::mended;
 use crate::tally::{Found, Tally};
@@ -26,6 +29,8 @@ const CLOSE: f64 = 1e-9;
 const IMPOSSIBLE: f64 = 1e-5;
 /// For each try at making a point of a solution.
 const STEPS_TO_REALIZE: u64 = 2_000_000;
+/// After so many steps without a better point, the walk has its share halved.
+const PATIENCE_OF_WALKING: u64 = 2_000_000;
 
 pub(crate) struct Programming {
     /// With a row for each term that is settled.
@@ -38,6 +43,11 @@ pub(crate) struct Programming {
     /// The last solution that was made a point.
     seen: Vec<f64>,
     neighborhoods: Neighborhoods,
+    /// Made when it is first wanted, if it suits the program.
+    walk: Option<Option<Walk>>,
+    /// The tally's steps when the walk last ended a turn, and its own since it last improved on the best.
+    walked_at: (u64, u64),
+    seed: u64,
     pub bound: Option<f64>,
     /// Whether it has no more to give.
     pub is_spent: bool,
@@ -54,6 +64,9 @@ impl Programming {
             settled: None,
             seen: Vec::new(),
             neighborhoods,
+            walk: None,
+            walked_at: (0, 0),
+            seed,
             bound: None,
             is_spent: false,
         }
@@ -102,9 +115,20 @@ impl Programming {
     /// Looks for better points near the best, which branching alone is slow to find.
     pub fn improve(&mut self, steps: u64, tally: &mut Tally<'_>) -> Option<Proof> {
         if self.term == 0 && !self.is_spent {
-            self.neighborhoods.search(&self.linear, steps, tally);
+            self.walk(tally);
+            self.neighborhoods.search(&self.linear, if self.has_reached_bound(tally) { 0 } else { steps }, tally);
         }
         self.has_reached_bound(tally).then_some(Proof::Best)
+    }
+
+    /// The walk gets a third of all steps while it finds better points, and ever fewer once it has stopped.
+    fn walk(&mut self, tally: &mut Tally<'_>) {
+        let variables = tally.formula.variables.len();
+        let Some(walk) = self.walk.get_or_insert_with(|| Walk::new(&self.linear, variables, self.seed)) else { return };
+        let ((ended, idle), before) = (self.walked_at, tally.improved_at);
+        let steps = (tally.steps - ended) / (2 << (idle / PATIENCE_OF_WALKING).min(3));
+        walk.take_turn(&self.linear, steps, tally);
+        self.walked_at = (tally.steps, if tally.improved_at > before { 0 } else { idle + steps });
     }
 
     fn begin_again(&mut self) {

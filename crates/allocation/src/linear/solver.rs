@@ -90,8 +90,8 @@ impl Solver {
         let start = columns.iter().zip(asking.start).filter_map(|(&(variable, _), &value)| Some((variable?, value)));
         options.warm_start = Some(start.collect::<Vec<_>>()).filter(|start| !start.is_empty());
         let free = columns.iter().filter(|(variable, _)| variable.is_some()).count() as u64;
-        // Measured on the programs of some seventy workbooks.
-        let steps_in_a_pivot = 50 + (rows + free) / 3 + entries / 50;
+        // Measured on the programs of some seventy workbooks. The last part is for factoring a dense basis.
+        let steps_in_a_pivot = 50 + (rows + free) / 3 + entries / 50 + entries * entries / (6 * rows * free).max(1);
         tally.steps += 100 + 4 * entries + (linear.rows.len() + columns.len()) as u64;
         let outcome = if is_broken { Err(Error::Infeasible) } else { problem.solve_with(options) };
         let mut solver =

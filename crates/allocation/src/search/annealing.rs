@@ -2,6 +2,7 @@
 
 use minmaxer_game::Random;
 
+use super::balances::Balances;
 use super::moves::Space;
 use crate::tally::Tally;
 
@@ -25,6 +26,7 @@ pub(super) struct Annealing {
     weights: Vec<f64>,
     factors: Vec<f64>,
     slopes: Vec<f64>,
+    balances: Balances,
 }
 
 #[derive(Clone, Default)]
@@ -66,7 +68,7 @@ impl Annealing {
         let units = term_units.split_off(formula.terms.len());
         let (weights, factors, slopes) =
             (vec![1.0; units.len()], vec![0.0; formula.nodes.len()], vec![0.0; start.len()]);
-        Annealing { term_units, units, weights, factors, slopes }
+        Annealing { term_units, units, weights, factors, slopes, balances: Balances::new(space, random, tally) }
     }
 
     /// Gives the best point of the run that met every condition, with its score; or else the last.
@@ -91,7 +93,10 @@ impl Annealing {
             tried.copy_from_slice(&point);
             if step > 0 {
                 let moved = space.nudge(&mut tried, 2.0 + 5.0 * progress, random);
-                if random.below(4) == 0 {
+                if !self.balances.is_empty() && random.below(if standing.misses.is_empty() { 16 } else { 2 }) > 0 {
+                    self.balances.keep(&point, &mut tried, space, random);
+                    tally.steps += 4;
+                } else if random.below(4) == 0 {
                     self.make_up_for(moved, space, &mut tried, random, tally);
                 }
             }

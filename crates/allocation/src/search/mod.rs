@@ -1,6 +1,7 @@
 //! Global search, for any formula: restarts of annealing and of local refinement. It proves nothing.
 
 mod annealing;
+mod balances;
 mod descent;
 mod mending;
 mod moves;
@@ -123,7 +124,7 @@ impl Search {
 }
 
 /// 1, 1, 2, 1, 1, 2, 4, ...: Luby, Sinclair and Zuckerman, "Optimal Speedup of Las Vegas Algorithms" (1993).
-fn luby(place: u64) -> u64 {
+pub(crate) fn luby(place: u64) -> u64 {
     let half = 1 << place.ilog2();
     if place == 2 * half - 1 { half } else { luby(place + 1 - half) }
 }
