@@ -80,7 +80,7 @@ impl<'a> Archive<'a> {
         String::from_utf8(self.bytes(name)?).map_err(|_| format!("its part `{name}` is damaged: it is not UTF-8"))
     }
 
-    /// A copy with new text in some parts. The others keep their order, and are not even unpacked.
+    /// A copy with new text in some parts, and without those whose text is empty. The others keep their order, and are not even unpacked.
     pub fn with_parts(&self, new: &[(&str, String)]) -> Result<Vec<u8>, String> {
         let new: BTreeMap<_, _> =
             new.iter().filter_map(|(name, text)| Some((self.parts.get(&key(name))?, text))).collect();
@@ -92,6 +92,9 @@ impl<'a> Archive<'a> {
                     copy.raw_copy_file(part)?;
                     continue;
                 };
+                if text.is_empty() {
+                    continue;
+                }
                 let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
                 copy.start_file(part.name()?, options.last_modified_time(part.last_modified().unwrap_or_default()))?;
                 copy.write_all(text.as_bytes())?;

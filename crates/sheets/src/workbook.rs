@@ -46,16 +46,17 @@ impl<'a> Workbook<'a> {
     }
 
     /// The sheet that `written` names, in any letter case and with any spaces round it. With no name, it is the
-    /// first that is shown and has more than one row.
+    /// first that is shown and looks most like a table, so a sheet of notes is passed over.
     pub fn sheet(&self, written: Option<&str>) -> Result<&str, Diagnostic> {
         let names = || self.sheets.iter().map(|(name, _)| name.as_str());
         let Some(written) = written else {
             let shown: Vec<&str> = self.sheets.iter().filter(|sheet| !sheet.1).map(|sheet| sheet.0.as_str()).collect();
-            let has_rows = |name: &&str| {
-                let saved = self.saved(name, Area::WHOLE_SHEET);
-                saved.map_or(true, |saved| saved.cells.windows(2).any(|pair| pair[0].0.row != pair[1].0.row))
-            };
-            let first = if shown.len() > 1 { shown.iter().copied().find(has_rows) } else { None };
+            let mut likenesses = shown.iter().map(|&name| (self.likeness(name), name));
+            let mut best = (0, None);
+            while let Some((likeness, name)) = (shown.len() > 1 && best.0 < 3).then(|| likenesses.next()).flatten() {
+                best = if likeness > best.0 { (likeness, Some(name)) } else { best };
+            }
+            let first = best.1;
             let first = first.or(shown.first().copied()).or(names().next());
             return first.ok_or(Diagnostic::unplaced("it has no sheet of cells"));
         };
@@ -67,6 +68,28 @@ impl<'a> Workbook<'a> {
                 .hint(format!("its sheets are {}", listing(names())))
                 .suggest(written, names())
         })
+    }
+
+    /// How like a table a sheet is: 3 with a column of numbers, 2 with rows of several cells, and 1 with a few rows.
+    fn likeness(&self, sheet: &str) -> u8 {
+        // Its mistake is then shown, and not hidden by reading another.
+        let Ok(SavedSheet { cells, .. }) = self.saved(sheet, Area::WHOLE_SHEET) else { return 3 };
+        let rows: Vec<_> = cells.chunk_by(|one, next| one.0.row == next.0.row).collect();
+        let is_number = |cell: &Saved| crate::number::is_number(&cell.text);
+        let mut columns = BTreeMap::<u32, (usize, usize)>::new();
+        for (place, cell) in rows.iter().skip(1).copied().flatten() {
+            let (numbers, all) = columns.entry(place.column).or_default();
+            (*numbers, *all) = (*numbers + usize::from(is_number(cell)), *all + 1);
+        }
+        let is_prose = 2 * rows.iter().filter(|row| row.len() > 1).count() <= rows.len();
+        match rows.len() {
+            0 | 1 => 0,
+            _ if columns.values().any(|&(numbers, all)| 2 * numbers > all && 4 * numbers >= rows.len()) => 3,
+            _ if is_prose => 1,
+            // Two columns of words may be a key to the other sheets. More are a table of words, as cards have.
+            _ if rows.iter().filter(|row| row.len() > 2).count() > 2 => 3,
+            _ => 2,
+        }
     }
 
     /// A mistake with a span is about one cell; see [`place_of`]. One without completes "cannot read `x.xlsx`: ...".

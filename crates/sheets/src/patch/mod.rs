@@ -37,7 +37,34 @@ pub enum NewValue {
 /// The error completes the sentence "cannot change `x.xlsx`: ...".
 pub fn patch(workbook: &[u8], changes: &[Change]) -> Result<Vec<u8>, String> {
     let package = Package::open(workbook)?;
-    package.archive.with_parts(&changed_sheets(&package, changes)?)
+    package.archive.with_parts(&changed_sheets(&package, changes, true)?)
+}
+
+/// Like [`patch`], but a formula cell loses its formula. No other cell may share that, or be filled by it.
+pub fn patch_over_formulas(workbook: &[u8], changes: &[Change]) -> Result<Vec<u8>, String> {
+    let package = Package::open(workbook)?;
+    let mut parts = changed_sheets(&package, changes, false)?;
+    // Excel calls a file damaged if this list of its formulas names a cell that has none. It makes a missing one anew.
+    let (folder, file) = package.workbook_part().rsplit_once('/').unwrap_or(("", package.workbook_part()));
+    let relations = format!("{folder}/_rels/{file}.rels");
+    if let Some(chain) = package.related_part("calcChain") {
+        parts.push((chain, String::new()));
+        for part in [&relations, "[Content_Types].xml"].into_iter().filter(|part| package.has(part)) {
+            parts.push((part, without_chain(part, &package.text(part)?)?));
+        }
+    }
+    package.archive.with_parts(&parts)
+}
+
+fn without_chain(part: &str, text: &str) -> Result<String, String> {
+    let (mut xml, root) = Xml::open(part, text)?;
+    let mut edits = Vec::new();
+    while let Some(tag) = xml.child(&root)? {
+        if tag.get("Type").or_else(|| tag.get("ContentType")).is_some_and(|kind| kind.contains("calcChain")) {
+            edits.push((xml.finish(&tag)?, String::new()));
+        }
+    }
+    Ok(edited(text, edits))
 }
 
 /// Like [`patch`], and also asks the spreadsheet to work out every formula again when it opens the file.
@@ -46,13 +73,17 @@ pub fn patch_for_recalculation(workbook: &[u8], changes: &[Change]) -> Result<Ve
 }
 
 pub(crate) fn recalculated(package: &Package<'_>, changes: &[Change]) -> Result<Vec<u8>, String> {
-    let mut parts = changed_sheets(package, changes)?;
+    let mut parts = changed_sheets(package, changes, true)?;
     let part = package.workbook_part();
     parts.push((part, recalculating(part, &package.text(part)?)?));
     package.archive.with_parts(&parts)
 }
 
-fn changed_sheets<'p>(package: &'p Package<'_>, changes: &[Change]) -> Result<Vec<(&'p str, String)>, String> {
+fn changed_sheets<'p>(
+    package: &'p Package<'_>,
+    changes: &[Change],
+    keeps_formulas: bool,
+) -> Result<Vec<(&'p str, String)>, String> {
     let mut sheets: BTreeMap<&str, BTreeMap<Place, &NewValue>> = BTreeMap::new();
     for Change { sheet: name, place, value } in changes {
         let sheet = package.sheet(name).filter(|sheet| sheet.has_cells);
@@ -70,7 +101,10 @@ fn changed_sheets<'p>(package: &'p Package<'_>, changes: &[Change]) -> Result<Ve
             _ => sheets.entry(&sheet.part).or_default().insert(*place, value),
         };
     }
-    sheets.into_iter().map(|(part, cells)| Ok((part, sheet::changed(part, &package.text(part)?, cells)?))).collect()
+    sheets
+        .into_iter()
+        .map(|(part, cells)| Ok((part, sheet::changed(part, &package.text(part)?, cells, keeps_formulas)?)))
+        .collect()
 }
 
 /// The workbook's own part, with `fullCalcOnLoad` set.

@@ -10,10 +10,16 @@ use crate::xlsx::{cell_place, row_number};
 use crate::xml::{Tag, Xml, edited};
 use crate::{Area, Place};
 
-pub(super) fn changed(part: &str, text: &str, cells: BTreeMap<Place, &NewValue>) -> Result<String, String> {
+pub(super) fn changed(
+    part: &str,
+    text: &str,
+    cells: BTreeMap<Place, &NewValue>,
+    keeps_formulas: bool,
+) -> Result<String, String> {
     let (xml, root) = Xml::open(part, text)?;
     let prefix = root.prefix().to_string();
-    let mut editor = Editor { xml, text, prefix, cells, edits: Vec::new(), styles: Vec::new(), arrays: Vec::new() };
+    let mut editor =
+        Editor { xml, text, prefix, cells, keeps_formulas, edits: Vec::new(), styles: Vec::new(), arrays: Vec::new() };
     while let Some(tag) = editor.xml.child(&root)? {
         match tag.name() {
             "dimension" => editor.dimension(&tag)?,
@@ -34,6 +40,7 @@ struct Editor<'a> {
     prefix: String,
     /// Those still to be written.
     cells: BTreeMap<Place, &'a NewValue>,
+    keeps_formulas: bool,
     edits: Vec<(Range<usize>, String)>,
     /// The styles of whole columns, which their new cells take.
     styles: Vec<(RangeInclusive<u32>, u32)>,
@@ -116,9 +123,10 @@ impl<'a> Editor<'a> {
             }
         }
         if let Some(value) = self.cells.remove(&place) {
+            let formula = if self.keeps_formulas { formula } else { "" };
             let (kind, value) = self.written(value, place, !formula.is_empty());
-            // `vm` points to more about the old value.
-            let start = cell.rewritten(&["t", "vm"], &[]);
+            // `vm` points to more about the old value, and `cm` to more about the formula.
+            let start = cell.rewritten(if self.keeps_formulas { &["t", "vm"] } else { &["t", "vm", "cm"] }, &[]);
             let new = format!("{start}{kind}>{formula}{value}{extensions}</{}c>", cell.prefix());
             self.edits.push((cell.place.start..self.xml.last.end, new));
         }

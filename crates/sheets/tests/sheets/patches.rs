@@ -2,7 +2,7 @@
 
 use minmaxer_sheets::Place;
 use minmaxer_sheets::package::Package;
-use minmaxer_sheets::patch::{Change, NewValue, patch, patch_for_recalculation};
+use minmaxer_sheets::patch::{Change, NewValue, patch, patch_for_recalculation, patch_over_formulas};
 
 use crate::books::xlsx;
 
@@ -38,6 +38,16 @@ fn cells_keep_their_styles_and_formulas() {
         r#"<c r="D1" t="str"><f>A1&amp;"x"</f><v xml:space="preserve">x</v></c><c r="E1"><v>9</v></c></row></sheetData>"#
     );
     assert_eq!(patched(sheet, &changes), expected);
+}
+
+#[test]
+fn a_replaced_formula_leaves_no_trace() {
+    let row = |first: &str| format!(r#"<sheetData><row r="1">{first}<c r="B1"><f>A1</f></c></row></sheetData>"#);
+    let book = xlsx(&[("S", &row(r#"<c r="A1" s="2" cm="1"><f>1+1</f><v>2</v></c>"#))], "", &[("calcChain", "<c/>")]);
+    let copy = patch_over_formulas(&book, &[change("A1", NewValue::Number(7.0))]).unwrap();
+    let copy = Package::open(&copy).unwrap();
+    assert!(copy.text("xl/worksheets/sheet1.xml").unwrap().contains(&row(r#"<c r="A1" s="2"><v>7</v></c>"#)));
+    assert!(!copy.has("xl/calcChain.xml") && !copy.text("xl/_rels/workbook.xml.rels").unwrap().contains("calcChain"));
 }
 
 #[test]

@@ -116,7 +116,16 @@ fn rows_of_totals_never_count() {
 }
 
 #[test]
-fn with_no_name_the_first_sheet_with_rows_is_read() {
+fn with_no_name_sheets_of_notes_are_passed_over() {
+    let (prose, key) = (sheet("A1=Read A2=this A3=first"), sheet("A1=hp B1=health A2=by B2=Ann A3=version B3=3"));
+    let (units, words) = (sheet("A1=name B1=hp A2=Elf B2=3"), sheet("A1=name B1=kind A2=Elf B2=wood"));
+    for (sheets, read) in [
+        ([&prose, &key, &units], "name|hp / Elf|3"),
+        ([&prose, &words, &prose], "name|kind / Elf|wood"),
+        ([&units, &words, &units.replace("hp", "mp")], "name|hp / Elf|3"),
+    ] {
+        assert_eq!(shape(&xlsx(&[("A", sheets[0]), ("B", sheets[1]), ("C", sheets[2])], "", &[]), None), read);
+    }
     let book = xlsx(&[("Notes", &sheet("A1=hello")), ("Units ", &sheet("A1=hp A2=3"))], "", &[]);
     assert_eq!(shape(&book, None), "hp / 3");
     let book = Workbook::open(&book).unwrap();
