@@ -42,7 +42,10 @@ pub fn solve(arguments: &Solve, started: Instant) -> Result<Exit, Failure> {
     let sheet = answer.sheet.as_ref();
     let json = || sheet.map_or_else(|| report::solution_json(&answer), |sheet| report::sheet_json(&answer, sheet));
     let text = || sheet.map_or_else(|| report::solution_text(&answer), |sheet| report::sheet_text(&answer, sheet));
-    let book = || report::solution_book(&answer).with_parameters(&answer.parameters);
+    let book = || match sheet {
+        Some(sheet) => report::sheet_book(&answer, sheet),
+        None => report::solution_book(&answer).with_parameters(&answer.parameters),
+    };
     let page = || {
         recorded(
             sheet.map_or_else(|| report::solution_page(&answer), |sheet| report::sheet_page(&answer, sheet)),

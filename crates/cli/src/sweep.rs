@@ -41,6 +41,8 @@ pub struct Sweep {
     limits: Limits,
     #[command(flatten)]
     resume: Resume,
+    #[command(flatten)]
+    cells: crate::workbook::Cells,
 }
 
 fn path_and_values(text: &str) -> Result<(String, String), String> {
@@ -52,7 +54,7 @@ pub fn sweep(arguments: &Sweep, started: Instant) -> Result<Exit, Failure> {
     let model = Model::load(&question.file)?;
     let over = arguments.paths.iter().fold(Over::new(), |over, (path, values)| over.path(path, values));
     let over = arguments.watch.iter().fold(over, Over::watch);
-    let options = question.options().bots(&arguments.bots);
+    let options = arguments.cells.add_to(question.options().bots(&arguments.bots), &model)?;
     let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
     let (options, limits) = limits.applied(arguments.resume.options(options, &question.file), started);
     let options = arguments.games.into_iter().fold(options, Options::games);

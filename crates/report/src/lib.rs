@@ -21,6 +21,7 @@ mod tiles;
 
 pub use crate::csv::{play_csv, policy_csv};
 pub use book::playtest_book;
+pub use book::sheet_book;
 pub use book::{Book, odds_book, play_book, solution_book};
 pub use check::{checks_csv, checks_json, checks_junit};
 pub use diagnostics::{dead_end, diagnostics, failure};

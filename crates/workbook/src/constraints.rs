@@ -121,7 +121,7 @@ fn row(calculation: &mut Calculation<'_>, settings: &Settings, left: &Term, rela
     }
 }
 
-fn terms(calculation: &mut Calculation<'_>, sheet: u32, side: &Side) -> Result<Vec<Term>, Diagnostic> {
+pub(crate) fn terms(calculation: &mut Calculation<'_>, sheet: u32, side: &Side) -> Result<Vec<Term>, Diagnostic> {
     let book = calculation.book;
     let explain = |trouble: std::rc::Rc<crate::calculation::Trouble>| {
         trouble.diagnostic(book, sheet, &format!("`{}`", side.text))

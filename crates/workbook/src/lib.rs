@@ -20,6 +20,7 @@ mod request;
 mod saved;
 mod settings;
 mod solved;
+mod sweeping;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -28,4 +29,4 @@ mod writing;
 pub use book::Book;
 pub use problem::{Compiled, Problem, Search};
 pub use request::{Change, Request};
-pub use writing::recalculated;
+pub use writing::{recalculated, updated};

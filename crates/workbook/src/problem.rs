@@ -26,6 +26,8 @@ pub struct Problem<'b> {
     /// The cells that were set.
     pub(crate) inputs: Vec<(Cell, Plain)>,
     pub(crate) reached: BTreeSet<Cell>,
+    /// A point to improve on, beside the saved one.
+    pub(crate) other_start: Option<Vec<f64>>,
 }
 
 pub struct Compiled {
@@ -40,11 +42,11 @@ pub struct Compiled {
 #[derive(Clone)]
 pub struct Search {
     pub hints: Hints,
-    /// The saved point, moved into the range of each decision.
-    pub start: Vec<Branch>,
-    /// Whether the search through positions suits it: it is not linear, each decision has few options, and few values
-    /// are carried from one to the next.
-    pub is_in_turns: bool,
+    /// The saved point and any other start, moved into the range of each decision. The best is last.
+    pub starts: Vec<Vec<Branch>>,
+    /// The program for the search through positions, which needs no hints. It is there if that suits the model: it is
+    /// not linear, each decision has few options, and few values are carried from one to the next.
+    pub in_turns: Option<Program>,
 }
 
 impl<'b> Problem<'b> {
@@ -64,9 +66,16 @@ impl<'b> Problem<'b> {
             )));
         }
         let reached = reach::reached(book, changed());
-        let mut problem = Problem { warnings, book, settings, decisions, all_different, inputs, reached };
+        let mut problem =
+            Problem { warnings, book, settings, decisions, all_different, inputs, reached, other_start: None };
         problem.narrow()?;
         Ok(problem)
+    }
+
+    /// With a value for each decision cell, which the search starts from as well as the saved ones.
+    #[must_use]
+    pub fn starting_at(self, point: Option<&[f64]>) -> Self {
+        Problem { other_start: point.map(<[f64]>::to_vec), ..self }
     }
 
     /// `name` is what the file is called.
@@ -99,7 +108,11 @@ impl<'b> Problem<'b> {
 
     /// With the decisions open. They are the first nodes of the graph.
     pub(crate) fn opened(&self) -> Calculation<'_> {
-        let mut calculation = self.at(&[]);
+        self.opened_in(Calculation::new(self.book, &self.reached))
+    }
+
+    pub(crate) fn opened_in<'c>(&self, mut calculation: Calculation<'c>) -> Calculation<'c> {
+        self.inputs.iter().for_each(|(cell, value)| calculation.input(*cell, value.clone().into()));
         for (index, decision) in self.decisions.iter().enumerate() {
             let number = calculation.graph.decision(index, decision.bounds);
             calculation.input(decision.cell, number.into());

@@ -103,14 +103,7 @@ impl Request {
     /// The cells that `set` changes, each with its new value.
     pub(crate) fn inputs(&self, book: &Book, sheet: u32) -> Result<Vec<(Cell, Plain)>, Diagnostic> {
         let input = |(path, text): &(String, String)| {
-            let cell = match Side::written(book, sheet, path)?.areas(book, sheet)?[..] {
-                [Area { first, rows: 1, columns: 1 }] => first,
-                _ => {
-                    return Err(
-                        Diagnostic::unplaced(format!("`{path}` is more than one cell")).hint("set each cell by itself")
-                    );
-                }
-            };
+            let cell = one_cell(book, sheet, path)?;
             let wants_number = !matches!(book.saved(cell), Some(Plain::Text(_)));
             let value = match minmaxer_sheets::read_cell(text) {
                 Content::Empty => Plain::Blank,
@@ -128,6 +121,13 @@ impl Request {
             Ok((cell, value))
         };
         self.set.iter().map(input).collect()
+    }
+}
+
+pub(crate) fn one_cell(book: &Book, sheet: u32, path: &str) -> Result<Cell, Diagnostic> {
+    match Side::written(book, sheet, path)?.areas(book, sheet)?[..] {
+        [Area { first, rows: 1, columns: 1 }] => Ok(first),
+        _ => Err(Diagnostic::unplaced(format!("`{path}` is more than one cell")).hint("set each cell by itself")),
     }
 }
 

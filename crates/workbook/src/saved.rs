@@ -19,13 +19,17 @@ impl Problem<'_> {
         self.decisions.iter().map(saved).collect()
     }
 
-    /// The nearest point in the range of each decision. Solver leaves integers a little off.
     pub(crate) fn start(&self) -> Vec<f64> {
+        self.nearest(self.saved_point())
+    }
+
+    /// The nearest point in the range of each decision. Solver leaves integers a little off.
+    pub(crate) fn nearest(&self, point: Vec<f64>) -> Vec<f64> {
         let held = |(Decision { bounds, .. }, saved): (&Decision, f64)| {
             let saved = if bounds.is_whole { saved.round().clamp(-9e15, 9e15) } else { saved };
             saved.clamp(bounds.low, bounds.high) + 0.0
         };
-        self.decisions.iter().zip(self.saved_point()).map(held).collect()
+        self.decisions.iter().zip(point).map(held).collect()
     }
 
     /// As saved, and with nothing set.

@@ -14,9 +14,11 @@ use crate::problem::Problem;
 use crate::value::Plain;
 
 /// The decimals that an answer is tried with, fewest first, to rid it of what rounding left.
-const TIDY_DECIMALS: [usize; 2] = [6, 9];
+const TIDY_DECIMALS: [usize; 3] = [3, 6, 9];
 /// A tidier point may score worse by this share, and miss a constraint by this share.
 const TIDY_LOSS: f64 = 1e-11;
+/// By this share, if the search has gained by missing a constraint within its precision, and the tidier point does not.
+const HONEST_LOSS: f64 = 1e-7;
 
 impl Problem<'_> {
     /// With no answer.
@@ -42,8 +44,10 @@ impl Problem<'_> {
                 if is_near { rounded.clamp(decision.bounds.low, decision.bounds.high) + 0.0 } else { value }
             };
             let tidy: Vec<f64> = point.iter().zip(&self.decisions).map(tidy).collect();
-            let is_as_good =
-                |(own, own_miss): (f64, f64)| own >= score - TIDY_LOSS * score.abs() && own_miss <= miss.max(TIDY_LOSS);
+            let is_as_good = |(own, own_miss): (f64, f64)| {
+                let loss = if miss > TIDY_LOSS && own_miss <= TIDY_LOSS { HONEST_LOSS } else { TIDY_LOSS };
+                own >= score - loss * score.abs() && own_miss <= miss.max(TIDY_LOSS)
+            };
             if tidy != point && self.judged(&tidy).is_some_and(is_as_good) {
                 return tidy;
             }
@@ -52,7 +56,7 @@ impl Problem<'_> {
     }
 
     /// For an allowed point: its score, of which more is better, and the largest share by which it misses a constraint.
-    fn judged(&self, point: &[f64]) -> Option<(f64, f64)> {
+    pub(crate) fn judged(&self, point: &[f64]) -> Option<(f64, f64)> {
         let (objective, rows) = constraints::all(&mut self.at(point), &self.settings).ok()?;
         let score = objective.as_ref().map_or(0.0, |term| known(term.number));
         let score = match self.settings.aim {
@@ -66,9 +70,9 @@ impl Problem<'_> {
 
     /// Also puts `best`, whose point this is, into the workbook's terms and order. The error says what is wrong with it.
     pub fn solved(&self, point: Vec<f64>, best: &mut BestPlay, margins: &[Margin]) -> Result<SolvedSheet, String> {
+        let own = self.judged(&point).map(|(score, _)| if self.minimizes() { -score } else { score });
         let (sheet, measures) = self.worked_out(&self.tidied(point), margins)?;
-        let (found, own) =
-            (best.terms.first().and_then(Value::number), sheet.objective.as_ref().map(|cell| cell.value));
+        let found = best.terms.first().and_then(Value::number);
         if let Some((found, own)) =
             found.zip(own).filter(|(found, own)| (found - own).abs() > 1e-9 * own.abs().max(1.0))
         {
@@ -81,12 +85,12 @@ impl Problem<'_> {
             unit: None,
         };
         (best.play.events, best.play.measures) = (sheet.decisions.iter().map(choice).collect(), measures);
-        (best.terms, best.untaken) = (own.into_iter().map(number).collect(), Vec::new());
+        (best.terms, best.untaken) = (sheet.objective.iter().map(|own| number(own.value)).collect(), Vec::new());
         Ok(sheet)
     }
 
     /// The measures are each decision cell, each named cell that follows from them, and the score.
-    fn worked_out(&self, point: &[f64], margins: &[Margin]) -> Result<(SolvedSheet, Vec<Named>), String> {
+    pub(crate) fn worked_out(&self, point: &[f64], margins: &[Margin]) -> Result<(SolvedSheet, Vec<Named>), String> {
         let (mut calculation, home) = (self.at(point), self.settings.sheet);
         let (objective, rows) = constraints::all(&mut calculation, &self.settings).map_err(|why| why.message)?;
         let repeats = |group: &Vec<usize>| {
@@ -149,7 +153,7 @@ impl Problem<'_> {
 }
 
 /// A cell's number as an answer has it.
-fn number(value: f64) -> Value {
+pub(crate) fn number(value: f64) -> Value {
     if crate::graph::Bounds::of(value).fits_whole() { Value::Whole(value as i64) } else { Value::Real(value) }
 }
 

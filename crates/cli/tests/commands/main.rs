@@ -8,6 +8,7 @@ mod options;
 mod playtest;
 #[cfg(target_os = "linux")]
 mod signals;
+mod solver;
 mod spreadsheets;
 mod tiles;
 

@@ -81,6 +81,9 @@ fn libreoffice_finds_our_values_in_new_and_changed_workbooks() {
         assert_eq!(desk.exits(0, &format!("run {model} --json")).json()["measures"]["hp"], 42);
     }
 
+    desk.write("worth.game", UNITS.replace("Unit.hp", "Unit.worth"));
+    assert_eq!(desk.exits(0, "run worth.game --json").json()["measures"]["hp"], 60);
+
     office
         .recalculate(&["plan.xlsx", "odds.xlsx", "policy.xlsx", "units.xlsx", "open.ods"].map(|name| desk.path(name)));
     let answer = office.rows("plan", "Answer");

@@ -31,15 +31,14 @@ pub(super) struct Turn {
 }
 
 /// For a program that was not written in the language, and comes with hints. The answer is no worse than any start.
-#[allow(dead_code, reason = "workbooks enter here")]
-pub(crate) fn solve_allocation(
+pub(crate) fn by_allocation(
     rules: &Rules,
     options: &Options,
     hints: &Hints,
     starts: Vec<Vec<Branch>>,
     alarm: &Alarm,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<Solution, Failure> {
+) -> Result<Planned, Failure> {
     let too_large = || rules.failure(Diagnostic::unplaced("this model is too large to solve")).into_refusal();
     let formula = Formula::of(&rules.program, hints).ok_or_else(too_large)?;
     let settings = Settings { starts, ..settings(rules, options) };
@@ -50,14 +49,13 @@ pub(crate) fn solve_allocation(
         Err(Setback::Outgrown(_)) => return Err(rules.failure(own_fault("a value fits no position"))),
     };
     planned.allocation = Some(Allocation { formula, method: Some(method), bound });
+    Ok(planned)
+}
+
+/// With the limits that bind, or those that conflict.
+pub(crate) fn explained(rules: &Rules, options: &Options, planned: Planned, alarm: &Alarm) -> Solution {
     let reasons = explaining::reasons(rules, options, &planned, alarm);
-    Ok(Solution {
-        setup: rules.setup.clone(),
-        verdict: planned.verdict,
-        effort: planned.effort,
-        shortfall: None,
-        reasons,
-    })
+    Solution { setup: rules.setup.clone(), verdict: planned.verdict, effort: planned.effort, shortfall: None, reasons }
 }
 
 pub(super) fn settings(rules: &Rules, options: &Options) -> Settings {

@@ -1,5 +1,6 @@
 //! Sweeps. Each point is the model compiled with its own settings, and asked the ordinary question.
 
+mod cells;
 mod keeping;
 mod measuring;
 mod playing;
@@ -22,6 +23,9 @@ use crate::rules::{RANDOM_BOT, Rules};
 use crate::{Answer, Options, policy};
 
 pub(crate) fn sweep(files: &Files, over: &Over, options: &Options) -> Result<Answer<Sweep>, Failure> {
+    if files.is_workbook() {
+        return cells::sweep(files, over, options);
+    }
     let started = std::time::Instant::now();
     let rules = Rules::for_study(files, options)?;
     let (mut has_choices, mut why_played) = (has_choices(&rules.program), None);

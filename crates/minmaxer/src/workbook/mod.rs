@@ -9,6 +9,8 @@ use minmaxer_workbook::{Problem, Request};
 
 use crate::files::{Files, Workbook};
 use crate::rules::{Rules, own_fault};
+use crate::solve::Planned;
+use crate::solve::allocating::explained;
 use crate::{Answer, Options, limits};
 
 pub(crate) fn validate(files: &Files, options: &Options) -> Result<Answer<()>, Failure> {
@@ -18,13 +20,29 @@ pub(crate) fn validate(files: &Files, options: &Options) -> Result<Answer<()>, F
 }
 
 pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>, Failure> {
+    solved(files, options, None, true)
+}
+
+/// `start` is a point to improve on, beside the saved one. Unless it `explains`, no limit's worth is looked for.
+pub(crate) fn solved(
+    files: &Files,
+    options: &Options,
+    start: Option<&[f64]>,
+    explains: bool,
+) -> Result<Answer<Solution>, Failure> {
     limits::with_alarm(options, |alarm| {
         let workbook = files.workbook()?;
-        let problem = problem(&workbook, options)?;
+        let problem = problem(&workbook, options)?.starting_at(start);
         let compiled = problem.compile(&workbook.name)?;
-        let shape = compiled.search.clone();
-        let (rules, mut warnings) = (rules(&workbook, options, compiled), Vec::new());
-        let mut solution = searching::search(&rules, shape, options, alarm, &mut warnings)?;
+        let search = compiled.search.clone();
+        let (mut rules, mut warnings) = (rules(&workbook, options, compiled), Vec::new());
+        let planned = searching::search(&mut rules, search, options, alarm, &mut warnings)?;
+        let mut solution = if explains {
+            explained(&rules, options, planned, alarm)
+        } else {
+            let (setup, Planned { verdict, effort, .. }) = (rules.setup.clone(), planned);
+            Solution { setup, verdict, effort, shortfall: None, reasons: Default::default() }
+        };
         let mut sheet = problem.unsolved();
         if let Verdict::Proven(best) | Verdict::BestFound { best, .. } = &mut solution.verdict {
             let point =
@@ -53,7 +71,7 @@ pub(crate) fn refusal() -> Failure {
     Failure::from(Diagnostic::unplaced("a workbook has no plays or luck to look at").hint(hint)).into_refusal()
 }
 
-fn problem<'f>(workbook: &Workbook<'f>, options: &Options) -> Result<Problem<'f>, Failure> {
+pub(crate) fn problem<'f>(workbook: &Workbook<'f>, options: &Options) -> Result<Problem<'f>, Failure> {
     if !options.bots.is_empty() {
         return Err(
             Failure::from(Diagnostic::unplaced("a workbook has no bots").hint("leave out `--bots`")).into_refusal()

@@ -17,6 +17,8 @@ use crate::files::{Files, Reader};
 use crate::rules::warning;
 pub use replace::replace_file;
 
+const BY_HAND: &str = "no file was changed; make this change by hand";
+
 /// The new content of one file. Nothing is on disk until it is saved.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -64,20 +66,37 @@ pub(crate) fn changes(files: &Files, values: &[(String, String)]) -> Result<Answ
         own.retain(|(_, earlier)| earlier.home != given.home);
         own.push((path, given));
     }
-    let (mut changed, mut warnings, mut after) = (Vec::new(), Vec::new(), files.clone());
+    let (mut changed, mut warnings) = (Vec::new(), Vec::new());
+    // The files with only the new values in them, and with their formulas worked out too.
+    let (mut after, mut recalculated, mut has_recalculated) = (files.clone(), files.clone(), false);
     for (name, givens) in by_file {
         let (path, original) = reader.bytes_of(name)?;
         let refusal = |why: String| Diagnostic::unplaced(format!("cannot change `{name}`: {why}"));
-        let (bytes, differences) = match givens[0].1.home {
-            Home::Text(_) => in_text(&original, &givens).map_err(refusal)?,
-            Home::Sheet { .. } => in_workbook(&original, &givens, name, &mut warnings)?,
+        let ((bytes, differences), updated) = match givens[0].1.home {
+            Home::Text(_) => (in_text(&original, &givens).map_err(refusal)?, None),
+            Home::Sheet { .. } => {
+                let (changes, differences) = cell_changes(&givens, name)?;
+                let (bytes, updated) = in_workbook(&original, &changes, name, &mut warnings).map_err(refusal)?;
+                ((bytes, differences), updated)
+            }
         };
         if !differences.is_empty() {
             reader.aliases(&path).for_each(|alias| after.replace(alias, &bytes));
+            has_recalculated |= updated.is_some();
+            let bytes = updated.unwrap_or(bytes);
+            reader.aliases(&path).for_each(|alias| recalculated.replace(alias, &bytes));
             changed.push(FileChange { path, bytes, differences, original });
         }
     }
-    confirm(&after, &wanted).map_err(Failure::into_refusal)?;
+    if let Some(name) = differing_column(&after, &wanted).map_err(Failure::into_refusal)? {
+        let refusal = format!("writing the new values in would change more of `{name}` than was asked");
+        return Err(Failure::from(Diagnostic::unplaced(refusal).hint(BY_HAND)).into_refusal());
+    }
+    if has_recalculated && let Some(name) = differing_column(&recalculated, &wanted).map_err(Failure::into_refusal)? {
+        let hint = "`--set` leaves formulas as they were saved, so if the model reads that column, ask it again";
+        warnings
+            .push(warning(format!("the formulas in `{name}` follow from the new values, and change too")).hint(hint));
+    }
     Ok(Answer { result: changed, warnings, sources, paths: reader.paths, parameters: Vec::new(), sheet: None })
 }
 
@@ -123,12 +142,7 @@ fn member_in_rules(given: &Given) -> String {
     }
 }
 
-fn in_workbook(
-    bytes: &[u8],
-    givens: &[(&str, &Given)],
-    name: &str,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(Vec<u8>, Vec<Difference>), Diagnostic> {
+fn cell_changes(givens: &[(&str, &Given)], name: &str) -> Result<(Vec<Change>, Vec<Difference>), Diagnostic> {
     let refusal = |why: String| Diagnostic::unplaced(format!("cannot change `{name}`: {why}"));
     let (mut changes, mut differences) = (Vec::new(), Vec::new());
     for (path, given) in givens {
@@ -150,19 +164,30 @@ fn in_workbook(
         differences.push(Difference { place: format!("{sheet}!{place}"), before: given.old.clone(), after });
         changes.push(Change { sheet: sheet.clone(), place: *place, value });
     }
-    let workbook = minmaxer_sheets::Workbook::open(bytes).map_err(refusal)?;
-    if !changes.is_empty() && workbook.has_formulas().map_err(refusal)? {
-        let hint = "open it in your spreadsheet, recalculate it, and save it";
-        warnings.push(warning(format!("the formulas in `{name}` keep their old values for now")).hint(hint));
+    Ok((changes, differences))
+}
+
+/// With the cells changed; and if there are formulas, also with those that follow from them worked out.
+fn in_workbook(
+    bytes: &[u8],
+    changes: &[Change],
+    name: &str,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(Vec<u8>, Option<Vec<u8>>), String> {
+    let workbook = minmaxer_sheets::Workbook::open(bytes)?;
+    let changed = workbook.changed(changes)?;
+    if changes.is_empty() || !workbook.has_formulas()? {
+        return Ok((changed, None));
     }
-    Ok((workbook.changed(&changes).map_err(refusal)?, differences))
+    let (updated, doubt) = minmaxer_workbook::updated(bytes, changes)?;
+    warnings.extend(doubt.map(|doubt| Diagnostic { message: format!("in `{name}`, {}", doubt.message), ..doubt }));
+    Ok((changed, Some(updated)))
 }
 
 /// A new value can change how others are read: it may be the last to show what a comma means, or fill a merged cell.
-fn confirm(files: &Files, wanted: &Givens) -> Result<(), Failure> {
-    let hint = "no file was changed; make this change by hand";
+fn differing_column<'w>(files: &Files, wanted: &'w Givens) -> Result<Option<&'w str>, Failure> {
     let (found, _) = givens(&mut Reader::new(files), &[]).map_err(|mut failure| {
-        let lead = Diagnostic::unplaced("with the new values written in, the model would have a mistake").hint(hint);
+        let lead = Diagnostic::unplaced("with the new values written in, the model would have a mistake").hint(BY_HAND);
         failure.diagnostics.insert(0, lead);
         failure
     })?;
@@ -180,12 +205,5 @@ fn confirm(files: &Files, wanted: &Givens) -> Result<(), Failure> {
                 || !own.iter().zip(values).all(|(one, other)| is_same(one, other))
         })
     };
-    match wanted.columns.iter().enumerate().find(differs) {
-        Some((_, (name, _))) => {
-            Err(Diagnostic::unplaced(format!("writing the new values in would change more of `{name}` than was asked"))
-                .hint(hint)
-                .into())
-        }
-        None => Ok(()),
-    }
+    Ok(wanted.columns.iter().enumerate().find(differs).map(|(_, (name, _))| name.as_str()))
 }

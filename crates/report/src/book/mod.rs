@@ -3,6 +3,7 @@
 mod odds;
 mod play;
 mod playtest;
+mod sheet;
 mod solution;
 mod xlsx;
 
@@ -15,6 +16,7 @@ pub use odds::odds_book;
 pub(crate) use play::main_table;
 pub use play::play_book;
 pub use playtest::playtest_book;
+pub use sheet::sheet_book;
 pub(crate) use solution::policy_table;
 pub use solution::solution_book;
 

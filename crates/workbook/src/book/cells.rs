@@ -28,7 +28,9 @@ pub(super) fn read(book: &mut Book, sheet: u32, strings: &[Arc<str>], (part, xml
             Tag::Open("row", row) => {
                 cell.row = row.number("r").map_or(next_row, |number| number.saturating_sub(1)).min(ROWS - 1);
                 (next_row, next_column) = (cell.row + 1, 0);
+                book.hidden_rows.extend(row.is_set("hidden").then_some((sheet, cell.row)));
             }
+            Tag::Open("filters" | "customFilters" | "top10", _) => _ = book.filtered_sheets.insert(sheet),
             Tag::Open("c", written) => {
                 let next = Some(Cell { column: next_column, ..cell }).filter(|next| next.column < COLUMNS);
                 let at = written.get("r").map_or(next, |address| Cell::parse(sheet, &address));

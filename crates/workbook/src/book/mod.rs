@@ -4,7 +4,7 @@ mod cells;
 mod reading;
 mod tags;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::address::{Area, Cell};
@@ -24,6 +24,9 @@ pub struct Book {
     pub(crate) names: BTreeMap<String, BTreeMap<Option<u32>, Name>>,
     /// Whether it asks to be worked out on opening, as one does that a script wrote. Its saved results mean little.
     pub(crate) is_stale: bool,
+    /// By sheet and row. Where a sheet has a filter, Excel takes all its hidden rows to be filtered out.
+    pub(crate) hidden_rows: HashSet<(u32, u32)>,
+    pub(crate) filtered_sheets: HashSet<u32>,
     sheet_numbers: HashMap<String, u32>,
     tables: HashMap<String, Table>,
 }

@@ -81,6 +81,7 @@ impl Book {
                     name = table.text("displayName").to_lowercase();
                     self.tables.insert(name.clone(), Table { area, headers, totals, columns: Vec::new() });
                 }
+                Tag::Open("filters" | "customFilters" | "top10", _) => _ = self.filtered_sheets.insert(sheet),
                 Tag::Open("tableColumn", column) => {
                     let table = self.tables.get_mut(&name);
                     let table = table.filter(|table| table.columns.len() < table.area.columns as usize);

@@ -35,6 +35,8 @@ pub(crate) struct Calculation<'b> {
     pub changed: Vec<(Cell, Value)>,
     /// Those that could not be worked out, and whose saved value was used although the book is stale.
     pub doubted: Vec<Rc<Trouble>>,
+    /// If it is there, it gathers the cells without a formula that are read.
+    pub constants: Option<BTreeSet<Cell>>,
     /// Holds every cell that an input may reach.
     reached: &'b BTreeSet<Cell>,
     states: HashMap<Cell, State>,
@@ -81,7 +83,19 @@ impl<'b> Calculation<'b> {
         }
         let (graph, states, frame) = Default::default();
         let (changed, doubted) = Default::default();
-        Calculation { book, graph, changed, doubted, reached, states, extents, frame, depth: 0, work: 0 }
+        Calculation {
+            book,
+            graph,
+            changed,
+            doubted,
+            constants: None,
+            reached,
+            states,
+            extents,
+            frame,
+            depth: 0,
+            work: 0,
+        }
     }
 
     /// Before anything is worked out.
@@ -134,6 +148,9 @@ impl<'b> Calculation<'b> {
             let is_settled =
                 |saved: &Option<Plain>| saved.is_some() && !self.book.is_stale && !self.reached.contains(&cell);
             if entry.is_none_or(|entry| entry.formula.is_none() || is_settled(&entry.saved)) {
+                if let Some(constants) = self.constants.as_mut().filter(|_| entry.is_some()) {
+                    constants.insert(cell);
+                }
                 return Ok(saved());
             } else if self.depth > DEEPEST {
                 return Err(Stop::Deep(cell));

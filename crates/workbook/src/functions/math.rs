@@ -1,7 +1,5 @@
 //! Functions of single numbers.
 
-use std::f64::consts::{FRAC_PI_2, PI};
-
 use super::{Arguments, Function, failed};
 use crate::calculation::{Calculation, Flow, Got};
 use crate::graph::{Graph, Number, ONE, Operation, ZERO};
@@ -20,7 +18,6 @@ pub(super) use numeric;
 
 pub(super) fn function(name: &str) -> Option<Function> {
     Some(match name {
-        "PI" => ("", |_, _| Ok(PI.into())),
         "ABS" => numeric!("v", |c, [x]| c.graph.unary(Operation::Abs, x)),
         "SIGN" => numeric!("v", |c, [x]| {
             let (is_above, is_below) = (c.graph.is_below(0.0, x), c.graph.is_below(x, 0.0));
@@ -36,20 +33,6 @@ pub(super) fn function(name: &str) -> Option<Function> {
                 [0, 1].map(|index| a.number_or(c, index, 10.0)).map(|each| c.logarithm(Operation::Log10, each));
             Ok(c.quotient(x, base).into())
         }),
-        "SIN" => numeric!("v", |c, [x]| c.graph.unary(Operation::Sin, x)),
-        "COS" => numeric!("v", |c, [x]| c.graph.unary(Operation::Cos, x)),
-        "TAN" => numeric!("v", |c, [x]| {
-            let [sine, cosine] = [Operation::Sin, Operation::Cos].map(|operation| c.graph.unary(operation, x));
-            c.graph.divide(sine, cosine)
-        }),
-        "ATAN" => numeric!("v", |c, [x]| arctangent(&mut c.graph, x)),
-        "ASIN" => numeric!("v", |c, [x]| arcsine(c, x)),
-        "ACOS" => numeric!("v", |c, [x]| {
-            let angle = arcsine(c, x);
-            c.graph.subtract(FRAC_PI_2, angle)
-        }),
-        "RADIANS" => numeric!("v", |c, [x]| c.graph.multiply(x, PI / 180.0)),
-        "DEGREES" => numeric!("v", |c, [x]| c.graph.multiply(x, 180.0 / PI)),
         "INT" => numeric!("v", |c, [x]| c.graph.floor(x)),
         "ROUND" => ("vw", |c, a| to_digits(c, a, Graph::round)),
         "ROUNDUP" => ("vw", |c, a| to_digits(c, a, Graph::round_away)),
@@ -72,6 +55,13 @@ pub(super) fn function(name: &str) -> Option<Function> {
         }
         "FLOOR.MATH" | "FLOOR.PRECISE" => ("v?vv", |c, a| to_any_multiple(c, a, Graph::floor, Graph::truncate)),
         "EVEN" => numeric!("v", |c, [x]| to_multiple(&mut c.graph, x, 2.0.into(), Graph::round_away)),
+        "ODD" => numeric!("v", |c, [x]| {
+            let (size, is_negative) = (c.graph.unary(Operation::Abs, x), c.graph.is_below(x, 0.0));
+            let raised = c.graph.add(size, 1.0);
+            let even = to_multiple(&mut c.graph, raised, 2.0.into(), Graph::ceil);
+            let (above, below) = (c.graph.subtract(even, 1.0), c.graph.subtract(1.0, even));
+            c.graph.select(is_negative, below, above)
+        }),
         "MOD" => numeric!("vv", |c, [x, divisor]| {
             let divisor = c.divisor(divisor);
             c.graph.modulo(x, divisor)
@@ -164,29 +154,4 @@ pub(super) fn ways(all: i64, taken: i64, in_any_order: bool) -> Flow<Got> {
     let step =
         |ways: f64, index: i64| ways * (all - index) as f64 / if in_any_order { index as f64 + 1.0 } else { 1.0 };
     Ok((0..taken).fold(1.0, step).round().into())
-}
-
-/// Halves the angle four times, after which eight terms of Gregory's series leave under 1e-17.
-fn arctangent(graph: &mut Graph, mut x: Number) -> Number {
-    x = graph.clamp(x, -1e150, 1e150);
-    for _ in 0..4 {
-        let square = graph.multiply(x, x);
-        let sum = graph.add(square, 1.0);
-        let root = graph.unary(Operation::Sqrt, sum);
-        let divisor = graph.add(root, 1.0);
-        x = graph.divide(x, divisor);
-    }
-    let square = graph.multiply(x, x);
-    let series = graph.polynomial(square, (0..8).rev().map(|n| f64::from(16 - 32 * (n % 2)) / f64::from(2 * n + 1)));
-    graph.multiply(x, series)
-}
-
-fn arcsine(c: &mut Calculation<'_>, x: Number) -> Number {
-    let (less, more) = (c.graph.subtract(1.0, x), c.graph.add(1.0, x));
-    let square = c.graph.multiply(less, more);
-    let cosine = c.root(square);
-    let divisor = c.graph.add(cosine, 1.0);
-    let tangent = c.graph.divide(x, divisor);
-    let half = arctangent(&mut c.graph, tangent);
-    c.graph.multiply(half, 2.0)
 }

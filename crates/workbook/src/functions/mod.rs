@@ -1,13 +1,17 @@
 //! Excel's functions. Each is written once, on the graph, and so serves for known values and open decisions alike.
 
+mod angles;
 mod arrays;
 mod conditions;
+mod distributions;
+mod formats;
 mod logic;
 mod lookups;
 mod math;
 mod money;
 mod places;
 mod statistics;
+mod subtotals;
 mod texts;
 mod totals;
 
@@ -60,6 +64,7 @@ impl Arguments<'_> {
 fn function(name: &str) -> Option<Function> {
     let families = [
         math::function,
+        angles::function,
         totals::function,
         logic::function,
         conditions::function,
@@ -67,6 +72,8 @@ fn function(name: &str) -> Option<Function> {
         places::function,
         arrays::function,
         statistics::function,
+        distributions::function,
+        subtotals::function,
         money::function,
         texts::function,
     ];

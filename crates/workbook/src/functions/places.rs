@@ -4,7 +4,7 @@ use super::{Arguments, Function, failed, misfit};
 use crate::address::{Area, COLUMNS, Cell, ROWS};
 use crate::calculation::{Calculation, Cause, Flow, Got};
 use crate::formula::Expression;
-use crate::value::Error;
+use crate::value::{Error, Value};
 
 pub(super) fn function(name: &str) -> Option<Function> {
     Some(match name {
@@ -27,6 +27,25 @@ pub(super) fn function(name: &str) -> Option<Function> {
                 }
                 _ => failed(Error::Reference),
             }
+        }),
+        "ADDRESS" => ("ww?wwk", |c, a| {
+            let [row, column, kind] = [0, 1, 2].map(|index| a.given(index).map_or(1, |_| a.whole_or(index, 1)));
+            if a.given(3).is_some() && a.whole_or(3, 1) == 0 {
+                return Err(Cause::Unsupported("`ADDRESS` in the R1C1 style".into()).into());
+            } else if [(row, ROWS), (column, COLUMNS), (kind, 4)]
+                .iter()
+                .any(|&(own, most)| own < 1 || own > most.into())
+            {
+                return failed(Error::Value);
+            }
+            let letters = Cell { column: column as u32 - 1, ..Cell::default() }.address().replace('1', "");
+            let [across, down] = [kind % 2 == 1, kind <= 2].map(|is_fixed| if is_fixed { "$" } else { "" });
+            let sheet = match a.given(4).map(|sheet| c.text(sheet)) {
+                Some(name) if name.chars().all(char::is_alphanumeric) => format!("{name}!"),
+                Some(name) => format!("'{}'!", name.replace('\'', "''")),
+                None => String::new(),
+            };
+            Ok(Value::text(format!("{sheet}{across}{letters}{down}{row}")).into())
         }),
         // How a file writes `@A1:A9` and `A1#`.
         "SINGLE" => ("r", |c, a| Ok(c.one(a.all[0].clone())?.into())),

@@ -1,8 +1,5 @@
-//! Spread, order, correlation and the common distributions.
+//! Spread, order and correlation.
 
-use std::f64::consts::TAU;
-
-use super::math::{numeric, ways};
 use super::totals::{Item, count, leaders, mean, of_items, total};
 use super::{Arguments, Function, failed};
 use crate::calculation::{Calculation, Cause, Flow, Got};
@@ -48,30 +45,34 @@ pub(super) fn function(name: &str) -> Option<Function> {
             })
         }),
         "SLOPE" => ("aa", |c, a| paired(c, a, slope)),
-        "INTERCEPT" => ("aa", |c, a| {
-            paired(c, a, |c, y, x| {
-                let (slope, y, x) = (slope(c, y, x), mean(c, y), mean(c, x));
-                let rise = c.graph.multiply(slope, x);
-                c.graph.subtract(y, rise)
-            })
-        }),
+        "INTERCEPT" => ("aa", |c, a| paired(c, a, intercept)),
         "SUMXMY2" => ("aa", |c, a| {
             paired(c, a, |c, x, y| {
                 let gaps = combined(&mut c.graph, x, y, Operation::Subtract);
                 total(&mut c.graph, &gaps, |graph, gap| graph.multiply(gap, gap))
             })
         }),
-        "NORMSDIST" => numeric!("v", |c, [z]| normal(&mut c.graph, z, ONE)),
-        "NORM.S.DIST" => numeric!("vv", |c, [z, is_cumulative]| normal(&mut c.graph, z, is_cumulative)),
-        "NORMDIST" | "NORM.DIST" => numeric!("vvvv", |c, [x, mean, deviation, is_cumulative]| {
-            let is_positive = c.graph.is_below(0.0, deviation);
-            c.fail_unless(is_positive, Error::Number);
-            let (gap, is_density) = (c.graph.subtract(x, mean), c.graph.is_zero(is_cumulative));
-            let (z, scale) = (c.quotient(gap, deviation), c.graph.select(is_density, deviation, ONE));
-            let standard = normal(&mut c.graph, z, is_cumulative);
-            c.quotient(standard, scale)
+        "SUMX2MY2" => ("aa", |c, a| paired(c, a, |c, x, y| of_squares(&mut c.graph, x, y, Operation::Subtract))),
+        "SUMX2PY2" => ("aa", |c, a| paired(c, a, |c, x, y| of_squares(&mut c.graph, x, y, Operation::Add))),
+        "FORECAST" | "FORECAST.LINEAR" => ("vaa", |c, a| {
+            let (at, lines) = (a.number_or(c, 0, 0.0), Arguments { all: &a.all[1..], ..*a });
+            let (slope, intercept) = (paired(c, &lines, slope)?, paired(c, &lines, intercept)?);
+            let (slope, intercept) = (c.number(slope.value()), c.number(intercept.value()));
+            let rise = c.graph.multiply(slope, at);
+            Ok(c.graph.add(intercept, rise).into())
         }),
-        "BINOMDIST" | "BINOM.DIST" => ("wwvw", binomial),
+        "HARMEAN" => of_items!(|c, items| {
+            let mut inverses = items.clone();
+            for item in &mut inverses {
+                let number = c.graph.select(item.is_there, item.number, ONE);
+                let is_positive = c.graph.is_below(0.0, number);
+                c.fail_unless(is_positive, Error::Number);
+                item.number = c.quotient(ONE, number);
+            }
+            let mean = mean(c, &inverses);
+            c.quotient(ONE, mean)
+        }),
+        "MODE" | "MODE.SNGL" => ("a*a", mode),
         _ => return None,
     })
 }
@@ -92,13 +93,13 @@ fn comoment(c: &mut Calculation<'_>, y: &[Item], x: &[Item]) -> Number {
 }
 
 /// `lost` is 1 for a sample, and 0 for a whole population.
-fn covariance(c: &mut Calculation<'_>, y: &[Item], x: &[Item], lost: f64) -> Number {
+pub(super) fn covariance(c: &mut Calculation<'_>, y: &[Item], x: &[Item], lost: f64) -> Number {
     let (comoment, count) = (comoment(c, y, x), count(&mut c.graph, y));
     let freedom = c.graph.subtract(count, lost);
     c.quotient(comoment, freedom)
 }
 
-fn deviation(c: &mut Calculation<'_>, items: &[Item], lost: f64) -> Number {
+pub(super) fn deviation(c: &mut Calculation<'_>, items: &[Item], lost: f64) -> Number {
     let variance = covariance(c, items, items, lost);
     c.root(variance)
 }
@@ -155,60 +156,29 @@ fn percentile(c: &mut Calculation<'_>, ranges: &[Got], share: Number) -> Flow<Go
     Ok(c.either(options))
 }
 
-/// The standard normal distribution. The cumulative one is Hart's rational function, good to about 1e-15 in size.
-fn normal(graph: &mut Graph, z: Number, is_cumulative: Number) -> Number {
-    const ABOVE: [f64; 7] = [
-        3.52624965998911e-2,
-        0.700383064443688,
-        6.37396220353165,
-        33.912866078383,
-        112.079291497871,
-        221.213596169931,
-        220.206867912376,
-    ];
-    const BELOW: [f64; 8] = [
-        8.83883476483184e-2,
-        1.75566716318264,
-        16.064177579207,
-        86.7807322029461,
-        296.564248779674,
-        637.333633378831,
-        793.826512519948,
-        440.413735824752,
-    ];
-    let size = graph.unary(Operation::Abs, z);
-    let size = graph.binary(Operation::Min, size, 40.0);
-    let square = graph.multiply(size, size);
-    let exponent = graph.multiply(square, -0.5);
-    let bell = graph.unary(Operation::Exp, exponent);
-    let (above, below) = (graph.polynomial(size, ABOVE), graph.polynomial(size, BELOW));
-    let ratio = graph.divide(above, below);
-    let tail = graph.multiply(bell, ratio);
-    let (rest, is_positive) = (graph.subtract(1.0, tail), graph.is_below(0.0, z));
-    let (cumulative, density) = (graph.select(is_positive, rest, tail), graph.divide(bell, TAU.sqrt()));
-    let is_density = graph.is_zero(is_cumulative);
-    graph.select(is_density, density, cumulative)
+fn intercept(c: &mut Calculation<'_>, y: &[Item], x: &[Item]) -> Number {
+    let (slope, y, x) = (slope(c, y, x), mean(c, y), mean(c, x));
+    let rise = c.graph.multiply(slope, x);
+    c.graph.subtract(y, rise)
 }
 
-fn binomial(c: &mut Calculation<'_>, a: &Arguments<'_>) -> Flow<Got> {
-    let (hits, tries, chance) = (a.whole_or(0, 0), a.whole_or(1, 0), a.number_or(c, 2, 0.0));
-    if hits < 0 || hits > tries {
-        return failed(Error::Number);
-    } else if tries > 1_000 {
-        return Err(Cause::Unsupported("`BINOM.DIST` with more than 1,000 trials".into()).into());
+fn of_squares(graph: &mut Graph, x: &[Item], y: &[Item], operation: Operation) -> Number {
+    let [x, y] = [x, y].map(|items| total(graph, items, |graph, own| graph.multiply(own, own)));
+    graph.binary(operation, x, y)
+}
+
+/// Of those that are most common, the first. It must be there twice.
+fn mode(c: &mut Calculation<'_>, a: &Arguments<'_>) -> Flow<Got> {
+    let (items, mut most, mut mode) = (c.items(a.all)?, ONE, ZERO);
+    c.spend_on_order(&items, items.len())?;
+    for item in &items {
+        c.spend(items.len() as u64)?;
+        let times = total(&mut c.graph, &items, |graph, x| graph.binary(Operation::Equal, x, item.number));
+        let is_more = c.graph.is_below(most, times);
+        let leads = c.graph.both(item.is_there, is_more);
+        (most, mode) = (c.graph.select(leads, times, most), c.graph.select(leads, item.number, mode));
     }
-    let held = c.graph.clamp(chance, 0.0, 1.0);
-    let is_chance = c.graph.binary(Operation::Equal, chance, held);
-    c.fail_unless(is_chance, Error::Number);
-    let (miss, mut sum) = (c.graph.subtract(1.0, held), ZERO);
-    for count in if a.whole_or(3, 0) == 0 { hits } else { 0 }..=hits {
-        c.spend(tries as u64)?;
-        let mut term = c.number(ways(tries, count.min(tries - count), true)?.value());
-        for (base, times) in [(held, count), (miss, tries - count)] {
-            let factor = c.graph.binary(Operation::Power, base, times as f64);
-            term = c.graph.multiply(term, factor);
-        }
-        sum = c.graph.add(sum, term);
-    }
-    Ok(sum.into())
+    let repeats = c.graph.is_below(1.0, most);
+    c.fail_unless(repeats, Error::Missing);
+    Ok(mode.into())
 }

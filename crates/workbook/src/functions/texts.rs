@@ -1,13 +1,34 @@
 //! Functions of texts. A text that depends on the decisions is one of a few, and each of those is tried.
 
 use super::{Arguments, Function, failed};
-use crate::calculation::{Calculation, Flow, Got};
+use crate::calculation::{Calculation, Cause, Flow, Got};
 use crate::value::{Error, Value};
 
 pub(super) fn function(name: &str) -> Option<Function> {
     Some(match name {
         "CONCATENATE" => ("v*v", joined),
         "CONCAT" => ("r*r", joined),
+        "TEXTJOIN" => ("kwa*a", with_separator),
+        "TEXT" => ("kk", super::formats::text),
+        "CHAR" => ("w", |_, a| match a.whole_or(0, 0) {
+            code @ (1..=127 | 160..=255) => Ok(Value::text(char::from(code as u8).to_string()).into()),
+            128..=159 => Err(Cause::Unsupported("`CHAR` with a code from 128 to 159".into()).into()),
+            _ => failed(Error::Value),
+        }),
+        "SUBSTITUTE" => ("kkk?w", |c, a| {
+            let [text, old, new] = [0, 1, 2].map(|index| c.text(&a.all[index]));
+            c.spend((text.len() * new.len().max(1)) as u64)?;
+            Ok(Value::text(match a.given(3).map(|_| a.whole_or(3, 1)) {
+                Some(..1) => return failed(Error::Value),
+                _ if old.is_empty() => text.to_string(),
+                None => text.replace(&*old, &new),
+                Some(which) => match text.match_indices(&*old).nth(which as usize - 1) {
+                    Some((at, _)) => [&text[..at], &new, &text[at + old.len()..]].concat(),
+                    None => text.to_string(),
+                },
+            })
+            .into())
+        }),
         "VALUE" => ("v", |c, a| Ok(a.number_or(c, 0, 0.0).into())),
         "LEN" => ("k", |c, a| Ok((c.text(&a.all[0]).chars().count() as f64).into())),
         "UPPER" => ("k", |c, a| Ok(Value::text(c.text(&a.all[0]).to_uppercase()).into())),
@@ -44,6 +65,24 @@ fn joined(c: &mut Calculation<'_>, a: &Arguments<'_>) -> Flow<Got> {
         text = c.concatenated(text.value(), value)?;
     }
     Ok(text)
+}
+
+fn with_separator(c: &mut Calculation<'_>, a: &Arguments<'_>) -> Flow<Got> {
+    let (separator, mut values) = (c.text(&a.all[0]), Vec::new());
+    for got in &a.all[2..] {
+        values.extend(c.grid(got)?.values.iter().cloned());
+    }
+    let mut texts = Vec::new();
+    for value in values {
+        let [(_, known)] = &c.possibilities(&value)?[..] else { return Err(Cause::Varied.into()) };
+        texts.extend(Some(c.text(known)).filter(|text| !text.is_empty() || a.whole_or(1, 0) == 0));
+    }
+    let length = texts.iter().map(|text| text.len() + separator.len()).sum::<usize>();
+    if length > 32_767 + separator.len() {
+        failed(Error::Value)
+    } else {
+        Ok(Value::text(texts.join(&separator)).into())
+    }
 }
 
 /// `start` counts from 1.

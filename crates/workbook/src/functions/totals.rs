@@ -1,5 +1,6 @@
 //! Sums, counts, means and extremes of any number of ranges.
 
+use super::statistics::{covariance, deviation};
 use super::{Arguments, Function, failed};
 use crate::calculation::{Calculation, Flow, Got};
 use crate::graph::{Comparison, Graph, Number, ONE, Operation, ZERO};
@@ -36,21 +37,13 @@ pub(super) fn function(name: &str) -> Option<Function> {
             let is_any = any(&mut c.graph, items);
             c.graph.select(is_any, product, ZERO)
         }),
-        "AVERAGEA" => ("r*r", |c, a| {
-            let mut items = Vec::new();
-            for got in a.all {
-                c.each_in(got, &mut |c, value| {
-                    let read =
-                        |plain: &Plain| if let Plain::Text(_) = plain { 0.0.into() } else { plain.clone().into() };
-                    let filled = c.graph.one_of(value.cases().map(|(holds, plain)| (holds, read(plain))).collect());
-                    items.push(Item {
-                        is_there: c.graph.is(value, |plain| *plain != Plain::Blank),
-                        number: c.number(&filled),
-                    });
-                })?;
-            }
-            Ok(mean(c, &items).into())
-        }),
+        "AVERAGEA" => ("r*r", |c, a| of_all(c, a, mean)),
+        "MINA" => ("r*r", |c, a| of_all(c, a, |c, items| extreme(&mut c.graph, items, Operation::Min))),
+        "MAXA" => ("r*r", |c, a| of_all(c, a, |c, items| extreme(&mut c.graph, items, Operation::Max))),
+        "VARA" => ("r*r", |c, a| of_all(c, a, |c, items| covariance(c, items, items, 1.0))),
+        "VARPA" => ("r*r", |c, a| of_all(c, a, |c, items| covariance(c, items, items, 0.0))),
+        "STDEVA" => ("r*r", |c, a| of_all(c, a, |c, items| deviation(c, items, 1.0))),
+        "STDEVPA" => ("r*r", |c, a| of_all(c, a, |c, items| deviation(c, items, 0.0))),
         "COUNT" => ("r*r", |c, a| {
             let mut count = ZERO;
             for got in a.all {
@@ -73,17 +66,34 @@ pub(super) fn function(name: &str) -> Option<Function> {
         }),
         "LARGE" => ("aw", |c, a| ranked(c, a, Operation::Max)),
         "SMALL" => ("aw", |c, a| ranked(c, a, Operation::Min)),
-        "RANK" | "RANK.EQ" => ("vr?w", |c, a| {
-            let (own, items) = (a.number_or(c, 0, 0.0), c.items(&a.all[1..2])?);
-            let ahead = if a.whole_or(2, 0) == 0 { Comparison::More } else { Comparison::Less };
-            let [ahead, equal] = [ahead, Comparison::Equal]
-                .map(|way| total(&mut c.graph, &items, |graph, x| graph.compare(way, x, own)));
-            let is_missing = c.graph.is_zero(equal);
-            c.fail_if(is_missing, Error::Missing);
-            Ok(c.graph.add(ahead, 1.0).into())
-        }),
+        "RANK" | "RANK.EQ" => ("vr?w", |c, a| rank(c, a, 0.0)),
+        "RANK.AVG" => ("vr?w", |c, a| rank(c, a, 0.5)),
         _ => return None,
     })
+}
+
+/// Here a truth in a range counts as its number, and a text as 0.
+fn of_all(c: &mut Calculation<'_>, a: &Arguments<'_>, work: fn(&mut Calculation<'_>, &[Item]) -> Number) -> Flow<Got> {
+    let mut items = Vec::new();
+    for got in a.all {
+        c.each_in(got, &mut |c, value| {
+            let read = |plain: &Plain| if let Plain::Text(_) = plain { 0.0.into() } else { plain.clone().into() };
+            let filled = c.graph.one_of(value.cases().map(|(holds, plain)| (holds, read(plain))).collect());
+            items.push(Item { is_there: c.graph.is(value, |plain| *plain != Plain::Blank), number: c.number(&filled) });
+        })?;
+    }
+    Ok(work(c, &items).into())
+}
+
+/// Each other number that ties with it counts as `share` of one that is ahead.
+fn rank(c: &mut Calculation<'_>, a: &Arguments<'_>, share: f64) -> Flow<Got> {
+    let (own, items) = (a.number_or(c, 0, 0.0), c.items(&a.all[1..2])?);
+    let ahead = if a.whole_or(2, 0) == 0 { Comparison::More } else { Comparison::Less };
+    let [ahead, equal] =
+        [ahead, Comparison::Equal].map(|way| total(&mut c.graph, &items, |graph, x| graph.compare(way, x, own)));
+    let (is_missing, tied) = (c.graph.is_zero(equal), c.graph.multiply(equal, share));
+    c.fail_if(is_missing, Error::Missing);
+    Ok(c.graph.sum([ahead, tied, (1.0 - share).into()]).into())
 }
 
 impl Calculation<'_> {

@@ -1,5 +1,6 @@
 //! From the graph to a program: a choice for each decision cell, straight-line code, and a `require` for each constraint.
 
+mod apart;
 mod lowering;
 mod schedule;
 
@@ -24,6 +25,8 @@ use crate::problem::{Compiled, Problem, Search};
 /// The search through positions tries every option of a choice, and copies all that is carried along.
 const MOST_OPTIONS_IN_TURNS: f64 = 1_000.0;
 const MOST_CARRIED_IN_TURNS: usize = 60;
+/// Cells that all differ. A round trip through so many takes about 100 million steps, and each one more doubles that.
+const MOST_APART_IN_TURNS: usize = 17;
 
 pub(crate) fn compiled(
     problem: &Problem<'_>,
@@ -82,20 +85,32 @@ pub(crate) fn compiled(
     schedule.order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
     let all_different: Vec<Vec<usize>> =
         problem.all_different.iter().map(|group| group.iter().map(|&index| places[index]).collect()).collect();
-    let start = problem.start();
-    let branch = |&index: &usize| {
-        if decisions[index].bounds.is_whole { Branch(start[index] as i64) } else { Branch::from_real(start[index]) }
+    let branches = |start: Vec<f64>| {
+        let branch = |&index: &usize| match decisions[index].bounds.is_whole {
+            true => Branch(start[index] as i64),
+            false => Branch::from_real(start[index]),
+        };
+        schedule.order.iter().map(branch).collect()
     };
+    let other_start = problem.other_start.clone().map(|point| problem.nearest(point));
+    let mut starts = Vec::from_iter(other_start.into_iter().chain([problem.start()]));
+    if starts.len() > 1 {
+        let score = |start: &Vec<f64>| problem.judged(start).map_or(f64::NEG_INFINITY, |(score, _)| score);
+        starts.sort_by(|one, other| score(one).total_cmp(&score(other)));
+    }
+    let starts = starts.into_iter().map(branches).collect();
     let is_narrow =
         |Decision { bounds, .. }: &Decision| bounds.is_whole && bounds.high - bounds.low <= MOST_OPTIONS_IN_TURNS;
-    let is_in_turns = all_different.is_empty()
+    let is_in_turns = all_different.iter().map(Vec::len).sum::<usize>() <= MOST_APART_IN_TURNS
         && decisions.iter().all(is_narrow)
         && schedule.most_carried <= MOST_CARRIED_IN_TURNS
         && !is_linear(graph, score.into_iter().chain(rows.iter().flat_map(|row| [row.amount, row.limit])));
+    let in_turns =
+        is_in_turns.then(|| apart::kept_apart(lowering.program.clone(), &all_different, line("all different")));
     let mut sources = Sources::default();
     sources.add(format!("{name} [{}]", book.sheets[settings.sheet as usize]), text);
-    let (hints, start) = (Hints { has_open_ranges: true, all_different }, schedule.order.iter().map(branch).collect());
-    Compiled { program: lowering.program, sources, search: Search { hints, start, is_in_turns }, warnings: Vec::new() }
+    let hints = Hints { has_open_ranges: true, all_different };
+    Compiled { program: lowering.program, sources, search: Search { hints, starts, in_turns }, warnings: Vec::new() }
 }
 
 fn complaint(span: Span, text: String) -> Complaint {

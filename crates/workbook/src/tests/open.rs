@@ -52,6 +52,9 @@ const FORMULAS: &str = r#"
 =SUMPRODUCT((A1:A5>G1)*B1:B5*G2)+SUMPRODUCT(G1:G3,A1:A3)
 {=SUM(IF(A1:A5>G2,B1:B5,G1))+MMULT(TRANSPOSE(G1:G2),G1:G2)}
 {=SUM(MMULT(TRANSPOSE(G1:G3),A1:B3))}
+=SUBTOTAL(9,G1:G3)+_xlfn.AGGREGATE(4,6,G1:G4)+_xlfn.AGGREGATE(15,6,G1:G4,2)+MAXA(G3:G5)
+=ATAN2(G1,G2)+TANH(G2)+ODD(G2)+NORMSINV(G2/5)+POISSON(G1,G2,TRUE)
+=MODE(G1:G3,A1:A3)+INDIRECT(ADDRESS(G1,2))
 =NPV(G2/3,G1:G3)+PMT(G2/10,5,100)+FACT(G1)+BINOMDIST(G1,5,G2/6,TRUE)
 "#;
 
@@ -113,6 +116,6 @@ fn turns_that_are_laid_out_backwards_are_still_decided_in_order() {
     let request =
         Request { objective: Some((Aim::Maximize, "H1".into())), changes, is_whole: true, ..Request::default() };
     let compiled = Problem::new(&book, &request).unwrap().compile("").unwrap();
-    assert!(compiled.search.is_in_turns);
+    assert!(compiled.search.in_turns.is_some());
     assert_eq!(Stepping::new(&compiled.program, &Shortcuts::default()).unwrap().layout().size, 8);
 }
