@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use minmaxer_answers::{Aim, Member, Named, Value};
+use minmaxer_answers::{Aim, Member, Named, Sense, Value};
 use minmaxer_diagnostics::Diagnostic;
 
 use crate::address::{Area, Cell};
@@ -55,6 +55,20 @@ impl Problem<'_> {
         let mut pairs = self.decisions.iter().zip(point);
         let is_inside = pairs.all(|(own, value)| (own.bounds.low..=own.bounds.high).contains(value));
         self.worked_out(point, &[]).ok().filter(|_| is_inside).map(|(_, measures)| measures)
+    }
+
+    /// What holds a point in place, as formulas: each whole decision, each other that is at an end of its range, and
+    /// each limit that binds. While these stay, the other decisions only slide.
+    pub fn footing(&self, point: &[f64]) -> BTreeSet<String> {
+        let is_end = |value: f64| {
+            (value == 0.0 && self.settings.is_non_negative)
+                || self.settings.decisions.iter().any(|(_, low, high)| value == *low || value == *high)
+        };
+        let held = self.decisions.iter().zip(point).filter(|(own, value)| own.bounds.is_whole || is_end(**value));
+        let cells = held.map(|(own, value)| format!("{} = {value:E}", self.address(own.cell)));
+        let limits = self.worked_out(point, &[]).map(|(sheet, _)| sheet.constraints).unwrap_or_default();
+        let limits = limits.into_iter().filter(|own| own.binds && own.sense != Sense::Exactly);
+        cells.chain(limits.map(|own| own.text.replace(" <= ", " = ").replace(" >= ", " = "))).collect()
     }
 
     /// What each cell of `watch` comes to. That is cells, a name, a formula, or `score`. The usual point is the start.

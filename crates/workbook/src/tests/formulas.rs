@@ -7,6 +7,11 @@ use crate::Book;
 use crate::address::Cell;
 use crate::value::Plain;
 
+/// Left to itself, LibreOffice trusts saved values.
+const ALWAYS_RECALCULATE: &str = r#"<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Calc/Formula/Load"><prop oor:name="OOXMLRecalcMode"><value>0</value></prop></item>
+</oor:items>"#;
+
 /// Each formula in a cell of its own, with what it gives and whether LibreOffice agrees.
 fn cases() -> Vec<(String, &'static str, &'static str, bool)> {
     let lines = include_str!("formulas.txt")
@@ -44,10 +49,9 @@ fn formulas_give_what_excel_gives() {
 #[expect(clippy::disallowed_methods, reason = "LibreOffice takes files")]
 fn libreoffice_gives_the_same() {
     let folder = tempfile::tempdir().unwrap();
-    let mut book = workbook(&cells());
-    // With no saved results, it has to work them out.
-    book.worksheet_from_index(0).unwrap().set_formula_result_default("");
-    book.save(folder.path().join("formulas.xlsx")).unwrap();
+    workbook(&cells()).save(folder.path().join("formulas.xlsx")).unwrap();
+    std::fs::create_dir_all(folder.path().join("settings/user")).unwrap();
+    std::fs::write(folder.path().join("settings/user/registrymodifications.xcu"), ALWAYS_RECALCULATE).unwrap();
     let settings = format!("-env:UserInstallation=file://{}", folder.path().join("settings").display());
     let mut command = Command::new("soffice");
     command.args([&settings, "--headless", "--convert-to", "xlsx", "--outdir", "out", "formulas.xlsx"]);

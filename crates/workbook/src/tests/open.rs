@@ -64,10 +64,10 @@ fn score(program: &Program, whole: i64, real: f64) -> Option<f64> {
     loop {
         match machine.run().unwrap() {
             Halt::Pause(pause) => {
-                let SiteKind::Choice { name, .. } = &program.sites[pause.site.0 as usize].kind else {
+                let SiteKind::Choice { decision, .. } = &program.sites[pause.site.0 as usize].kind else {
                     panic!("it rolls")
                 };
-                machine.take(pause, if name == "G1" { Branch(whole) } else { Branch::from_real(real) });
+                machine.take(pause, if decision.text == "G1" { Branch(whole) } else { Branch::from_real(real) });
             }
             Halt::Event(event) if let Event::Terms(terms) = &program.events[event.0 as usize] => {
                 return machine.value(&terms[0]).number();

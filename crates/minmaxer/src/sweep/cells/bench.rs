@@ -1,6 +1,7 @@
 //! One point of a workbook's sweep, and whether another point's answer ties with it.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
@@ -29,6 +30,8 @@ pub(super) struct Cells<'a> {
 pub(super) struct Plan {
     /// The value of each decision cell.
     values: Option<Vec<f64>>,
+    /// What holds the values in place, where some may slide and they are the answer that is followed.
+    footing: Option<BTreeSet<String>>,
     pub steps: u64,
 }
 
@@ -78,6 +81,7 @@ impl<'a> Cells<'a> {
         let Some(measures) = problem.measures(&values) else { return Ok(blank(Point::empty(PointStatus::NoneFound))) };
         let reading = |(name, value): &Named| Reading { name: name.clone(), value: value.clone(), stderr: None };
         let mut readings: Vec<Reading> = measures.iter().map(reading).collect();
+        readings.sort_by_key(|own| own.name != "score");
         let answer = match self.watch {
             None => PointAnswer::Order(measures[..values.len()].to_vec()),
             Some(watch) => {
@@ -91,7 +95,28 @@ impl<'a> Cells<'a> {
         };
         let score = readings.iter().find(|own| own.name == "score").cloned();
         let point = Point { score, answer: Some(answer), measures: readings, ..Point::empty(status) };
-        Ok(Found { plan: Plan { values: Some(values), steps: 0 }, ..blank(point) })
+        let footing = (self.watch.is_none() && !problem.is_whole()).then(|| problem.footing(&values));
+        Ok(Found { plan: Plan { values: Some(values), footing, steps: 0 }, ..blank(point) })
+    }
+
+    /// Values that slide with the swept cell, while the same limits bind, are still the same answer.
+    fn slid(&self, found: &Found<Plan>, footing: &BTreeSet<String>, options: Options) -> Standing<Plan> {
+        let kept = |mut own: Found<Plan>| {
+            (own.point.set, own.plan.footing) = (found.point.set.clone(), Some(footing.clone()));
+            Standing::StillBest(Box::new(own))
+        };
+        let is_sure = found.point.status.is_sure();
+        // Right at a flip, the limits of both sides bind.
+        if found.plan.footing.as_ref().is_some_and(|own| own == footing || (is_sure && own.is_superset(footing))) {
+            return kept(found.clone());
+        } else if !is_sure {
+            return Standing::Unknown;
+        }
+        match self.solved(&footing.iter().fold(options, Options::require), None) {
+            Ok(own) if own.plan.values.is_some() && are_tied(&own, found) => kept(own),
+            Ok(own) if own.point.status.is_sure() => Standing::Beaten,
+            _ => Standing::Unknown,
+        }
     }
 }
 
@@ -130,13 +155,13 @@ impl Bench for Cells<'_> {
         };
         let Some(options) = self.options_at(&found.point.set, 2) else { return Ok(Standing::Unknown) };
         let kept = |mut own: Found<Plan>| {
-            let scores = own.point.score.as_ref().zip(found.point.score.as_ref());
-            let is_tied = scores.is_none_or(|(own, best)| are_close(&own.value, &best.value));
-            let is_kept = is_tied && own.point.answer.as_ref().is_some_and(|own| is_same(own, wanted));
+            let is_kept = are_tied(&own, found) && own.point.answer.as_ref().is_some_and(|own| is_same(own, wanted));
             (own.point.status, own.point.set) = (found.point.status, found.point.set.clone());
             is_kept.then(|| Standing::StillBest(Box::new(own)))
         };
-        if let Some(kept) = kept(self.worked_out(&options, values.clone(), found.point.status)?) {
+        if let Some(footing) = &earlier.plan.footing {
+            return Ok(self.slid(found, footing, options));
+        } else if let Some(kept) = kept(self.worked_out(&options, values.clone(), found.point.status)?) {
             return Ok(kept);
         } else if !found.point.status.is_sure() {
             return Ok(Standing::Unknown);
@@ -151,6 +176,11 @@ impl Bench for Cells<'_> {
         let otherwise = if own.point.status.is_sure() { Standing::Beaten } else { Standing::Unknown };
         Ok(kept(own).unwrap_or(otherwise))
     }
+}
+
+fn are_tied(one: &Found<Plan>, other: &Found<Plan>) -> bool {
+    let scores = one.point.score.as_ref().zip(other.point.score.as_ref());
+    scores.is_none_or(|(one, other)| are_close(&one.value, &other.value))
 }
 
 /// The constraint that a cell keeps its value.
