@@ -137,6 +137,33 @@ impl TunedSetting {
     }
 }
 
+impl Varied {
+    /// One of its values as the model would write it, with every digit.
+    pub fn words(&self, value: &Value) -> String {
+        match value {
+            Value::Real(real) if self.is_percent => format!("{}%", Value::Real(100.0 * real)),
+            Value::Real(_) => value.to_string(),
+            other => other.key(),
+        }
+    }
+}
+
+impl std::fmt::Display for Quantity {
+    /// To the second digit of its standard error, or else to six digits.
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (scale, unit) = if self.is_chance { (100.0, "%") } else { (1.0, "") };
+        let exponent =
+            |real: f64| format!("{real:e}").rsplit('e').next().and_then(|end| end.parse().ok()).unwrap_or(0_i32);
+        let digits = match self.stderr.filter(|&stderr| stderr > 0.0) {
+            Some(stderr) => exponent(self.value) - exponent(stderr) + 2,
+            None => 6,
+        };
+        let value = scale * self.value;
+        let digits = digits.max(exponent(value) + 1).clamp(1, 12) as usize;
+        write!(out, "{}{unit}", Value::Real(format!("{value:.*e}", digits - 1).parse().unwrap_or(value)))
+    }
+}
+
 impl TuneMethod {
     /// The label, as JSON has it.
     pub fn label(self) -> &'static str {

@@ -53,7 +53,7 @@ Examples:
 The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
 
 /// Commands that users may have heard of, which this version does not have.
-const LATER_COMMANDS: [&str; 2] = ["tune", "studio"];
+const LATER_COMMANDS: [&str; 1] = ["studio"];
 
 /// A workbench for game designers: write the rules once, then ask questions of them.
 #[derive(Parser)]
@@ -83,6 +83,9 @@ pub enum Command {
     /// Does the design still hold? Passes or fails each `check` of a model, or of all models in a folder
     #[command(after_help = crate::check::EXAMPLES)]
     Check(crate::check::Check),
+    /// Which numbers should I ship? Changes what `vary` allows, to meet the targets while the checks pass
+    #[command(after_help = crate::tune::EXAMPLES)]
+    Tune(crate::tune::Tune),
     /// Tile rules: prove them on every map, apply them, draw them, and export them for a game
     #[command(subcommand, after_help = crate::tiles::EXAMPLES)]
     Tiles(crate::tiles::Tiles),

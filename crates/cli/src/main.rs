@@ -16,6 +16,7 @@ mod solve;
 mod sweep;
 mod terminal;
 mod tiles;
+mod tune;
 mod workbook;
 
 use std::process::ExitCode;
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
         Ok(Command::Playtest(arguments)) => playtest::playtest(&arguments, started),
         Ok(Command::Sweep(arguments)) => sweep::sweep(&arguments, started),
         Ok(Command::Check(arguments)) => check::check(&arguments, started),
+        Ok(Command::Tune(arguments)) => tune::tune(&arguments, started),
         Ok(Command::Tiles(command)) => tiles::tiles(&command),
         Ok(Command::Bench(arguments)) => bench::bench(&arguments),
         Err(failure) => Err(failure),

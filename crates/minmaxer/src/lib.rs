@@ -35,6 +35,7 @@ mod solve;
 mod sweep;
 mod ties;
 pub mod tiles;
+mod tune;
 mod workbook;
 mod write;
 

@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -22,7 +23,7 @@ const TICK: Duration = Duration::from_millis(5);
 /// Tells a search to stop, when its time is up or the caller's flag is raised.
 pub(crate) struct Alarm {
     started: Instant,
-    pub stop: AtomicBool,
+    pub stop: Arc<AtomicBool>,
     on_time: AtomicBool,
 }
 
@@ -49,7 +50,7 @@ impl Alarm {
 }
 
 pub(crate) fn with_alarm<T>(options: &Options, work: impl FnOnce(&Alarm) -> T) -> T {
-    let alarm = &Alarm { started: Instant::now(), stop: AtomicBool::new(false), on_time: AtomicBool::new(false) };
+    let alarm = &Alarm { started: Instant::now(), stop: Arc::default(), on_time: AtomicBool::new(false) };
     if (options.time.is_none() && options.stop.is_none()) || alarm.rings(options) {
         return work(alarm);
     }
@@ -65,9 +66,13 @@ pub(crate) fn with_alarm<T>(options: &Options, work: impl FnOnce(&Alarm) -> T) -
     })
 }
 
-pub(crate) fn thread_pool(options: &Options) -> Result<ThreadPool, Failure> {
+pub(crate) fn threads(options: &Options) -> usize {
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = options.threads.unwrap_or_else(cores).clamp(1, MOST_THREADS);
+    options.threads.unwrap_or_else(cores).clamp(1, MOST_THREADS)
+}
+
+pub(crate) fn thread_pool(options: &Options) -> Result<ThreadPool, Failure> {
+    let threads = threads(options);
     ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().map_err(|why| {
         Diagnostic::unplaced(format!("cannot start {threads} threads: {why}"))
             .hint("try fewer, with `--threads`")

@@ -107,6 +107,18 @@ impl Model {
         with_deep_stack(|| crate::check::names(&self.files, options))
     }
 
+    /// Changes what `vary` allows, to meet the targets while the checks pass. [`Options::games`] and [`Options::time`]
+    /// are for the whole tuning, and [`Options::work`] is for each exact term of each setting.
+    pub fn tune(&self, options: &Options) -> Result<Answer<crate::Tuning>, Failure> {
+        with_deep_stack(|| crate::tune::tune(&self.files, options))
+    }
+
+    /// Like [`write_values`](Self::write_values), for a setting that a tuning gave. Values that the files already hold
+    /// stay as they are written.
+    pub fn write_setting(&self, setting: &crate::TunedSetting) -> Result<Answer<Vec<FileChange>>, Failure> {
+        with_deep_stack(|| crate::tune::changes(&self.files, &setting.set))
+    }
+
     /// Finds the best play for one player, or for two opposed ones. If a bot is named, also says how far it falls short.
     pub fn solve(&self, options: &Options) -> Result<Answer<Solution>, Failure> {
         with_deep_stack(|| solve::solve(&self.files, options))

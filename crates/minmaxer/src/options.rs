@@ -45,6 +45,7 @@ pub struct Options {
     pub(crate) subjects: Vec<minmaxer_ir::study::Subject>,
     /// The parameters that a tuner changes in checks and targets without compiling them again.
     pub(crate) inputs: Vec<String>,
+    pub(crate) tuning: crate::tune::Request,
 }
 
 /// How a long question is getting on.

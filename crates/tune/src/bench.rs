@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use crate::Setting;
+use crate::{Setting, Step};
 
 pub trait Bench {
-    /// A sample for each trial, or `None` where the setting is infeasible or fails in play. Final trials are never
-    /// refused.
+    /// A sample for each trial, or `None` where the setting is infeasible or fails in play. Once it has stopped,
+    /// it is given one more batch, of a few final games, which it does not refuse.
     fn measure(&mut self, trials: &[Trial]) -> Result<Vec<Option<Sample>>, Stopped>;
 
     /// The formulas as they are at a setting. They should also serve for the settings near it.
     fn formulas(&self, setting: &Setting) -> Option<Box<dyn Formulas>>;
+
+    /// Told where the search stands, as it goes.
+    fn see(&mut self, _step: &Step) {}
 }
 
 pub trait Formulas {
@@ -40,7 +43,7 @@ pub struct Trial {
     pub setting: Setting,
     /// The games to play, by number. The same number means the same luck.
     pub games: Range<u64>,
-    /// Whether it is for the answer, and so needs `parts` and `others`.
+    /// Whether it is for the answer, and so needs `parts`.
     pub is_final: bool,
 }
 
@@ -51,8 +54,6 @@ pub struct Sample {
     pub terms: Vec<Estimate>,
     /// Every term again, for each of some equal parts of the games. They show how the terms' errors go together.
     pub parts: Vec<Vec<f64>>,
-    /// Whatever else the bench wants to know of the answer.
-    pub others: Vec<(String, Estimate)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

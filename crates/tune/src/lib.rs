@@ -14,6 +14,7 @@
 //! What is asked next depends only on the seed and on what was measured, so a search can be resumed from its samples.
 
 mod bench;
+mod concluding;
 mod evolving;
 mod exact;
 mod front;
@@ -35,6 +36,8 @@ use crate::ledger::Ledger;
 pub const SURE: f64 = 3.0;
 /// The fewest games with which a noisy search can work.
 pub const LEAST_GAMES: u64 = 1_000;
+/// The most [`Space::places`] that a model is fitted over, since that takes their cube.
+pub const MOST_PLACES: u64 = 200;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -71,6 +74,8 @@ pub struct Tuned {
     pub front: Vec<Measured>,
     pub steps: Vec<Step>,
     pub ending: Ending,
+    /// Whether the search's choice did worse on fresh games than the model's own values, which then took its place.
+    pub was_withdrawn: bool,
     /// How many different settings were measured.
     pub settings: usize,
 }

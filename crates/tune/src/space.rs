@@ -66,6 +66,20 @@ impl Space {
         self.axes.iter().fold(1, |size: u64, axis| size.saturating_mul((axis.high - axis.low) as u64 + 1))
     }
 
+    /// How many things can change: each number, and each member but one of an axis.
+    pub fn places(&self) -> u64 {
+        let own = |axis: &Axis| (axis.high - axis.low).min(if axis.kind == Kind::Member { i64::MAX } else { 1 }) as u64;
+        self.axes.iter().map(own).sum()
+    }
+
+    /// A few settings that show what measuring one can take: the start, two opposite corners, and some in between.
+    pub fn probes(&self) -> Vec<Setting> {
+        let ends = [self.axes.iter().map(|axis| axis.high).collect(), self.axes.iter().map(|axis| axis.low).collect()];
+        let between = self.spread(12, &mut Random::new(0, minmaxer_game::Purpose::Search));
+        let mut seen = std::collections::BTreeSet::new();
+        [self.start()].into_iter().chain(ends).chain(between).filter(|setting| seen.insert(setting.clone())).collect()
+    }
+
     /// How far a setting is from the start.
     pub(crate) fn change(&self, setting: &Setting) -> f64 {
         self.axes.iter().zip(setting).map(|(axis, &place)| axis.distance(axis.start, place)).sum()

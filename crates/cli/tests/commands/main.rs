@@ -9,6 +9,7 @@ mod options;
 mod signals;
 mod spreadsheets;
 mod tiles;
+mod tune;
 
 use std::fs;
 use std::path::PathBuf;

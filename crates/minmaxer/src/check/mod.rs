@@ -5,12 +5,14 @@ mod best;
 mod exact;
 mod judging;
 mod sampled;
+mod terms;
 
 use std::time::{Duration, Instant};
 
 use minmaxer_answers::{Check, Checks, Diagnostic, Failure, Term, TermBasis};
 use minmaxer_ir::study::{Interval, Question};
 
+pub(crate) use self::terms::{Worked, worked_out};
 use crate::files::Files;
 use crate::playtest::Sampling;
 use crate::rules::Rules;

@@ -5,7 +5,7 @@ mod workbook;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use minmaxer_answers::Diagnostic;
 use minmaxer_compiler::{Loaded, Loader};
@@ -21,6 +21,8 @@ pub(crate) struct Files {
     is_on_disk: bool,
     /// Where the main file is a workbook, once it has been read.
     book: Arc<OnceLock<Result<minmaxer_workbook::Book, String>>>,
+    /// What has been read from the disk, if that is read only once.
+    remembered: Option<Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>>,
 }
 
 impl Files {
@@ -36,7 +38,22 @@ impl Files {
             supplied: BTreeMap::from([(tidied(main), bytes.into())]),
             is_on_disk: false,
             book: Arc::default(),
+            remembered: None,
         }
+    }
+
+    /// For a long question that compiles many times, so that saving a table meanwhile does not mix two models.
+    pub fn remembering(&self) -> Files {
+        Files { remembered: Some(Arc::default()), ..self.clone() }
+    }
+
+    fn read(&self, path: &Path, kind: Kind) -> Result<Vec<u8>, Diagnostic> {
+        let Some(remembered) = &self.remembered else { return read(path, kind) };
+        let mut remembered = remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        if !remembered.contains_key(path) {
+            remembered.insert(path.into(), read(path, kind)?);
+        }
+        Ok(remembered[path].clone())
     }
 
     pub fn supply(&mut self, path: &Path, bytes: &[u8]) {
@@ -98,7 +115,7 @@ impl<'a> Reader<'a> {
     fn bytes(&mut self, path: &Path, kind: Kind) -> Result<(String, Vec<u8>), Diagnostic> {
         let bytes = match self.files.supplied.get(&tidied(path)) {
             Some(bytes) => bytes.to_vec(),
-            None if self.files.is_on_disk => read(path, kind)?,
+            None if self.files.is_on_disk => self.files.read(path, kind)?,
             None => {
                 let supplied = self.files.supplied.keys().filter_map(|path| path.to_str());
                 return Err(disk::missing(path).suggest(&path.to_string_lossy(), supplied));

@@ -5,6 +5,7 @@ mod bots;
 mod known;
 mod labels;
 mod policies;
+mod tuning;
 
 use minmaxer::{BestPlay, Failure, Model, Options, Solution, Verdict};
 

@@ -4,6 +4,7 @@ mod odds;
 mod play;
 mod playtest;
 mod solution;
+mod tune;
 mod xlsx;
 
 use minmaxer_answers::{Named, Setup, Value};
@@ -17,6 +18,7 @@ pub use play::play_book;
 pub use playtest::playtest_book;
 pub(crate) use solution::policy_table;
 pub use solution::solution_book;
+pub use tune::tuning_book;
 
 /// An answer laid out for a spreadsheet.
 #[derive(Clone, Debug, PartialEq)]

@@ -18,6 +18,7 @@ mod solution;
 mod story;
 mod sweep;
 mod table;
+mod tune;
 pub(crate) mod words;
 
 pub(crate) use check::check_details;
@@ -31,3 +32,4 @@ pub use solution::solution_text;
 pub use story::recent_steps;
 pub use sweep::sweep_text;
 pub(crate) use sweep::{answer_words, flip_words};
+pub use tune::tuning_text;

@@ -1,0 +1,118 @@
+//! `minmaxer tune`: which numbers meet the targets and pass the checks.
+
+use std::time::Instant;
+
+use clap::{Args, ValueEnum};
+use minmaxer::{CheckStatus, Failure, Model, Options, TuneEnding, TuneMethod, TunedSetting, Tuning, report};
+
+use crate::arguments::{Limits, Question};
+use crate::journal::Resume;
+use crate::out::Out;
+use crate::{Exit, amounts, mistakes, progress, terminal};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  minmaxer tune examples/ranked_ladder.game
+  minmaxer tune examples/black_hole.game --games 4000000 --write
+  minmaxer tune examples/black_hole.game --method pattern --games-each 10000
+
+The model says what may change and what is wanted:
+  vary Card.count in 1..10
+  target minimize abs(mean(turns) - 20)
+  check \"somebody usually wins\": mean(no_winner) <= 10%
+
+--games and --time are for the whole tuning, and --work for each exact term of each setting.
+Exit status: 0 if the setting passes every check, 1 if none does, 3 if that is undecided, and 2 for a mistake.";
+
+#[derive(Args)]
+pub struct Tune {
+    #[command(flatten)]
+    question: Question,
+    /// Who plays for `mean` and `percentile`. One name for all seats, or one each [default: random]
+    #[arg(long, value_name = "NAME[,NAME...]", value_delimiter = ',', value_parser = amounts::bot)]
+    bots: Vec<String>,
+    /// All the games that may be played, where exact odds are too much work [default: 1,000,000, or fewer with `mcts`]
+    #[arg(long, value_name = "N", value_parser = amounts::games, allow_negative_numbers = true)]
+    games: Option<u64>,
+    /// Put the new values into the model's own files, if they pass every check. Nothing else in them changes
+    #[arg(long)]
+    write: bool,
+    /// How to search
+    #[arg(long, value_enum, default_value = "model")]
+    method: Method,
+    /// The games for each setting of a pattern search. Without --games, it then goes on until no step helps
+    #[arg(long, value_name = "N", value_parser = amounts::games, allow_negative_numbers = true)]
+    games_each: Option<u64>,
+    /// About the most settings to measure [default: 3,000, or fewer where each is much work]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(20..=1_000_000))]
+    settings: Option<u32>,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    resume: Resume,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    /// Fit a local model to many settings, or try them all if they are few
+    Model,
+    /// One step along one axis at a time: a baseline that needs far more games
+    Pattern,
+}
+
+pub fn tune(arguments: &Tune, started: Instant) -> Result<Exit, Failure> {
+    let question = &arguments.question;
+    let model = Model::load(&question.file)?;
+    let options = question.options().bots(&arguments.bots).tune_method(match arguments.method {
+        Method::Model => TuneMethod::Model,
+        Method::Pattern => TuneMethod::Pattern,
+    });
+    let options = arguments.games.into_iter().fold(options, Options::games);
+    let options = arguments.games_each.into_iter().fold(options, Options::games_each);
+    let options = arguments.settings.map(|most| most as usize).into_iter().fold(options, Options::settings);
+    let out = question.out.as_ref().map(|path| Out::new(path, &model, &options)).transpose()?;
+    let (options, limits) = arguments.limits.applied(arguments.resume.options(options, &question.file), started);
+    let limits = progress::Limits { work: None, games: arguments.games, ..limits };
+    let tuning = match progress::shown_as("Tuning", options, limits, |options| model.tune(options)) {
+        Ok(tuning) => tuning,
+        Err(failure) => return Ok(mistakes::explain(failure)),
+    };
+
+    let json = || report::tuning_json(&tuning);
+    let book = || report::tuning_book(&tuning).with_parameters(&tuning.parameters);
+    let shown = terminal::answer(&if question.json { json() } else { report::tuning_text(&tuning) });
+    terminal::warn(&tuning);
+    let saved = out.map_or(Ok(()), |out| out.save(json, book));
+    if arguments.write { write(&model, &tuning) } else { Ok(()) }.and(saved).and(shown)?;
+    let is_cut_short = matches!(tuning.ending, TuneEnding::Time | TuneEnding::Interrupted);
+    Ok(match tuning.after.as_ref().map(TunedSetting::status) {
+        Some(CheckStatus::Passed) => Exit::Answered,
+        Some(CheckStatus::Undecided) => Exit::NoneFound,
+        _ if is_cut_short => Exit::NoneFound,
+        _ => Exit::DeadEnd,
+    })
+}
+
+fn write(model: &Model, tuning: &Tuning) -> Result<(), Failure> {
+    let skip = |why: &str| {
+        terminal::paragraph(&format!("Nothing was written, since {why}.\n"));
+        Ok(())
+    };
+    let setting = match &tuning.after {
+        _ if tuning.ending == TuneEnding::Interrupted => return skip("the tuning was stopped"),
+        Some(after) if after.status() == CheckStatus::Passed => after,
+        _ => return skip("no setting was shown to pass every check"),
+    };
+    let changes = model.write_setting(setting)?;
+    for change in changes.iter() {
+        change.save()?;
+        let lines =
+            change.differences.iter().flat_map(|own| [('-', &own.place, &own.before), ('+', &own.place, &own.after)]);
+        let lines =
+            lines.map(|(sign, place, text)| format!("  {sign} {place}: {text}").replace(char::is_control, " ") + "\n");
+        let name = terminal::quoted(&change.path.to_string_lossy());
+        terminal::paragraph(&format!("Changed {name}:\n{}", lines.collect::<String>()));
+    }
+    terminal::warn(&changes);
+    if changes.is_empty() { skip("the model already has these values") } else { Ok(()) }
+}
