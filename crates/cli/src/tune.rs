@@ -43,7 +43,7 @@ pub struct Tune {
     /// The games for each setting of a pattern search. Without --games, it then goes on until no step helps
     #[arg(long, value_name = "N", value_parser = amounts::games, allow_negative_numbers = true)]
     games_each: Option<u64>,
-    /// About the most settings to measure [default: 3,000, or fewer where each is much work]
+    /// About the most settings to measure [default: 3,000, or fewer with few games or costly terms]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(20..=1_000_000))]
     settings: Option<u32>,
     #[command(flatten)]

@@ -14,8 +14,7 @@ impl Ledger<'_> {
         let problem = self.problem;
         let own = if problem.starts_inside { problem.space.start() } else { Setting::new() };
         let all = self.measure_again(&found, &own).or_else(|Stopped| {
-            // A stopped batch has played only some of its games, and no more than a fiftieth are asked for now.
-            (found.ending, self.played) = (Ending::Stopped, self.played - (self.played - self.finished) / 10);
+            found.ending = Ending::Stopped;
             self.measure_again(&found, &own)
         });
         let all = all.unwrap_or_default();
@@ -44,9 +43,9 @@ impl Ledger<'_> {
         let settings = found.best.iter().chain(&found.others).chain([own]).filter(|setting| seen.insert(*setting));
         let settings: Vec<&Setting> = settings.collect();
         let others = settings.len() as u64 - 1;
-        // An answer that is waited for, or a budget without bounds, gets no more than is in proportion.
+        // An answer that is waited for, or one with no budget, gets no more than is in proportion.
         let most = match self.problem.method {
-            _ if found.ending == Ending::Stopped => 2 * LEAST_GAMES * (others + 1) + self.finished / 50,
+            _ if found.ending == Ending::Stopped => 2 * LEAST_GAMES * (others + 1) + self.played / 50,
             Method::Pattern { games_each: Some(each) } => each.saturating_mul(10).max(1_000),
             _ => u64::MAX,
         };

@@ -12,8 +12,6 @@ pub(crate) struct Ledger<'a> {
     pub bench: &'a mut dyn Bench,
     pub random: Random,
     pub played: u64,
-    /// Those before the latest batch.
-    pub finished: u64,
     pub steps: Vec<Step>,
     /// The first game whose luck nothing has seen.
     unseen: u64,
@@ -23,7 +21,7 @@ pub(crate) struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     pub fn new(problem: &'a Problem, bench: &'a mut dyn Bench) -> Self {
         let random = Random::new(problem.seed, Purpose::Search);
-        Ledger { problem, bench, random, played: 0, finished: 0, steps: Vec::new(), unseen: 0, tried: BTreeSet::new() }
+        Ledger { problem, bench, random, played: 0, steps: Vec::new(), unseen: 0, tried: BTreeSet::new() }
     }
 
     pub fn fresh_games(&mut self, count: u64) -> Range<u64> {
@@ -32,10 +30,8 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn measure(&mut self, trials: &[Trial]) -> Result<Vec<Option<Sample>>, Stopped> {
-        // A batch that is stopped may have been played in part, so it counts.
-        self.finished = self.played;
-        self.played += trials.iter().map(|trial| trial.games.end - trial.games.start).sum::<u64>();
         let samples = self.bench.measure(trials)?;
+        self.played += trials.iter().map(|trial| trial.games.end - trial.games.start).sum::<u64>();
         self.tried.extend(trials.iter().map(|trial| trial.setting.clone()));
         Ok(samples)
     }

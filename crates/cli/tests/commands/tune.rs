@@ -55,7 +55,8 @@ fn a_setting_that_does_not_pass_is_not_written() {
 
 #[test]
 fn a_parameter_that_follows_another_is_held_at_its_tuned_value() {
-    let rules = "param a = 2\nparam b = 2 * a\nvary a in 1..5\nvary b in 1..9\ntarget minimize abs(a - 3) + abs(b - 4)\n";
+    let rules =
+        "param a = 2\nparam b = 2 * a\nvary a in 1..5\nvary b in 1..9\ntarget minimize abs(a - 3) + abs(b - 4)\n";
     let desk = Desk::new(rules);
     desk.exits(0, "tune m.game --write");
     assert!(desk.read("m.game").starts_with("param a = 3\nparam b = 4\n"));

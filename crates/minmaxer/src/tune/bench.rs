@@ -105,13 +105,13 @@ impl Bench<'_> {
         let mut done = Done { kept: None, games: 0, formulas: None, whole: None };
         if let Some(kept) = self.journal.get(&key(trial)).filter(|_| !trial.is_final).and_then(Kept::of_json) {
             return Done { games: kept.games, kept: Some(kept), ..done };
-        } else if self.stop.load(Ordering::SeqCst) && !means.is_last_chance {
+        } else if self.is_stopped() && !means.is_last_chance {
             return done;
         }
         let (measured, games) = self.gauge.measure(trial, means);
         done.games = games;
         // A bot or a search that was stopped gives what it has, which an unbroken run would not.
-        if self.stop.load(Ordering::SeqCst) && !means.is_last_chance {
+        if self.is_stopped() && !means.is_last_chance {
             return done;
         }
         let (sample, doubt) = match measured {
@@ -137,6 +137,11 @@ impl Bench<'_> {
             self.journal.put(&key(trial), kept.json());
         }
         Done { kept: Some(kept), ..done }
+    }
+
+    /// The caller's flag counts at once, before the alarm has seen it.
+    fn is_stopped(&self) -> bool {
+        self.gauge.options.stop.iter().chain([self.stop]).any(|flag| flag.load(Ordering::SeqCst))
     }
 
     fn report(&self, games: u64) {

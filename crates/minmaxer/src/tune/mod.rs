@@ -38,6 +38,11 @@ const USUAL_SETTINGS: u64 = 3_000;
 /// The usual settings are as many as these counted steps pay for, but no fewer than the least.
 const USUAL_STEPS: u64 = 1_000_000_000;
 const LEAST_SETTINGS: u64 = 100;
+/// Compiling a setting takes as long as several hundred games, so it usually gets this many. But a model needs at least
+/// so many settings for each thing that changes, and so many in all.
+const GAMES_FOR_A_SETTING: u64 = 1_000;
+const SETTINGS_FOR_A_PLACE: u64 = 20;
+const SETTINGS_FOR_A_MODEL: u64 = 300;
 /// The bots `best` and `mcts` are built anew for each setting.
 const SETTINGS_WITH_BUILT_BOTS: u64 = 400;
 
@@ -109,7 +114,10 @@ fn problem(gauge: &Gauge<'_>, rules: &Rules) -> Result<Problem, Failure> {
     };
     let games = options.games.unwrap_or(usual).min(MOST_GAMES).checked_div(plan.groups);
     let most = if bots.iter().any(|bot| seating::is_outside(bot)) { SETTINGS_WITH_BUILT_BOTS } else { USUAL_SETTINGS };
-    let settings = settings.unwrap_or((USUAL_STEPS / plan.steps.max(1)).clamp(LEAST_SETTINGS, most) as usize);
+    let needed = (SETTINGS_FOR_A_PLACE * space.places()).max(SETTINGS_FOR_A_MODEL);
+    let worthwhile = games.map_or(u64::MAX, |games| (games / GAMES_FOR_A_SETTING).max(needed));
+    let affordable = USUAL_STEPS / plan.steps.max(1);
+    let settings = settings.unwrap_or(worthwhile.min(affordable).clamp(LEAST_SETTINGS, most) as usize);
     if games.is_some_and(|games| games < LEAST_GAMES) {
         let least = LEAST_GAMES * plan.groups;
         return refused(

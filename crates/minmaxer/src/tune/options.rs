@@ -25,7 +25,7 @@ impl Options {
         self
     }
 
-    /// About the most settings that a tuning measures. The default is 3,000, or fewer where each takes much work.
+    /// About the most settings that a tuning measures. The default is 3,000, or fewer with few games or costly terms.
     pub fn settings(mut self, settings: usize) -> Self {
         self.tuning.settings = Some(settings);
         self

@@ -110,7 +110,10 @@ check \"affordable\": armor + 2 * speed <= 12
     // The largest product on that line is at 6 and 3.
     for (options, within) in [(Options::new(), 0.01), (sampled(300_000), 0.7)] {
         let found = numbers(&tuned(rules, options));
-        assert!((found[0] - 6.0).abs() < within && (11.8..=12.0 + 1e-9).contains(&(found[0] + 2.0 * found[1])), "{found:?}");
+        assert!(
+            (found[0] - 6.0).abs() < within && (11.8..=12.0 + 1e-9).contains(&(found[0] + 2.0 * found[1])),
+            "{found:?}"
+        );
     }
 }
 
@@ -126,7 +129,8 @@ check \"building is not worth it\": not best(builds)
 ";
     // At a cost of 7 the two plays tie.
     assert_eq!(values(&tuned(rules, Options::new())), ["8"]);
-    let loophole = "param dice = 2\nmeasure total = sum(d6 for i in 1..dice)\nvary dice in 1..9\ntarget maximize mean(total)
+    let loophole =
+        "param dice = 2\nmeasure total = sum(d6 for i in 1..dice)\nvary dice in 1..9\ntarget maximize mean(total)
 check \"never 30\": not possible(total >= 30)\n";
     assert_eq!(values(&tuned(loophole, Options::new())), ["4"]);
 }
@@ -164,7 +168,8 @@ check \"no long drought\": percentile(kills, 90%) <= 22
 ";
     let tuning = tuned(rules, sampled(300_000));
     assert!((0.0994..0.112).contains(&numbers(&tuning)[0]) && tuning.status() == "estimated", "{tuning:?}");
-    let equal = "param sides = 4\nmeasure x = die(sides)\nvary sides in 3..5\ncheck \"half\": percentile(x, 50%) == 3\n";
+    let equal =
+        "param sides = 4\nmeasure x = die(sides)\nvary sides in 3..5\ncheck \"half\": percentile(x, 50%) == 3\n";
     assert_eq!(tuned(equal, sampled(20_000)).status(), "undecided");
 }
 
@@ -180,9 +185,13 @@ target maximize mean(damage)
 target minimize sides
 ";
     let tuning = tuned(rules, Options::new());
-    let front: Vec<Vec<f64>> = tuning.front.iter().map(|own| own.targets.iter().map(|own| own.value).collect()).collect();
+    let front: Vec<Vec<f64>> =
+        tuning.front.iter().map(|own| own.targets.iter().map(|own| own.value).collect()).collect();
     let expected = [6.0, 5.0, 4.0, 3.0, 2.0].map(|sides| [(sides + 1.0) / 2.0, sides]);
-    assert!(front.concat().iter().zip(expected.concat()).all(|(a, b)| (a - b).abs() < 1e-9) && front.len() == 5, "{front:?}");
+    assert!(
+        front.concat().iter().zip(expected.concat()).all(|(a, b)| (a - b).abs() < 1e-9) && front.len() == 5,
+        "{front:?}"
+    );
     assert_eq!(values(&tuning), ["4", "0"]);
     assert_warns(&tuning, "At the least that `vary` allows, so the best may lie beyond: waste (0)");
 }
