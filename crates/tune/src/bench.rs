@@ -12,6 +12,11 @@ pub trait Bench {
     /// The formulas as they are at a setting. They should also serve for the settings near it.
     fn formulas(&self, setting: &Setting) -> Option<Box<dyn Formulas>>;
 
+    /// The settings that it had finished in the batch that it stopped.
+    fn salvaged(&mut self) -> Vec<(Setting, Option<Sample>)> {
+        Vec::new()
+    }
+
     /// Told where the search stands, as it goes.
     fn see(&mut self, _step: &Step) {}
 }

@@ -42,6 +42,12 @@ impl<'a> Ledger<'a> {
         self.measure(&settings.iter().map(trial).collect::<Vec<_>>())
     }
 
+    pub fn salvaged(&mut self) -> Vec<(Setting, Option<Sample>)> {
+        let salvaged = self.bench.salvaged();
+        self.tried.extend(salvaged.iter().map(|(setting, _)| setting.clone()));
+        salvaged
+    }
+
     pub fn step(&mut self, setting: &Setting, targets: Vec<f64>) {
         let step = Step { games: self.played, settings: self.tried.len(), setting: setting.clone(), targets };
         self.bench.see(&step);

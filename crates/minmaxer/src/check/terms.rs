@@ -47,7 +47,7 @@ pub(crate) fn worked_out(
             (None, _) => exact::by_odds(&mut inquiry, question, options.work.unwrap_or(u64::MAX))?,
         };
         let witness = bests.as_ref().and_then(|bests| bests.answer(question, Some(0)));
-        let too_large = || Worked::Unknown("it takes too much work to be exact".into());
+        let too_large = || Worked::Unknown("it takes too much work to be exact, and more `--work` may help".into());
         all.push(known.map_or_else(too_large, |known| worked(question, known, witness)));
         if !matches!(all.last(), Some(Worked::Found { .. })) {
             break;
@@ -69,6 +69,7 @@ fn worked(question: &Question, Known { mut bounds, term, .. }: Known, witness: O
         TermBasis::Tied => "plays that tie for best differ in it".into(),
         _ => "best play is known only to within bounds".into(),
     });
+    let why = if term.basis == TermBasis::Unproven { why + ", and more `--work` may help" } else { why };
     // That no such play was found is a guess that none exists.
     let found =
         term.value.and_then(|value| value.number()).or((question.kind == QuestionKind::Possible).then_some(0.0));

@@ -40,6 +40,7 @@ pub(super) struct Record {
     /// Of the first final trial that met a mistake.
     pub failure: Option<Failure>,
     pub was_stopped: bool,
+    salvaged: Vec<(Setting, Option<Sample>)>,
     best: Option<f64>,
     formulas: BTreeMap<Setting, Formulas>,
 }
@@ -70,7 +71,8 @@ impl minmaxer_tune::Bench for Bench<'_> {
         let record = &mut self.record;
         record.games = games.into_inner();
         if all.iter().any(|done| done.kept.is_none()) {
-            record.was_stopped = true;
+            let finished = |(trial, done): (&Trial, Done)| Some((trial.setting.clone(), done.kept?.sample.ok()));
+            (record.was_stopped, record.salvaged) = (true, trials.iter().zip(all).filter_map(finished).collect());
             return Err(Stopped);
         }
         record.formulas.clear();
@@ -92,6 +94,10 @@ impl minmaxer_tune::Bench for Bench<'_> {
     fn formulas(&self, setting: &Setting) -> Option<Box<dyn minmaxer_tune::Formulas>> {
         let kept = self.record.formulas.get(setting).cloned();
         Some(Box::new(kept.or_else(|| Some(self.gauge.compiled(setting).ok()?.1))?))
+    }
+
+    fn salvaged(&mut self) -> Vec<(Setting, Option<Sample>)> {
+        std::mem::take(&mut self.record.salvaged)
     }
 
     fn see(&mut self, step: &Step) {

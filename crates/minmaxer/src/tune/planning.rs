@@ -29,7 +29,7 @@ impl Gauge<'_> {
         seating::refuse_unfit(&self.options.bots, true)?;
         let (mut working, mut refusal) = (0, None);
         for setting in self.knobs.space().probes() {
-            match self.probe(&setting, means) {
+            match self.probe(&setting, working == 0, means) {
                 Ok(()) => working += 1,
                 Err(Setback::Failed(failure)) if failure.is_refusal => refusal = refusal.or(Some(failure)),
                 Err(Setback::Stopped) => break,
@@ -47,11 +47,12 @@ impl Gauge<'_> {
         refusal.filter(|_| working == 0).map_or(Ok(()), Err)
     }
 
-    fn probe(&mut self, setting: &Setting, means: Means<'_>) -> Result<(), Setback> {
+    /// A question that cannot be sampled is tried only for its cost, and so only `is_first`.
+    fn probe(&mut self, setting: &Setting, is_first: bool, means: Means<'_>) -> Result<(), Setback> {
         let (_, formulas) = self.compiled(setting)?;
         let (questions, mut steps) = (formulas.questions(), 0);
         let (mut sampled, mut outcome) = (self.plan.sampled.clone(), Ok(()));
-        for group in groups(questions, 0..questions.len()) {
+        for group in groups(questions, (0..questions.len()).filter(|&at| is_first || can_be_sampled(&questions[at]))) {
             let mut try_exactly = |among: &[usize]| {
                 let most = Arc::new(AtomicU64::new(0));
                 let told = Arc::clone(&most);

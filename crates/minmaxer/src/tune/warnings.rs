@@ -36,8 +36,7 @@ pub(super) fn all(tuning: &Tuning, knobs: &Knobs, (tuned, record): (&Tuned, &Rec
         "The setting that the search liked best did not hold up on fresh games, so the model's own values stay.".into()
     }));
     warnings.extend(skipped(tuning, knobs, record));
-    warnings
-        .extend(record.doubt.iter().map(|doubt| format!("At some settings {doubt}. More `--work` may settle that.")));
+    warnings.extend(record.doubt.iter().map(|doubt| format!("At some settings {doubt}.")));
     let outside: Vec<String> = knobs.outside().map(|varied| varied.path.clone()).collect();
     warnings.extend(
         (!outside.is_empty()).then(|| format!("`vary` does not allow the model's own value of {}.", listed(outside))),

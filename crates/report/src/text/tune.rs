@@ -135,7 +135,7 @@ fn front(tuning: &Tuning, after: &TunedSetting) -> Block {
         entry(&values.join(", "), words, ',')
     });
     match tuning.front.len() {
-        1 => prose("The targets do not pull apart: no other setting was found that is better in any of them."),
+        1 if tuning.method == TuneMethod::Model => prose("No other setting was found that is better in any target."),
         _ => headed(
             "Trade-offs: the targets in order, and how each setting differs from the recommended one",
             lines.collect(),

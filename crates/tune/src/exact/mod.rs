@@ -35,9 +35,20 @@ struct Search<'a, 'b> {
 }
 
 pub(crate) fn search(ledger: &mut Ledger<'_>) -> Result<Found, Stopped> {
-    let problem = ledger.problem;
-    let (known, sizes, space) = (BTreeMap::new(), Vec::new(), &problem.space);
-    let mut search = Search { ledger, known, sizes, aim: Aim::Only(0), most: problem.settings, is_cut_short: false };
+    let (known, sizes, most) = (BTreeMap::new(), Vec::new(), ledger.problem.settings);
+    let mut search = Search { ledger, known, sizes, aim: Aim::Only(0), most, is_cut_short: false };
+    to_the_end(&mut search).or_else(|Stopped| {
+        // A batch of costly settings may be all that there was time for.
+        for (setting, sample) in search.ledger.salvaged() {
+            let known = sample.and_then(|sample| search.judged(&setting, sample));
+            search.known.insert(setting, known);
+        }
+        Some(search.found(Ending::Stopped)).filter(|found| found.best.is_some()).ok_or(Stopped)
+    })
+}
+
+fn to_the_end(search: &mut Search<'_, '_>) -> Result<Found, Stopped> {
+    let (problem, space) = (search.ledger.problem, &search.ledger.problem.space);
     search.measure(vec![space.start()])?;
     if problem.targets == 0 && search.rank(&space.start()).shortfall == 0.0 {
         return Ok(search.found(Ending::TriedAll));
