@@ -7,7 +7,7 @@ use minmaxer::{CheckStatus, Failure, Model, Options, TuneEnding, TuneMethod, Tun
 
 use crate::arguments::{Limits, Question};
 use crate::journal::Resume;
-use crate::out::Out;
+use crate::out::{Out, recorded};
 use crate::{Exit, amounts, mistakes, progress, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -78,11 +78,11 @@ pub fn tune(arguments: &Tune, started: Instant) -> Result<Exit, Failure> {
         Err(failure) => return Ok(mistakes::explain(failure)),
     };
 
-    let json = || report::tuning_json(&tuning);
-    let book = || report::tuning_book(&tuning).with_parameters(&tuning.parameters);
-    let shown = terminal::answer(&if question.json { json() } else { report::tuning_text(&tuning) });
+    let json = || report::tune_json(&tuning);
+    let book = || report::tune_book(&tuning).with_parameters(&tuning.parameters);
+    let shown = terminal::answer(&if question.json { json() } else { report::tune_text(&tuning) });
     terminal::warn(&tuning);
-    let saved = out.map_or(Ok(()), |out| out.save(json, book));
+    let saved = out.map_or(Ok(()), |out| out.save(json, book, || recorded(report::tune_page(&tuning), &tuning)));
     if arguments.write { write(&model, &tuning) } else { Ok(()) }.and(saved).and(shown)?;
     let is_cut_short = matches!(tuning.ending, TuneEnding::Time | TuneEnding::Interrupted);
     Ok(match tuning.after.as_ref().map(TunedSetting::status) {

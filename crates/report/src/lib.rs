@@ -37,4 +37,4 @@ pub use text::{checks_text, sweep_text};
 pub use text::{odds_text, play_text, recent_steps, solution_text};
 pub use text::{playtest_text, prompt_text};
 pub use tiles::{saved_json, tile_check_json, tile_check_text, tiling_json, tiling_text};
-pub use {book::tuning_book, text::tuning_text, tune::tuning_json};
+pub use {book::tune_book, text::tune_text, tune::tune_json};

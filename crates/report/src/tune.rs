@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use crate::json::{finished, opening, value_json};
 
 /// The recommended setting stands at the top, where `set` is its values. What `--set` gave is `given`.
-pub fn tuning_json(tuning: &Tuning) -> String {
+pub fn tune_json(tuning: &Tuning) -> String {
     let mut answer = opening("tune", &tuning.setup, tuning.status());
     answer["given"] = answer["set"].take();
     answer["bots"] = json!(tuning.setup.bots);

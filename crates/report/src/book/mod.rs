@@ -18,7 +18,7 @@ pub use play::play_book;
 pub use playtest::playtest_book;
 pub(crate) use solution::policy_table;
 pub use solution::solution_book;
-pub use tune::tuning_book;
+pub use tune::tune_book;
 
 /// An answer laid out for a spreadsheet.
 #[derive(Clone, Debug, PartialEq)]

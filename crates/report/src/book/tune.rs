@@ -4,7 +4,7 @@ use minmaxer_answers::{Named, Quantity, TunedSetting, Tuning, Value};
 
 use super::{Book, Cell, Role, Sheet};
 
-pub fn tuning_book(tuning: &Tuning) -> Book {
+pub fn tune_book(tuning: &Tuning) -> Book {
     let (before, after) = (tuning.before.as_ref(), tuning.after.as_ref());
     let values = tuning.varied.iter().enumerate().map(|(at, varied)| {
         let (least, most) = varied.limits.clone().unwrap_or((Value::None, Value::None));
@@ -57,7 +57,7 @@ pub fn tuning_book(tuning: &Tuning) -> Book {
         .map(|own| row(vec![count(own.games), count(own.settings as u64)], own.targets.clone(), &own.set));
     let results =
         vec![("games".to_string(), count(tuning.games)), ("settings".to_string(), count(tuning.settings as u64))];
-    Book::new(&crate::tuning_text(tuning), &tuning.setup, tuning.status(), results)
+    Book::new(&crate::tune_text(tuning), &tuning.setup, tuning.status(), results)
         .with_main(Sheet::new("Values", ["path", "before", "after", "least", "most"], values))
         .with(Sheet::new("Warnings", ["warning"], tuning.warnings.iter().map(|own| vec![Role::Remark.text(own)])))
         .with(compared("Targets", Role::Objective, |own| &own.targets))

@@ -32,4 +32,4 @@ pub use solution::solution_text;
 pub use story::recent_steps;
 pub use sweep::sweep_text;
 pub(crate) use sweep::{answer_words, flip_words};
-pub use tune::tuning_text;
+pub use tune::tune_text;

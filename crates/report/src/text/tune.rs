@@ -6,7 +6,7 @@ use super::grid::grid;
 use super::layout::{Block, INDENT, JSON_HAS_ALL, abridged, entry, headed, page, prose};
 use super::words::{counted, grouped, rounded};
 
-pub fn tuning_text(tuning: &Tuning) -> String {
+pub fn tune_text(tuning: &Tuning) -> String {
     let mut blocks = vec![lead(tuning)];
     if tuning.method == TuneMethod::Pattern {
         blocks.push(headed("Steps", abridged(steps(tuning), JSON_HAS_ALL)));
