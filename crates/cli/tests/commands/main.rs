@@ -11,6 +11,7 @@ mod signals;
 mod solver;
 mod spreadsheets;
 mod tiles;
+mod tune;
 
 use std::fs;
 use std::path::PathBuf;

@@ -5,6 +5,7 @@ mod play;
 mod playtest;
 mod sheet;
 mod solution;
+mod tune;
 mod xlsx;
 
 use minmaxer_answers::{Named, Setup, Value};
@@ -19,6 +20,7 @@ pub use playtest::playtest_book;
 pub use sheet::sheet_book;
 pub(crate) use solution::policy_table;
 pub use solution::solution_book;
+pub use tune::tune_book;
 
 /// An answer laid out for a spreadsheet.
 #[derive(Clone, Debug, PartialEq)]
