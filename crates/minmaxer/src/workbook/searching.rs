@@ -16,6 +16,8 @@ use crate::solve::{Planned, through_positions};
 const SHORT_TURN: u64 = 1_500_000;
 /// The steps of the second turn through positions. The colony takes under half of them.
 const LONG_TURN: u64 = 120_000_000;
+/// A first linear program cannot be cut short by counting. The colony's would take longer than its whole proof.
+const MOST_STATEMENTS_FOR_A_SHORT_TURN: usize = 1_500;
 
 /// Leaves in `rules` the program that the verdict is about.
 pub(super) fn search(
@@ -33,6 +35,9 @@ pub(super) fn search(
     if let Some(mut other) = in_turns {
         for (is_by_positions, turn) in [(true, SHORT_TURN), (false, SHORT_TURN), (true, LONG_TURN)] {
             std::mem::swap(&mut rules.program, &mut other);
+            if !is_by_positions && rules.program.body.len() > MOST_STATEMENTS_FOR_A_SHORT_TURN {
+                continue;
+            }
             let options = &with_work(turn, effort);
             let planned = limits::with_alarm(options, |alarm| match is_by_positions {
                 true => through_positions(rules, options, starts.last().cloned(), alarm, warnings),
