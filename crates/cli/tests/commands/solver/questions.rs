@@ -34,7 +34,8 @@ fn a_sweep_finds_flips_and_a_tie_is_none() {
     assert_eq!(flips(&desk.exits(0, "sweep m.xlsx B2=7,7.5,8 --json").json()), [json!(8)]);
     assert_eq!(flips(&desk.exits(0, "sweep m.xlsx B2=8,7.5,7 --watch C3 --json").json()), [json!(7)]);
     // The same two plants stay full while the third has from 12 to 24 hours, though the doors slide from 0 to 4.
-    assert_eq!(flips(&desk.exits(0, "sweep m.xlsx E6=15..30:3 --json").json()), [json!(27)]);
+    assert_eq!(flips(&desk.exits(0, "sweep m.xlsx E6=15..30:3 --json").json()), [json!(24)]);
+    assert_eq!(flips(&desk.exits(0, "sweep m.xlsx E6=9..21:3 --json").json()), [json!(12)]);
     // The first plant is full once the third has 24 hours.
     assert_eq!(flips(&desk.exits(0, "sweep m.xlsx E6=18..27 --whole --watch D4>=E4 --json").json()), [json!(24)]);
     desk.refuses("sweep m.xlsx B2:C2=1..3", &["more than one cell"]);

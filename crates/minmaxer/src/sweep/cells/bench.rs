@@ -101,19 +101,20 @@ impl<'a> Cells<'a> {
 
     /// Values that slide with the swept cell, while the same limits bind, are still the same answer.
     fn slid(&self, found: &Found<Plan>, footing: &BTreeSet<String>, options: Options) -> Standing<Plan> {
-        let kept = |mut own: Found<Plan>| {
-            (own.point.set, own.plan.footing) = (found.point.set.clone(), Some(footing.clone()));
-            Standing::StillBest(Box::new(own))
-        };
-        let is_sure = found.point.status.is_sure();
-        // Right at a flip, the limits of both sides bind.
-        if found.plan.footing.as_ref().is_some_and(|own| own == footing || (is_sure && own.is_superset(footing))) {
-            return kept(found.clone());
+        let (is_sure, own) = (found.point.status.is_sure(), found.plan.footing.clone().unwrap_or_default());
+        // Right at a flip, the limits of both sides bind. Coming to it counts, and going on from it does not.
+        if own == *footing || (is_sure && own.is_subset(footing)) {
+            return Standing::StillBest(Box::new(found.clone()));
         } else if !is_sure {
             return Standing::Unknown;
+        } else if own.is_superset(footing) {
+            return Standing::Beaten;
         }
         match self.solved(&footing.iter().fold(options, Options::require), None) {
-            Ok(own) if own.plan.values.is_some() && are_tied(&own, found) => kept(own),
+            Ok(mut own) if own.plan.values.is_some() && are_tied(&own, found) => {
+                own.point.set.clone_from(&found.point.set);
+                Standing::StillBest(Box::new(own))
+            }
             Ok(own) if own.point.status.is_sure() => Standing::Beaten,
             _ => Standing::Unknown,
         }
