@@ -10,7 +10,7 @@ use super::formulas::Asked;
 use super::scope::{Realm, Role};
 use super::value::Value;
 use super::{Lower, Lowered, Skip};
-use crate::data::{Declared, PLAYER, twice};
+use crate::data::{Address, Declared, PLAYER, twice};
 use crate::walk;
 
 impl<'a> Lower<'a> {
@@ -214,11 +214,21 @@ impl<'a> Lower<'a> {
         Ok(self.read(&answer))
     }
 
-    /// A named argument of a question: a parameter and its value, or `None` for `bots`.
+    /// A named argument of a question: a parameter or a cell with its value, or `None` for `bots`.
     fn setting(&mut self, name: &'a Name, written: &'a Expr) -> Lowered<Option<(String, Operand, Type)>> {
         let model = self.model;
-        if let Some(&(Declared::Param(own), _)) = model.names.get(name.text.as_str()) {
-            let ty = self.param(&name.text, own, name.span)?.ty();
+        let ty = match model.names.get(name.text.as_str()) {
+            Some(&(Declared::Param(own), _)) => Some(self.param(&name.text, own, name.span)?.ty()),
+            _ if name.text.contains('.') => match model.address(&name.text) {
+                Ok(Address::Cell { table, column, .. }) => {
+                    model.types[table].table().map(|table| table.columns[column].ty.clone())
+                }
+                Ok(Address::Param(_)) => None,
+                Err(why) => return Err(self.report(Diagnostic { span: Some(name.span), ..why })),
+            },
+            _ => None,
+        };
+        if let Some(ty) = ty {
             let value = self.expr(written, &ty);
             return match &value {
                 Value::Scalar(operand, own) if self.fits(own, &ty) => {
@@ -235,7 +245,9 @@ impl<'a> Lower<'a> {
                 .map(|(name, _)| *name);
             let complaint = Diagnostic::mistake(name.span, format!("there is no parameter `{}`", name.text));
             return Err(self.report(
-                complaint.hint("a question can set parameters, and `bots`").suggest(&name.text, params.chain(["bots"])),
+                complaint
+                    .hint("a question can set parameters, cells, and `bots`")
+                    .suggest(&name.text, params.chain(["bots"])),
             ));
         }
         let known = || {

@@ -4,6 +4,9 @@ use super::{Parsed, Parser};
 use crate::token::{Kind, is_reserved};
 use crate::tree::{Argument, Expr, ExprKind, Name};
 
+/// In tokens.
+const LONGEST_CELL_LABEL: usize = 8;
+
 impl Parser<'_> {
     /// Each link counts as a level of nesting, which the caller leaves again.
     pub(super) fn postfix(&mut self) -> Parsed<Expr> {
@@ -53,7 +56,8 @@ impl Parser<'_> {
         let mut arguments = Vec::new();
         let mut has_generator = false;
         while !self.at(Kind::CloseRound) {
-            let name = self.label()?;
+            let cell = if arguments.is_empty() { None } else { self.cell_label() };
+            let name = if cell.is_some() { cell } else { self.label()? };
             let mut value = self.expression()?;
             if self.at(Kind::For) {
                 let start = value.span;
@@ -68,6 +72,25 @@ impl Parser<'_> {
         self.height += usize::from(has_generator);
         self.close(Kind::CloseRound, "a comma may be missing before it")?;
         Ok(arguments)
+    }
+
+    /// The `Table.row.column =` with which a question sets a cell. A row may be a number, so tokens are joined as text.
+    fn cell_label(&mut self) -> Option<Name> {
+        let is_part = |ahead: &usize| {
+            let is_word =
+                self.word(*ahead).starts_with(|letter: char| letter.is_alphanumeric() || "._".contains(letter));
+            is_word && (*ahead == 0 || self.peek(ahead - 1).touches(self.peek(*ahead)))
+        };
+        let length = (0..LONGEST_CELL_LABEL).take_while(is_part).count();
+        let text: String = (0..length).map(|ahead| self.word(ahead)).collect();
+        if !self.at(Kind::Name) || self.kind(length) != Kind::Assign || text.matches('.').count() != 2 {
+            return None;
+        }
+        let start = self.here();
+        self.position += length;
+        let span = self.since(start);
+        self.bump();
+        Some(Name { text, span })
     }
 
     /// The `name =` before an argument or a tracked value, if there is one.
