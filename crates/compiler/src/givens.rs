@@ -101,11 +101,9 @@ impl Surveyor<'_> {
                 (&column.ty, column.values[row], cell.span, cell.text.as_str(), home)
             }
         };
-        let family =
-            if let Type::Member(family) = ty { Some(&self.program.families[family.index as usize]) } else { None };
         Some(Given {
             value: self.value(ty, bits),
-            family: family.map(|family| family.name.clone()),
+            family: self.family(ty),
             file: self.sources.file(span.file).name.clone(),
             old: old.to_string(),
             home,
@@ -118,7 +116,12 @@ impl Surveyor<'_> {
         self.files.items.iter().any(is_it)
     }
 
-    fn value(&self, ty: &Type, bits: i64) -> Value {
+    pub fn family(&self, ty: &Type) -> Option<String> {
+        let Type::Member(family) = ty else { return None };
+        Some(self.program.families.get(family.index as usize)?.name.clone())
+    }
+
+    pub fn value(&self, ty: &Type, bits: i64) -> Value {
         match ty {
             Type::Whole => Value::Whole(bits),
             Type::Real => Value::Real(f64::from_bits(bits as u64)),

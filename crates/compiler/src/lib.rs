@@ -7,6 +7,7 @@ mod data;
 mod givens;
 mod loading;
 mod lower;
+mod outline;
 mod walk;
 
 use minmaxer_answers::Named;
@@ -18,6 +19,7 @@ use givens::Surveyor;
 pub use givens::{Given, Givens, Home};
 pub use loading::{Loaded, Loader, MOST_FILES};
 pub use lower::{MOST_CELLS, MOST_CELLS_IN_ALL, MOST_STATEMENTS};
+pub use outline::{Outline, OutlinedTable, Setting};
 
 /// The most seats at a game.
 pub const MOST_PLAYERS: i64 = 100;
@@ -61,7 +63,7 @@ pub fn compile(
     loader: &mut dyn Loader,
     request: &Request,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    let (compiled, parameters) = compiled(main, sources, loader, request, |all| Ok(all.parameters(&request.set)))?;
+    let (compiled, parameters) = compiled(main, sources, loader, request, |all, _| Ok(all.parameters(&request.set)))?;
     Ok(Compiled { parameters, ..compiled })
 }
 
@@ -72,7 +74,19 @@ pub fn givens(
     loader: &mut dyn Loader,
     request: &Request,
 ) -> Result<Givens, Vec<Diagnostic>> {
-    Ok(compiled(main, sources, loader, request, |all| all.givens(&request.set))?.1)
+    Ok(compiled(main, sources, loader, request, |all, _| all.givens(&request.set))?.1)
+}
+
+/// Compiles like [`compile`], and tells what the model declares, with its warnings.
+pub fn outline(
+    main: FileId,
+    sources: &mut Sources,
+    loader: &mut dyn Loader,
+    request: &Request,
+) -> Result<(Outline, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let request = Request { study: true, ..request.clone() };
+    let (compiled, outline) = compiled(main, sources, loader, &request, |all, study| Ok(all.outline(study)))?;
+    Ok((outline, compiled.warnings))
 }
 
 fn compiled<T>(
@@ -80,7 +94,7 @@ fn compiled<T>(
     sources: &mut Sources,
     loader: &mut dyn Loader,
     request: &Request,
-    survey: impl FnOnce(&Surveyor<'_>) -> Result<T, Diagnostic>,
+    survey: impl FnOnce(&Surveyor<'_>, &Study) -> Result<T, Diagnostic>,
 ) -> Result<(Compiled, T), Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let files = loading::load(main, sources, loader, &mut diagnostics);
@@ -95,7 +109,8 @@ fn compiled<T>(
     else {
         return Err(diagnostics);
     };
-    let found = survey(&Surveyor { files: &files, model: &model, program: &program, sources, settled: &settled });
+    let found =
+        survey(&Surveyor { files: &files, model: &model, program: &program, sources, settled: &settled }, &study);
     let (found, study) = (found.map_err(|why| vec![why])?, if request.study { study } else { Study::default() });
     Ok((Compiled { program, study, warnings: diagnostics, parameters: Vec::new() }, found))
 }

@@ -18,6 +18,7 @@
 
 mod answer;
 mod check;
+pub mod editing;
 mod engine;
 mod files;
 mod journal;

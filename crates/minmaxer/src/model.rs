@@ -4,6 +4,7 @@ use std::path::Path;
 
 use minmaxer_answers::{Diagnostic, Failure, Odds, Play, Solution};
 
+use crate::editing::{Outline, Workspace};
 use crate::files::Files;
 use crate::rules::Rules;
 use crate::write::FileChange;
@@ -23,7 +24,11 @@ impl Model {
     ///
     /// Or reads an `.xlsx` or `.xlsm` workbook, which can be solved.
     pub fn load(path: impl AsRef<Path>) -> Result<Model, Failure> {
-        let files = Files::on_disk(path.as_ref())?;
+        Model::load_in(&Workspace::default(), path.as_ref())
+    }
+
+    pub(crate) fn load_in(workspace: &Workspace, path: &Path) -> Result<Model, Failure> {
+        let files = Files::on_disk(workspace, path)?;
         if files.is_workbook() {
             with_deep_stack(|| Ok(files.workbook().map(drop)?))?;
         }
@@ -59,6 +64,11 @@ impl Model {
             return with_deep_stack(|| workbook::validate(&self.files, options));
         }
         with_deep_stack(|| Ok(Rules::compile(&self.files, options)?.answer((), Vec::new())))
+    }
+
+    /// Like [`validate`](Self::validate), and tells what the model declares.
+    pub fn outline(&self, options: &Options) -> Result<Answer<Outline>, Failure> {
+        with_deep_stack(|| crate::editing::outline(&self.files, options))
     }
 
     /// The files as they would be with these values written in, each given as for `--set`. Only the values change, in

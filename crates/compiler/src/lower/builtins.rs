@@ -8,7 +8,7 @@ use super::value::{Series, Value};
 use super::{Lower, Lowered, Skip};
 
 /// Each function, with how it is written.
-const BUILTINS: &[(&str, &str)] = &[
+pub(crate) const BUILTINS: &[(&str, &str)] = &[
     ("abs", "`abs(x)`"),
     ("min", "`min(a, b)` or `min(xs)`"),
     ("max", "`max(a, b)` or `max(xs)`"),

@@ -44,6 +44,7 @@ use minmaxer_ir::study::Study;
 use minmaxer_ir::{Block, Label, Program, Type};
 use minmaxer_syntax::tree::Item;
 
+pub(crate) use self::builtins::BUILTINS;
 use self::constants::Constants;
 use self::scope::{Binding, CallId, Scope, VariableKey};
 use self::secrets::Leaks;

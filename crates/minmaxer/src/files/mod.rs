@@ -10,6 +10,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use minmaxer_answers::Diagnostic;
 use minmaxer_compiler::{Loaded, Loader};
 
+use crate::editing::Workspace;
+
 pub(crate) use disk::{Kind, decoded, read};
 pub(crate) use workbook::Workbook;
 
@@ -19,6 +21,7 @@ pub(crate) struct Files {
     /// By tidied path. The main file is always here.
     supplied: BTreeMap<PathBuf, Arc<[u8]>>,
     is_on_disk: bool,
+    workspace: Workspace,
     /// Where the main file is a workbook, once it has been read.
     book: Arc<OnceLock<Result<minmaxer_workbook::Book, String>>>,
     /// What has been read from the disk, if that is read only once.
@@ -26,10 +29,14 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    pub fn on_disk(main: &Path) -> Result<Files, Diagnostic> {
+    pub fn on_disk(workspace: &Workspace, main: &Path) -> Result<Files, Diagnostic> {
         refuse_other_kinds(main)?;
         let kind = if Files::in_memory(main, &[]).is_workbook() { Kind::Workbook } else { Kind::Model };
-        Ok(Files { is_on_disk: true, ..Files::in_memory(main, &read(main, kind)?) })
+        Ok(Files {
+            is_on_disk: true,
+            workspace: workspace.clone(),
+            ..Files::in_memory(main, &workspace.read(main, kind)?)
+        })
     }
 
     pub fn in_memory(main: &Path, bytes: &[u8]) -> Files {
@@ -37,6 +44,7 @@ impl Files {
             main: main.into(),
             supplied: BTreeMap::from([(tidied(main), bytes.into())]),
             is_on_disk: false,
+            workspace: Workspace::default(),
             book: Arc::default(),
             remembered: None,
         }
@@ -48,10 +56,10 @@ impl Files {
     }
 
     fn read(&self, path: &Path, kind: Kind) -> Result<Vec<u8>, Diagnostic> {
-        let Some(remembered) = &self.remembered else { return read(path, kind) };
+        let Some(remembered) = &self.remembered else { return self.workspace.read(path, kind) };
         let mut remembered = remembered.lock().unwrap_or_else(PoisonError::into_inner);
         if !remembered.contains_key(path) {
-            remembered.insert(path.into(), read(path, kind)?);
+            remembered.insert(path.into(), self.workspace.read(path, kind)?);
         }
         Ok(remembered[path].clone())
     }
@@ -146,7 +154,7 @@ fn beside(file: &Path, path: &Path) -> PathBuf {
 }
 
 /// Without `.` and `..`, as far as that can be done without looking at the disk.
-fn tidied(path: &Path) -> PathBuf {
+pub(crate) fn tidied(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {
@@ -158,7 +166,7 @@ fn tidied(path: &Path) -> PathBuf {
     tidy
 }
 
-fn ending(path: &Path) -> String {
+pub(crate) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

@@ -12,13 +12,25 @@ use minmaxer_tiles::Map;
 
 use super::{Content, TileOptions, TileRules, ending, warning};
 use crate::Answer;
-use crate::files::{Kind, decoded, read};
+use crate::editing::Workspace;
+use crate::files::{Kind, decoded};
 
 /// A map with its tiles, ready to be listed or drawn.
 #[derive(Clone, Debug)]
 pub struct Tiled<'a> {
     rules: &'a TileRules,
     subject: Subject<'a>,
+}
+
+/// What is painted on one layer of a map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PaintedLayer {
+    pub name: String,
+    /// The name of each value, and how a text map writes it. The first is the empty cell. One with no name is not in use.
+    pub values: Vec<(String, String)>,
+    /// Each cell's place among the values.
+    pub rows: Vec<Vec<u16>>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +55,7 @@ pub(super) fn apply<'a>(
             return Err(mistake.hint("name a text, CSV, PNG or TMX file after the rules").into());
         }
         (Content::Written(set), Some(path)) => {
-            let read = painting(set, path, &mut answer.sources, &mut answer.warnings);
+            let read = painting(&rules.workspace, set, path, &mut answer.sources, &mut answer.warnings);
             let failure =
                 |mistake: Box<Diagnostic>| Failure { sources: answer.sources.clone(), ..Failure::from(*mistake) };
             let painting = Painting { seed: options.seed.unwrap_or(1), ..read.map_err(failure)? };
@@ -62,12 +74,13 @@ pub(super) fn apply<'a>(
 }
 
 fn painting(
+    workspace: &Workspace,
     set: &RuleSet,
     path: &Path,
     sources: &mut Sources,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Painting, Box<Diagnostic>> {
-    let (bytes, name, ending) = (read(path, Kind::Map)?, path.display().to_string(), ending(path));
+    let (bytes, name, ending) = (workspace.read(path, Kind::Map)?, path.display().to_string(), ending(path));
     if ending == "png" || bytes.starts_with(b"\x89PNG") {
         return maps::read_png(set, &name, &bytes);
     }
@@ -142,6 +155,21 @@ impl Tiled<'_> {
                     .map(Tiling::Levels)
             }
         }
+    }
+
+    /// Every layer of the rules, as the map paints it. An LDtk project gives none.
+    pub fn painted(&self) -> Vec<PaintedLayer> {
+        let Subject::Map(set, map, _) = &self.subject else { return Vec::new() };
+        let painted = |(at, layer): (usize, &minmaxer_tiles::table::Layer)| {
+            let row = |y| (0..map.width()).map(|x| map.painted(at, x, y).unwrap_or(0)).collect();
+            let values = (0..).zip(&layer.values).map(|(value, name)| (name.clone(), maps::symbol(set, at, value)));
+            PaintedLayer {
+                name: layer.name.clone(),
+                values: values.collect(),
+                rows: (0..map.height()).map(row).collect(),
+            }
+        };
+        set.table().layers.iter().enumerate().map(painted).collect()
     }
 
     pub fn svg(&self, view: View) -> Result<Answer<String>, Failure> {

@@ -9,7 +9,8 @@ use minmaxer_tile_rules::maps::{Pixels, decode_png};
 use minmaxer_tile_rules::{Art, RuleSet, ldtk};
 
 use super::{Content, beside, ending, warning};
-use crate::files::{Kind, read};
+use crate::editing::Workspace;
+use crate::files::Kind;
 
 const LARGEST_TILE: u32 = 1_024;
 
@@ -30,15 +31,20 @@ impl Artwork {
         Artwork { galleries: vec![Gallery::default()], ..Artwork::default() }
     }
 
-    pub fn load(content: &Content, rules: &Path, paths: &mut Vec<PathBuf>) -> Result<Artwork, Box<Diagnostic>> {
+    pub fn load(
+        workspace: &Workspace,
+        content: &Content,
+        rules: &Path,
+        paths: &mut Vec<PathBuf>,
+    ) -> Result<Artwork, Box<Diagnostic>> {
         let set = match content {
             Content::Written(set) => set,
-            Content::Project(project) => return Ok(tilesets(project, rules, paths)),
+            Content::Project(project) => return Ok(tilesets(workspace, project, rules, paths)),
         };
         let (mut artwork, Some(art)) = (Artwork::none(), &set.art) else { return Ok(Artwork::none()) };
         let found = match art.tile_size {
-            Some(size) => artwork.atlas(set, &beside(rules, &art.path), size, paths),
-            None => artwork.folder(set, art, &beside(rules, &art.path), paths),
+            Some(size) => artwork.atlas(workspace, set, &beside(rules, &art.path), size, paths),
+            None => artwork.folder(workspace, set, art, &beside(rules, &art.path), paths),
         };
         found.map_err(|mistake| Diagnostic { span: Some(art.span), ..*mistake })?;
         Ok(artwork)
@@ -46,12 +52,13 @@ impl Artwork {
 
     fn atlas(
         &mut self,
+        workspace: &Workspace,
         set: &RuleSet,
         path: &Path,
         size: u32,
         paths: &mut Vec<PathBuf>,
     ) -> Result<(), Box<Diagnostic>> {
-        let atlas = picture(path, paths)?;
+        let atlas = picture(workspace, path, paths)?;
         for (id, tile) in (0..).zip(&set.tiles) {
             let Some((column, row)) = tile.place else {
                 self.lacking
@@ -76,11 +83,13 @@ impl Artwork {
 
     fn folder(
         &mut self,
+        workspace: &Workspace,
         set: &RuleSet,
         art: &Art,
         folder: &Path,
         paths: &mut Vec<PathBuf>,
     ) -> Result<(), Box<Diagnostic>> {
+        workspace.admit(&folder.join("."))?;
         let entries = std::fs::read_dir(folder.join(".")).map_err(|why| {
             let why = if folder.is_dir() { why.to_string() } else { "there is no such folder".into() };
             Diagnostic::unplaced(format!("cannot read the art in `{}`: {why}", folder.display()))
@@ -100,7 +109,7 @@ impl Artwork {
                 self.strays.push(file.file_name().unwrap_or_default().to_string_lossy().into());
                 continue;
             };
-            let pixels = picture(&file, paths)?;
+            let pixels = picture(workspace, &file, paths)?;
             if pixels.width.max(pixels.height) > LARGEST_TILE {
                 return Err(Diagnostic::unplaced(format!(
                     "`{}` is larger than {LARGEST_TILE} pixels, the limit for a tile",
@@ -116,7 +125,7 @@ impl Artwork {
 }
 
 /// The rules need no picture to run, so one that is missing is only a warning.
-fn tilesets(project: &ldtk::Project, rules: &Path, paths: &mut Vec<PathBuf>) -> Artwork {
+fn tilesets(workspace: &Workspace, project: &ldtk::Project, rules: &Path, paths: &mut Vec<PathBuf>) -> Artwork {
     let mut artwork = Artwork { galleries: vec![Gallery::default(); project.tilesets.len()], ..Artwork::default() };
     for (index, tileset) in project.tilesets.iter().enumerate() {
         let path = tileset.path.as_ref().map(|path| beside(rules, path));
@@ -127,8 +136,9 @@ fn tilesets(project: &ldtk::Project, rules: &Path, paths: &mut Vec<PathBuf>) -> 
         if used.is_empty() {
             continue;
         }
-        match path.map_or(Err("it is built into LDtk".into()), |path| picture(&path, paths).map_err(|why| why.message))
-        {
+        match path.map_or(Err("it is built into LDtk".into()), |path| {
+            picture(workspace, &path, paths).map_err(|why| why.message)
+        }) {
             Ok(atlas) => used.into_iter().for_each(|id| {
                 _ = artwork.galleries[index].add_from(id, &atlas, tileset.corner(id), tileset.tile_size)
             }),
@@ -140,8 +150,8 @@ fn tilesets(project: &ldtk::Project, rules: &Path, paths: &mut Vec<PathBuf>) -> 
     artwork
 }
 
-fn picture(path: &Path, paths: &mut Vec<PathBuf>) -> Result<Pixels, Box<Diagnostic>> {
+fn picture(workspace: &Workspace, path: &Path, paths: &mut Vec<PathBuf>) -> Result<Pixels, Box<Diagnostic>> {
     paths.extend(path.canonicalize().ok());
-    decode_png(&read(path, Kind::Picture)?)
+    decode_png(&workspace.read(path, Kind::Picture)?)
         .map_err(|why| Diagnostic::unplaced(format!("cannot read `{}`: {why}", path.display())).into())
 }

@@ -18,7 +18,7 @@ use minmaxer_answers::{Diagnostic, Failure, Severity, Sources};
 use minmaxer_tile_pictures::Subject;
 use minmaxer_tile_rules::{RuleSet, ldtk};
 
-pub use applying::Tiled;
+pub use applying::{PaintedLayer, Tiled};
 pub use minmaxer_answers::tiles::{
     Finding, FindingKind, FindingMap, LevelTile, MapTile, RuleName, TileCheck, TileVerdict, TiledLayer, TiledMap,
     Tiling,
@@ -26,7 +26,8 @@ pub use minmaxer_answers::tiles::{
 pub use minmaxer_tile_pictures::{Tmx, View};
 
 use crate::Answer;
-use crate::files::{Kind, decoded, read};
+use crate::editing::Workspace;
+use crate::files::{Kind, decoded, ending};
 use art::Artwork;
 
 /// The rules of a `.tiles` file or of an LDtk project, with their art.
@@ -38,6 +39,7 @@ pub struct TileRules {
     sources: Sources,
     /// The files on disk that were read.
     paths: Vec<PathBuf>,
+    workspace: Workspace,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +65,10 @@ pub struct TileOptions {
 impl TileRules {
     /// Reads a `.tiles` or `.ldtk` file, and the art and level files that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<TileRules, Failure> {
-        let path = path.as_ref();
+        TileRules::load_in(&Workspace::default(), path.as_ref())
+    }
+
+    pub(crate) fn load_in(workspace: &Workspace, path: &Path) -> Result<TileRules, Failure> {
         let kind = match ending(path).as_str() {
             "ldtk" | "ldtkl" | "json" => Kind::Project,
             "game" | "map" | "csv" | "png" | "tmx" | "rules" => {
@@ -73,13 +78,15 @@ impl TileRules {
             }
             _ => Kind::TileRules,
         };
-        let (text, mut paths) = (decoded(path, &read(path, kind)?, kind)?, Vec::from_iter(path.canonicalize().ok()));
+        let (text, mut paths) =
+            (decoded(path, &workspace.read(path, kind)?, kind)?, Vec::from_iter(path.canonicalize().ok()));
         let mut rules = match kind {
-            Kind::Project => TileRules::project(path, &text, &mut paths)?,
+            Kind::Project => TileRules::project(workspace, path, &text, &mut paths)?,
             _ => TileRules::from_text(path, &text)?,
         };
-        rules.art = Artwork::load(&rules.content, path, &mut paths).map_err(|mistake| rules.failure(vec![*mistake]))?;
-        Ok(TileRules { paths, ..rules })
+        rules.art = Artwork::load(workspace, &rules.content, path, &mut paths)
+            .map_err(|mistake| rules.failure(vec![*mistake]))?;
+        Ok(TileRules { paths, workspace: workspace.clone(), ..rules })
     }
 
     /// Rules in the `.tiles` language that never touch the disk, and so have no art. `name` is what diagnostics call them.
@@ -94,16 +101,18 @@ impl TileRules {
                 art: Artwork::none(),
                 sources,
                 paths: Vec::new(),
+                workspace: Workspace::default(),
             }),
             Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
         }
     }
 
-    fn project(path: &Path, text: &str, paths: &mut Vec<PathBuf>) -> Result<TileRules, Failure> {
+    fn project(workspace: &Workspace, path: &Path, text: &str, paths: &mut Vec<PathBuf>) -> Result<TileRules, Failure> {
         let mut level = |relative: &str| {
             let path = beside(path, relative);
             paths.extend(path.canonicalize().ok());
-            read(&path, Kind::Project)
+            workspace
+                .read(&path, Kind::Project)
                 .and_then(|bytes| decoded(&path, &bytes, Kind::Project))
                 .map_err(|mistake| mistake.message)
         };
@@ -116,6 +125,7 @@ impl TileRules {
             art: Artwork::none(),
             sources: Sources::default(),
             paths: Vec::new(),
+            workspace: Workspace::default(),
         })
     }
 
@@ -197,10 +207,6 @@ impl TileRules {
 
 fn warning(message: String) -> Diagnostic {
     Diagnostic { severity: Severity::Warning, ..Diagnostic::unplaced(message) }
-}
-
-fn ending(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// A path that was written on Windows works elsewhere too.
