@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use minmaxer::{Diagnostic, Failure, Options};
 
 use crate::{amounts, progress, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
+  minmaxer studio                        See it all in a browser
   minmaxer run examples/colony.game      Play once, with random choices
   minmaxer odds examples/dice.game       Work out the exact chances
   minmaxer solve examples/colony.game    Find the best plan
@@ -52,15 +53,15 @@ Examples:
 
 The answer says whether it is proven or only the best found. Ctrl-C gives the best so far.";
 
-/// Commands that users may have heard of, which this version does not have.
-const LATER_COMMANDS: [&str; 1] = ["studio"];
-
 /// A workbench for game designers: write the rules once, then ask questions of them.
 #[derive(Parser)]
 #[command(name = "minmaxer", bin_name = "minmaxer", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// Run again whenever one of the command's files changes, until Ctrl-C
+    #[arg(long, global = true, display_order = 100)]
+    live: bool,
 }
 
 #[derive(Subcommand)]
@@ -89,6 +90,14 @@ pub enum Command {
     /// Tile rules: prove them on every map, apply them, draw them, and export them for a game
     #[command(subcommand, after_help = crate::tiles::EXAMPLES)]
     Tiles(crate::tiles::Tiles),
+    /// All of it, live in a browser: an editor, sliders and charts
+    #[command(after_help = crate::studio::EXAMPLES)]
+    Studio(crate::studio::Studio),
+    #[command(name = minmaxer_studio::WORKER, hide = true)]
+    StudioWorker,
+    /// Any other command, with `--live`.
+    #[command(skip)]
+    Live(crate::live::Live),
     /// How fast is this machine? Does fixed work on one thread
     Bench(Bench),
 }
@@ -183,23 +192,19 @@ pub struct Bench {
 
 /// Exits if there is only help to give, or if an option is wrong.
 pub fn parse() -> Result<Command, Failure> {
-    Arguments::try_parse().map(|arguments| arguments.command).map_err(|error| {
+    let matches = Arguments::command().try_get_matches().map_err(|error| {
         let word = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::InvalidSubcommand);
         match word.map(ToString::to_string) {
-            Some(word) if LATER_COMMANDS.contains(&word.as_str()) => {
-                let why = Diagnostic::unplaced(format!("this version of Minmaxer has no command `{word}`"))
-                    .hint("`run` plays a model once, `odds` gives its chances, and `solve` finds the best play");
-                Failure::from(why).into_refusal()
-            }
             Some(word) if word.ends_with(".game") => {
                 let file = terminal::quoted(&word);
                 Diagnostic::unplaced(format!("a command must come before `{word}`"))
                     .hint(format!("try `minmaxer run {file}` or `minmaxer solve {file}`"))
-                    .into()
             }
             _ => error.exit(),
         }
-    })
+    })?;
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    Ok(if arguments.live { Command::Live(crate::live::Live::new(&matches)?) } else { arguments.command })
 }
 
 impl Question {

@@ -158,7 +158,7 @@ fn in_folder(folder: &Path) -> Result<Models, Failure> {
 }
 
 /// In the order of their names. Hidden folders and links to folders are left alone.
-fn find_models(folder: &Path, paths: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
+pub fn find_models(folder: &Path, paths: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
     let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut entries =
         entries.map_err(|why| Diagnostic::unplaced(format!("cannot read the folder `{}`: {why}", folder.display())))?;

@@ -6,6 +6,7 @@ mod arguments;
 mod bench;
 mod check;
 mod journal;
+mod live;
 mod mistakes;
 mod odds;
 mod out;
@@ -13,6 +14,7 @@ mod playtest;
 mod progress;
 mod run;
 mod solve;
+mod studio;
 mod sweep;
 mod terminal;
 mod tiles;
@@ -46,6 +48,9 @@ fn main() -> ExitCode {
         Ok(Command::Check(arguments)) => check::check(&arguments, started),
         Ok(Command::Tune(arguments)) => tune::tune(&arguments, started),
         Ok(Command::Tiles(command)) => tiles::tiles(&command),
+        Ok(Command::Studio(arguments)) => studio::studio(&arguments),
+        Ok(Command::StudioWorker) => minmaxer_studio::work(),
+        Ok(Command::Live(live)) => live.run(),
         Ok(Command::Bench(arguments)) => bench::bench(&arguments),
         Err(failure) => Err(failure),
     };

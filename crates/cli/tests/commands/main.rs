@@ -3,6 +3,7 @@
 mod answers;
 mod files;
 mod libreoffice;
+mod live;
 mod odds;
 mod options;
 mod playtest;
