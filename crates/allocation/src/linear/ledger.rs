@@ -94,7 +94,7 @@ impl Ledger {
             });
         }
         for (own, column) in columns.iter_mut().enumerate().filter(|(own, _)| follows[*own]) {
-            let (stops, others): (Vec<(usize, f64)>, Vec<(usize, f64)>) =
+            let (stops, others): (Vec<(usize, f64)>, Vec<_>) =
                 column.entries.iter().partition(|&&(row, _)| rows[row].follower == Some(own));
             // One that scores nothing leaves the most room for those that follow from it.
             let push = if column.gain != 0.0 { column.gain } else { -others.iter().map(|own| own.1).sum::<f64>() };

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use formualizer_parse::BinaryOperator;
 
 use super::{Calculation, Cause, Flow, Got, Grid};
-use crate::address::{Area, Cell};
+use crate::address::Area;
 use crate::formula::Expression;
 use crate::value::{Error, Value};
 
@@ -160,7 +160,7 @@ impl<'b> Calculation<'b> {
         if self.frame.names >= MOST_NESTED_NAMES {
             return Err(Cause::Circular.into());
         }
-        let origin = std::mem::replace(&mut self.frame.origin, Cell::default());
+        let origin = std::mem::take(&mut self.frame.origin);
         let locals = std::mem::replace(&mut self.frame.locals, locals);
         self.frame.names += 1;
         let got = self.evaluate(expression, mode);
