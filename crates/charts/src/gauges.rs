@@ -19,7 +19,8 @@ pub struct Gauge {
     pub before: Option<(f64, f64)>,
     /// What is wanted or allowed, which is tinted.
     pub zone: Option<(f64, f64)>,
-    /// Values to name under the scale. Those that would run into an earlier one are left out.
+    /// Values to name under the scale. Those that would run into an earlier one are left out, and one with no name
+    /// only widens the scale.
     pub ticks: Vec<(f64, String)>,
     pub words: String,
     pub ink: Ink,
@@ -28,7 +29,7 @@ pub struct Gauge {
 impl Chart for Gauges {
     fn draw(&self, width: f64) -> Canvas {
         let mut canvas = Canvas::new(width, self.rows.len() as f64 * ROW);
-        let names = Font::LABEL.widest(self.rows.iter().map(|row| &row.name)).min(0.4 * width);
+        let names = Font::LABEL.widest(self.rows.iter().map(|row| &row.name)).clamp(0.25 * width, 0.4 * width);
         let words = Font::LABEL.widest(self.rows.iter().map(|row| &row.words)).min(0.28 * width);
         for (place, row) in self.rows.iter().enumerate() {
             let y = place as f64 * ROW + 14.0;
@@ -64,7 +65,7 @@ fn draw_gauge(canvas: &mut Canvas, row: &Gauge, (left, right): (f64, f64), y: f6
         }
     }
     let (font, mut taken) = (Font::TICK.at(Anchor::Middle), Vec::<(f64, f64)>::new());
-    for (value, label) in row.ticks.iter().filter(|tick| tick.0.is_finite()) {
+    for (value, label) in row.ticks.iter().filter(|tick| tick.0.is_finite() && !tick.1.is_empty()) {
         let half = font.width(label).min(140.0) / 2.0;
         if taken.iter().all(|other| (other.0 - x(*value)).abs() > other.1 + half + 6.0) {
             canvas.label((x(*value), y + 18.0), label, font, 140.0);

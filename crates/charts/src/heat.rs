@@ -64,9 +64,9 @@ impl Chart for Heat {
             let (column, row) = (one.max(other) % columns, one.max(other) / columns);
             let end = if one / columns == other / columns { corner(column, row + 1) } else { corner(column + 1, row) };
             if gap > 0.0 {
-                canvas.line(&[corner(column, row), end], Paint::stroke(Ink::Paper, 4.0));
+                canvas.line(&[corner(column, row), end], Paint::stroke(Ink::Paper, 6.0));
             }
-            canvas.line(&[corner(column, row), end], Paint::stroke(Ink::Text, 2.0).dashed(is_dashed));
+            canvas.line(&[corner(column, row), end], Paint::stroke(Ink::Text, 2.5).dashed(is_dashed));
         }
         Scale::across(&self.across, None, right - left, false).draw_across(&mut canvas, (left, right), None, bottom);
         for (row, name) in self.up.names.iter().enumerate().step_by((16.0 / high).ceil() as usize) {

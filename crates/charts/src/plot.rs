@@ -5,7 +5,7 @@ use crate::legend::legend;
 use crate::scale::{FOOT, Scale, extent};
 use crate::{Anchor, Axis, Canvas, Chart, Font, Ink, Paint};
 
-/// In pixels. Closer points get no markers, and their ranges join into a band.
+/// In pixels. Closer points get no markers, and closer bars no whiskers.
 const LEAST_MARKER_GAP: f64 = 9.0;
 const MOST_DOTS: usize = 1000;
 const MOST_MARKS: usize = 60;
@@ -72,6 +72,8 @@ struct Frame {
     up: Scale,
     left: f64,
     right: f64,
+    /// Of the marks and regions, which leave room for the regions' names.
+    ceiling: f64,
     top: f64,
     bottom: f64,
 }
@@ -101,10 +103,11 @@ impl Chart for Plot {
             }
             canvas.marker((x, y), 3.5, named[place].ink, false);
         });
-        let top = key + if self.marks.is_empty() { 10.0 } else { 22.0 };
+        let ceiling = key + if self.marks.is_empty() { 10.0 } else { 22.0 };
+        let top = ceiling + if self.regions.is_empty() { 0.0 } else { 24.0 };
         let (right, bottom) = (width - 10.0, top + if width > 500.0 { 220.0 } else { 160.0 });
         let across = Scale::across(&self.across, self.breadth(), right - left, false);
-        let frame = Frame { across, up, left, right, top, bottom };
+        let frame = Frame { across, up, left, right, ceiling, top, bottom };
         canvas.height = bottom + FOOT;
 
         for (value, label) in &frame.up.ticks {
@@ -141,10 +144,10 @@ impl Plot {
 
 fn draw_region(canvas: &mut Canvas, frame: &Frame, region: &Region) {
     let (from, to) = (frame.x(region.from), frame.x(region.to));
-    canvas.rectangle((from, frame.top), (to, frame.bottom), 0.0, Paint::wash(region.ink, 0.13));
+    canvas.rectangle((from, frame.ceiling), (to, frame.bottom), 0.0, Paint::wash(region.ink, 0.13));
     let font = Font { is_bold: true, ..Font::LABEL.at(Anchor::Middle) };
     if font.width(&region.label) <= to - from {
-        canvas.text((from.midpoint(to), frame.top + 11.0), &region.label, font);
+        canvas.text((from.midpoint(to), frame.ceiling + 11.0), &region.label, font);
     }
 }
 
@@ -153,11 +156,11 @@ fn draw_marks(canvas: &mut Canvas, frame: &Frame, marks: &[Mark]) {
     let (font, mut taken) = (Font::TICK.at(Anchor::Middle).inked(Ink::Text), Vec::<(f64, f64)>::new());
     for mark in marks.iter().filter(|mark| mark.at.is_finite()).take(MOST_MARKS) {
         let (x, paint) = (frame.x(mark.at), Paint::stroke(Ink::Text, 1.2).dashed(mark.is_dashed));
-        canvas.tipped(&mark.label, |canvas| canvas.line(&[(x, frame.top - 4.0), (x, frame.bottom)], paint));
+        canvas.tipped(&mark.label, |canvas| canvas.line(&[(x, frame.ceiling - 4.0), (x, frame.bottom)], paint));
         let half = font.width(&mark.label).min(160.0) / 2.0;
         let middle = x.min(canvas.width - half).max(half);
         if taken.iter().all(|other| (other.0 - middle).abs() > other.1 + half + 6.0) {
-            canvas.label((middle, frame.top - 13.0), &mark.label, font, 160.0);
+            canvas.label((middle, frame.ceiling - 13.0), &mark.label, font, 160.0);
             taken.push((middle, half));
         }
     }
@@ -172,7 +175,9 @@ fn draw_bars(canvas: &mut Canvas, frame: &Frame, series: &Series, each: f64) {
         let y = if (y - base).abs() < 1.0 { base - spot.y.signum() } else { y };
         canvas.tipped(&spot.tip, |canvas| {
             canvas.rectangle((x - half, y), (x + half, base), 0.0, Paint::fill(series.ink));
-            draw_range(canvas, frame, spot, Ink::Text);
+            if room >= LEAST_MARKER_GAP {
+                draw_range(canvas, frame, spot, Ink::Text);
+            }
         });
     }
 }
@@ -207,7 +212,11 @@ fn draw_curve(canvas: &mut Canvas, frame: &Frame, series: &Series) {
         let is_alone = run.len() == 1;
         // A dense curve keeps a few markers, which tell it from the others.
         let stride = if is_sparse { run.len().div_ceil(MOST_DOTS) } else { run.len().div_ceil(12) };
-        for spot in run.iter().step_by(stride).filter(|_| is_sparse || is_alone || !series.name.is_empty()) {
+        let is_marked = |(at, spot): &(usize, &Spot)| {
+            let is_due = at % stride == 0 && (is_sparse || is_alone || !series.name.is_empty());
+            is_due || (spot.is_hollow && at % run.len().div_ceil(MOST_DOTS) == 0)
+        };
+        for (_, spot) in run.iter().enumerate().filter(is_marked) {
             canvas.tipped(&spot.tip, |canvas| {
                 if is_dots || is_alone {
                     draw_range(canvas, frame, spot, series.ink);

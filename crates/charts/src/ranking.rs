@@ -1,7 +1,7 @@
 //! One row for each name, on a shared axis: bars, or dots with their intervals.
 
 use crate::scale::{FOOT, Scale, extent};
-use crate::{Anchor, Axis, Canvas, Chart, Font, Ink, Paint};
+use crate::{Anchor, Axis, Canvas, Chart, Font, Ink, Paint, Unit};
 
 const ROW: f64 = 25.0;
 
@@ -35,7 +35,12 @@ impl Chart for Ranking {
         let (left, right) = ((names + 14.0).round(), (width - words - 16.0).round());
         let values =
             self.rows.iter().flat_map(|row| row.range.iter().flat_map(|own| [own.0, own.1]).chain([row.value]));
-        let scale = Scale::across(&self.axis, extent(values.chain(self.reference)), (right - left).min(380.0), true);
+        let ends = extent(values.chain(self.reference));
+        // A large share is best seen against the whole.
+        let is_share = self.axis.has_zero && self.axis.unit == Unit::Percent;
+        let ends = ends
+            .map(|(low, high)| if is_share && low >= 0.0 && high > 0.3 { (low, high.max(1.0)) } else { (low, high) });
+        let scale = Scale::across(&self.axis, ends, (right - left).min(340.0), true);
         let x = |value: f64| left + scale.share(value) * (right - left);
         scale.draw_across(&mut canvas, (left, right), Some(0.0), bottom);
         if let Some(at) = self.reference.or(self.axis.has_zero.then_some(0.0)) {

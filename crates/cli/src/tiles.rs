@@ -6,7 +6,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use minmaxer::tiles::{TileOptions, TileRules, TileVerdict, Tiled, View};
 use minmaxer::{Answer, Diagnostic, Failure, report};
 
-use crate::out::Out;
+use crate::out::{Out, PageForm, recorded};
 use crate::{Exit, amounts, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -36,7 +36,8 @@ pub struct Question {
     /// Print the answer as JSON, for scripts
     #[arg(long)]
     json: bool,
-    /// Save the answer. `apply` saves .json, .png, .svg or .tmx; `check` .json; `sheet` .html; `export` .rules or .txt
+    /// Save the answer. .html is a report, which also comes as .md, .svg and .png; for `apply` those two are the map
+    /// alone. `check` and `apply` also save .json, and `apply` .tmx. `export` saves only .rules or .txt
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Tile rules take one thread. This is here so that a script can pass the option to every command
@@ -65,7 +66,7 @@ pub struct Apply {
     /// Which variants and chances to have [default: 1, or an LDtk layer's own]
     #[arg(long, value_name = "N", value_parser = seed, allow_negative_numbers = true)]
     seed: Option<u32>,
-    /// How a .png or .svg picture is seen [default: above]
+    /// How the picture is seen [default: above]
     #[arg(long)]
     view: Option<Viewpoint>,
     /// For LDtk: only this level. A picture shows the first if none is named
@@ -89,13 +90,14 @@ pub fn tiles(command: &Tiles) -> Result<Exit, Failure> {
     match command {
         Tiles::Check(arguments) => check(arguments),
         Tiles::Apply(arguments) => apply(arguments),
-        Tiles::Sheet(question) => save(question, "sheet", &["html", "htm"], TileRules::sheet),
+        Tiles::Sheet(question) => save(question, "sheet", &["html", "htm", "svg", "png", "md"], TileRules::sheet),
         Tiles::Export(question) => save(question, "export", &["rules", "txt"], TileRules::export),
     }
 }
 
 fn check(Check { question, cover, work }: &Check) -> Result<Exit, Failure> {
-    question.out.as_ref().map(|path| form(path, "check", &["json"])).transpose()?;
+    let forms = ["json", "html", "htm", "svg", "png", "md"];
+    let form = question.out.as_ref().map(|path| form(path, "check", &forms)).transpose()?;
     let mut options = TileOptions::default();
     (options.cover, options.work) = (cover.clone(), *work);
     let check = TileRules::load(&question.rules)?.check(&options)?;
@@ -103,7 +105,11 @@ fn check(Check { question, cover, work }: &Check) -> Result<Exit, Failure> {
     let json = report::tile_check_json(&check, &check.sources);
     let shown =
         terminal::answer(&if question.json { json.clone() } else { report::tile_check_text(&check, &check.sources) });
-    out.map_or(Ok(()), |out| out.write(json)).and(shown)?;
+    let save = |out: Out| match form.and_then(PageForm::of) {
+        Some(form) => out.write_page(form, recorded(report::tile_check_page(&check, &check.sources), &check)),
+        None => out.write(json),
+    };
+    out.map_or(Ok(()), save).and(shown)?;
     Ok(match check.verdict() {
         TileVerdict::Proven => Exit::Answered,
         TileVerdict::Failed => Exit::DeadEnd,
@@ -114,8 +120,9 @@ fn check(Check { question, cover, work }: &Check) -> Result<Exit, Failure> {
 fn apply(arguments: &Apply) -> Result<Exit, Failure> {
     let (question, mut options) = (&arguments.question, TileOptions::default());
     (options.seed, options.level) = (arguments.seed, arguments.level.clone());
-    let form = question.out.as_ref().map(|path| form(path, "apply", &["json", "png", "svg", "tmx"])).transpose()?;
-    if arguments.view.is_some() && !matches!(form, Some("png" | "svg")) {
+    let forms = ["json", "png", "svg", "tmx", "html", "htm", "md"];
+    let form = question.out.as_ref().map(|path| form(path, "apply", &forms)).transpose()?;
+    if arguments.view.is_some() && !matches!(form, Some("png" | "svg" | "html" | "htm")) {
         return Err(Diagnostic::unplaced("`--view` is for pictures")
             .hint("add `--out map.png` or `--out map.svg`")
             .into());
@@ -132,9 +139,16 @@ fn apply(arguments: &Apply) -> Result<Exit, Failure> {
         (Some(out), Some("png"), _) => out.write(warned(tiled.png(view)?))?,
         (Some(out), Some("svg"), _) => out.write(warned(tiled.svg(view)?))?,
         (Some(out), Some("tmx"), Some(path)) => save_tmx(&tiled, &out, path)?,
+        (Some(out), Some(ending), _) if let Some(form) = PageForm::of(ending) => {
+            let png = if ending == "md" { None } else { Some(warned(tiled.png(view)?)) };
+            let (rules, map) = (question.rules.to_string_lossy(), arguments.map.as_deref().map(Path::to_string_lossy));
+            out.write_page(form, recorded(report::tiling_page(&rules, map.as_deref(), &tiling, png), &tiled))?;
+        }
         (Some(out), ..) => out.write(report::tiling_json(&tiling))?,
         (None, ..) if question.json => {}
-        (None, ..) => terminal::paragraph("To see them, add `--out map.png`. `.svg`, `.tmx` and `.json` work too.\n"),
+        (None, ..) => {
+            terminal::paragraph("To see them, add `--out map.png`. `.html`, `.svg`, `.tmx` and `.json` work too.\n")
+        }
     }
     shown.map(|()| Exit::Answered)
 }
@@ -154,9 +168,14 @@ fn save(
     make: fn(&TileRules) -> Result<Answer<String>, Failure>,
 ) -> Result<Exit, Failure> {
     let path = question.out.clone().unwrap_or_else(|| question.rules.with_extension(forms[0]));
-    form(&path, command, forms)?;
-    let made = make(&TileRules::load(&question.rules)?)?;
-    Out::beside_inputs(&path, &made.paths)?.write(warned(made))?;
+    let (ending, rules) = (form(&path, command, forms)?, TileRules::load(&question.rules)?);
+    if let Some(form @ (PageForm::Svg | PageForm::Png | PageForm::Markdown)) = PageForm::of(ending) {
+        let made = rules.brief_sheet()?;
+        Out::beside_inputs(&path, &made.paths)?.write_page(form, warned(made))?;
+    } else {
+        let made = make(&rules)?;
+        Out::beside_inputs(&path, &made.paths)?.write(warned(made))?;
+    }
     if question.json {
         terminal::answer(&report::saved_json(&format!("tiles {command}"), &path.to_string_lossy()))?;
     }

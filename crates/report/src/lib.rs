@@ -26,7 +26,7 @@ pub use check::{checks_csv, checks_json, checks_junit};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use odds::{odds_csv, odds_json};
-pub use page::{PAGE_STYLE, Page};
+pub use page::{PAGE_STYLE, Page, RulePicture, rules_page, tile_check_page, tiling_page};
 pub use page::{checks_page, odds_page, play_page, playtest_page, sheet_page, solution_page, sweep_page, tune_page};
 pub use playtest::playtest_json;
 pub use sheet::sheet_json;

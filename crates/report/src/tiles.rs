@@ -27,25 +27,32 @@ pub fn tile_check_text(check: &TileCheck, sources: &Sources) -> String {
     }
     let size =
         format!("{}, {} with their orientations", counted(check.rules as u64, "rule"), grouped(check.forms as u64));
-    let (name, mut counts) = (printable(&check.name), BTreeMap::new());
-    check.findings.iter().for_each(|finding| *counts.entry(finding.kind).or_insert(0) += 1);
+    let name = printable(&check.name);
     let mut summary = match check.verdict() {
         TileVerdict::Proven => format!("Proven: {name} has no findings ({size})\n"),
         TileVerdict::Undecided => format!("Undecided: nothing was found in {name}, but it is not proven ({size})\n"),
-        TileVerdict::Failed => {
-            let counts: Vec<String> = counts.iter().map(|(&kind, &count)| counted(count, noun(kind))).collect();
-            format!("Failed: {name} has {} ({size})\n", counts.join(", "))
-        }
+        TileVerdict::Failed => format!("Failed: {name} has {} ({size})\n", tally(check).join(", ")),
     };
-    let clear = |kind: &&FindingKind| all.iter().all(|(_, finding)| finding.kind != **kind);
-    summary += &list("Ruled out on maps of any size", check.checked.iter().filter(clear).map(|kind| kind.name()));
+    summary += &list("Ruled out on maps of any size", ruled_out(check).map(FindingKind::name));
     summary += &list("Assuming", check.assumptions.iter().map(String::as_str));
     summary.extend(check.remarks.iter().map(|remark| format!("{}\n", printable(remark))));
     paragraphs.push(summary);
     paragraphs.join("\n")
 }
 
-fn noun(kind: FindingKind) -> &'static str {
+/// Such as "2 gaps", for each kind that was found.
+pub(crate) fn tally(check: &TileCheck) -> Vec<String> {
+    let mut counts = BTreeMap::new();
+    check.findings.iter().for_each(|finding| *counts.entry(finding.kind).or_insert(0) += 1);
+    counts.iter().map(|(&kind, &count)| counted(count, noun(kind))).collect()
+}
+
+pub(crate) fn ruled_out(check: &TileCheck) -> impl Iterator<Item = FindingKind> {
+    let is_clear = |kind: &FindingKind| check.findings.iter().chain(&check.undecided).all(|own| own.kind != *kind);
+    check.checked.iter().copied().filter(is_clear)
+}
+
+pub(crate) fn noun(kind: FindingKind) -> &'static str {
     match kind {
         FindingKind::TornPiece => "torn piece",
         FindingKind::DeadRule => "dead rule",
@@ -127,6 +134,13 @@ fn finding_json(finding: &Finding, sources: &Sources) -> Json {
 
 /// The answer of `tiles apply`: how many there are of each tile, or in each layer.
 pub fn tiling_text(tiling: &Tiling) -> String {
+    let (heading, rows) = tile_counts(tiling);
+    let width = grouped(rows.iter().map(|row| row.1 as u64).sum()).len();
+    let row = |(name, count): &(String, usize)| format!("  {:>width$}  {}\n", grouped(*count as u64), printable(name));
+    format!("{heading}\n{}", rows.iter().map(row).collect::<String>())
+}
+
+pub(crate) fn tile_counts(tiling: &Tiling) -> (String, Vec<(String, usize)>) {
     let (heading, rows): (String, Vec<(String, usize)>) = match tiling {
         Tiling::Map(map) => {
             let mut rows: Vec<_> = map.tile_names.iter().map(|name| (name.clone(), 0)).collect();
@@ -140,9 +154,7 @@ pub fn tiling_text(tiling: &Tiling) -> String {
         }
     };
     let total = rows.iter().map(|row| row.1 as u64).sum();
-    let width = grouped(total).len();
-    let row = |(name, count): &(String, usize)| format!("  {:>width$}  {}\n", grouped(*count as u64), printable(name));
-    format!("{} on {heading}\n{}", counted(total, "tile"), rows.iter().map(row).collect::<String>())
+    (format!("{} on {heading}", counted(total, "tile")), rows)
 }
 
 /// A tile to a line. It is written as text, since a tree of millions of tiles would take gigabytes.

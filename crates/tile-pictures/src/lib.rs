@@ -8,12 +8,14 @@ mod cases;
 mod placeholder;
 mod raster;
 mod sheet;
+mod strips;
 mod studio;
 mod svg;
 mod tmx;
 
 pub use art::Gallery;
 pub use sheet::{Subject, sheet};
+pub use strips::strips;
 pub use studio::{Picture, Studio, View};
 pub use tmx::{Tmx, level_tmx, map_tmx};
 

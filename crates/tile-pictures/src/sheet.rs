@@ -9,7 +9,7 @@ use minmaxer_tiles::{Map, Tile};
 use crate::cases::{cases, extent};
 use crate::{Gallery, Picture, Studio, View, escaped, svg};
 
-const SIDE: i32 = 40;
+pub(crate) const SIDE: i32 = 40;
 const MOST_CASES_SHOWN: usize = 128;
 /// Cells around the one that is written, in the picture of a case.
 const CASE_REACH: u32 = 5;
@@ -24,8 +24,8 @@ pub struct Subject<'a> {
     pub pixels: Option<(u32, u32)>,
 }
 
-/// The page needs no other file.
-pub fn sheet(title: &str, subjects: &[Subject]) -> String {
+/// The page needs no other file. It ends with the `command` that makes it again.
+pub fn sheet(title: &str, command: &str, subjects: &[Subject]) -> String {
     let mut studio = Studio::new(View::Above, SIDE as u32);
     let (mut links, mut body) = (String::new(), String::new());
     for (number, &subject) in subjects.iter().enumerate() {
@@ -40,28 +40,30 @@ pub fn sheet(title: &str, subjects: &[Subject]) -> String {
         }
     }
     let (title, style, definitions) = (escaped(title), include_str!("sheet.css"), studio.definitions());
+    let (version, command) = (env!("CARGO_PKG_VERSION"), escaped(command));
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>\n{style}</style>\n\
          <svg width=\"0\" height=\"0\" style=\"position:absolute\">{definitions}</svg>\n<h1>{title}</h1>\n\
          <p class=\"aside\">Each rule is shown in each orientation: what it looks for, and what it places in the outlined \
          cells. A gray cell can be anything; point at any other to read what it asks. Below that are the different \
          results of filling the rule's open cells on its own layer, as all the rules tile them.</p>\n\
-         <nav>{links}</nav>\n{body}</html>\n"
+         <nav>{links}</nav>\n{body}<p class=\"aside\">Made by Minmaxer {version}. To repeat it: <code>{command}</code></p>\n</html>\n"
     )
 }
 
-struct Page<'a> {
-    studio: &'a mut Studio,
-    subject: Subject<'a>,
-    number: usize,
+pub(crate) struct Page<'a> {
+    pub studio: &'a mut Studio,
+    pub subject: Subject<'a>,
+    pub number: usize,
 }
 
 impl Page<'_> {
     fn legend(&self, pass: usize) -> String {
         let tests = self.subject.set.table().passes[pass].rules.iter().flat_map(|rule| &rule.tests);
         let planes: std::collections::BTreeSet<usize> = tests.map(|test| test.plane).collect();
-        let entry =
-            |&plane: &usize| format!("<b style=\"color:{}\">{}</b>", ink(plane), escaped(self.plane_name(plane)));
+        let entry = |&plane: &usize| {
+            format!("<b class=\"plane\" style=\"color:{}\">{}</b>", ink(plane), escaped(self.plane_name(plane)))
+        };
         format!("<p class=\"aside\">Reads {}</p>\n", planes.iter().map(entry).collect::<Vec<_>>().join(", "))
     }
 
@@ -144,7 +146,14 @@ impl Page<'_> {
         picture.sprites.push((sprite, x + scaled(tile.offset_x.into()), y + scaled(tile.offset_y.into())));
     }
 
-    fn case(&mut self, map: &Map, (x, y): (u32, u32)) -> String {
+    fn case(&mut self, map: &Map, cell: (u32, u32)) -> String {
+        let (picture, painted, mark) = self.case_picture(map, cell);
+        let Picture { width, height, .. } = picture;
+        format!("<svg width=\"{width}\" height=\"{height}\">{painted}{}{mark}</svg>\n", svg::uses(&picture))
+    }
+
+    /// The tiles around a cell, and as SVG what goes under and over them.
+    pub fn case_picture(&mut self, map: &Map, (x, y): (u32, u32)) -> (Picture, String, String) {
         let (left, top) = (x.saturating_sub(CASE_REACH), y.saturating_sub(CASE_REACH));
         let (right, bottom) = ((x + CASE_REACH + 1).min(map.width()), (y + CASE_REACH + 1).min(map.height()));
         let corner = |x: u32, y: u32| ((x - left) as i32 * SIDE, (y - top) as i32 * SIDE);
@@ -157,8 +166,8 @@ impl Page<'_> {
                 map.each_tile(x, y, |tile| self.place(tile, corner(x, y), &mut picture));
             }
         }
-        let ((width, height), mark) = (corner(right, bottom), square("written", corner(x, y)));
-        format!("<svg width=\"{width}\" height=\"{height}\">{painted}{}{mark}</svg>\n", svg::uses(&picture))
+        let (width, height) = corner(right, bottom);
+        (Picture { width: width as u32, height: height as u32, ..picture }, painted, square("written", corner(x, y)))
     }
 
     fn cell(&self, (x, y): (i32, i32), tests: Vec<&Test>) -> String {

@@ -25,8 +25,8 @@ pub use minmaxer_answers::tiles::{
 };
 pub use minmaxer_tile_pictures::{Tmx, View};
 
-use crate::Answer;
 use crate::files::{Kind, decoded, read};
+use crate::{Answer, report};
 use art::Artwork;
 
 /// The rules of a `.tiles` file or of an LDtk project, with their art.
@@ -133,7 +133,26 @@ impl TileRules {
     /// A page of HTML with every rule in each orientation, and the cases that it covers.
     pub fn sheet(&self) -> Result<Answer<String>, Failure> {
         self.require_rules()?;
-        let subjects: Vec<Subject> = match &self.content {
+        let command = report::rules_page(&self.name, &[]).command();
+        let title = Path::new(&self.name).file_name().unwrap_or_default().to_string_lossy();
+        Ok(self.answer(minmaxer_tile_pictures::sheet(&title, &command, &self.subjects()), self.art.warnings.clone()))
+    }
+
+    /// That sheet in brief, as a page that can also be a picture or Markdown.
+    pub fn brief_sheet(&self) -> Result<Answer<report::Page>, Failure> {
+        self.require_rules()?;
+        let mut pictures = Vec::new();
+        for subject in self.subjects() {
+            for (rule, (cases, png)) in subject.set.sources.iter().zip(minmaxer_tile_pictures::strips(subject)) {
+                let (pass, name) = (subject.set.table().passes[rule.pass].name.clone(), rule.name.clone());
+                pictures.push(report::RulePicture { pass, name, orientations: rule.forms.len(), cases, png });
+            }
+        }
+        Ok(self.answer(report::rules_page(&self.name, &pictures), self.art.warnings.clone()))
+    }
+
+    fn subjects(&self) -> Vec<Subject<'_>> {
+        match &self.content {
             Content::Written(set) => vec![Subject { set, gallery: &self.art.galleries[0], pixels: None }],
             Content::Project(project) => (project.layers.iter())
                 .map(|layer| Subject {
@@ -142,9 +161,7 @@ impl TileRules {
                     pixels: Some((layer.cell_size, project.tilesets[layer.tileset].tile_size)),
                 })
                 .collect(),
-        };
-        let title = Path::new(&self.name).file_name().unwrap_or_default().to_string_lossy();
-        Ok(self.answer(minmaxer_tile_pictures::sheet(&title, &subjects), self.art.warnings.clone()))
+        }
     }
 
     /// The text of the file that the `minmaxer-tiles` runtime loads.

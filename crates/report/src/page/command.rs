@@ -17,8 +17,7 @@ pub(super) struct Repeat {
 }
 
 impl Repeat {
-    pub const CUT_SHORT: &str =
-        "A clock, the machine's memory or Ctrl-C cut this short, so a repeat may end elsewhere.";
+    pub const CUT_SHORT: &str = "It depends on a clock, the machine's memory or Ctrl-C, so a repeat may end elsewhere.";
 
     pub fn new(command: &str, setup: &Setup) -> Repeat {
         let mut words = Vec::from_iter(command.split(' ').map(String::from));
@@ -40,6 +39,10 @@ impl Repeat {
         if matches!(limit, Some(Limit::Time | Limit::Memory | Limit::Interrupted)) {
             self.caveat = Some(Repeat::CUT_SHORT);
         }
+    }
+
+    pub fn has_clock(&self) -> bool {
+        self.games.is_none() && self.words.iter().any(|word| word == "--time" || word.starts_with("--time="))
     }
 
     pub fn line(&self) -> String {

@@ -27,7 +27,7 @@ impl Label {
     /// From the status as JSON has it.
     pub fn of(status: &str) -> Label {
         match status {
-            "proven" => Label::new("Proven", "no other answer is possible under these rules", Tone::Good),
+            "proven" => Label::new("Proven", "a proof, for these rules and settings", Tone::Good),
             "exact" => Label::new("Exact", "worked out in full, with no sampling", Tone::Good),
             "best_found" => Label::new("Best found", "not proven, so something better may exist", Tone::Doubt),
             "estimated" => Label::new("Estimated", "not exact, so each figure may be off", Tone::Doubt),

@@ -11,7 +11,7 @@ use minmaxer_answers::{Diagnostic, Named, Setup, Sources};
 use self::command::Repeat;
 pub use self::forms::PAGE_STYLE;
 pub use self::kinds::*;
-use self::label::Label;
+use self::label::{Label, Tone};
 use self::parts::{Part, Parts, Table};
 use crate::printable::shortened;
 
@@ -100,6 +100,11 @@ impl Page {
         self
     }
 
+    /// The command that repeats the answer, quoted for a shell.
+    pub fn command(&self) -> String {
+        self.repeat.line()
+    }
+
     /// A whole document, which runs no script and needs no network.
     pub fn html(&self) -> String {
         forms::html(self)
@@ -126,12 +131,17 @@ impl Page {
         forms::poster(self).png()
     }
 
+    /// Why that command may give another answer.
+    fn caveat(&self) -> Option<&'static str> {
+        self.repeat.caveat.or((self.label.tone != Tone::Good && self.repeat.has_clock()).then_some(Repeat::CUT_SHORT))
+    }
+
     fn title(&self) -> String {
         format!("{}: {}", shortened(&self.subject, 120), self.question)
     }
 
-    /// Adds a line to the record, after the settings.
+    /// Adds a line to the record, before the version.
     fn note(&mut self, name: &'static str, value: String) {
-        self.record.insert(2, (name, shortened(&value, LONGEST_SENTENCE)));
+        self.record.insert(self.record.len() - 1, (name, shortened(&value, LONGEST_SENTENCE)));
     }
 }

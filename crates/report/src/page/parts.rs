@@ -14,7 +14,7 @@ const MOST_ROWS: usize = 200;
 const MOST_COLUMNS: usize = 24;
 const MOST_RANKS: usize = 30;
 /// A longer table or list is folded away.
-const MOST_UNFOLDED: usize = 16;
+pub(super) const MOST_UNFOLDED: usize = 16;
 /// In characters.
 const LONGEST_CELL: usize = 160;
 const LONGEST_TEXT: usize = 1200;
@@ -119,7 +119,13 @@ impl Parts {
         for (place, lines) in groups.iter().enumerate() {
             let text = lines.join(" ");
             match text.strip_suffix(':') {
-                _ if text.starts_with(INDENT) => self.list(entries(lines)),
+                _ if text.starts_with(INDENT) => match entries(lines) {
+                    all if all.len() <= MOST_UNFOLDED => self.list(all),
+                    all => {
+                        self.list(all[..MOST_UNFOLDED / 2].iter().cloned());
+                        self.folded("The rest", |parts| parts.list(all.into_iter().skip(MOST_UNFOLDED / 2)));
+                    }
+                },
                 Some(heading) if place == 0 && lines.len() == 1 && !heading.contains(". ") => {
                     self.0.push(Part::Heading(heading.into()));
                 }
@@ -128,13 +134,13 @@ impl Parts {
         }
     }
 
-    /// Such a list, with no heading, in which backticks are the user's own.
-    pub fn story(&mut self, heading: &str, block: &[String]) {
+    /// Such a list, in which backticks are the user's own.
+    pub fn story(&mut self, block: &[String]) {
         let lines = Vec::from_iter(entries(block).iter().map(|line| shortened(line, LONGEST_TEXT)));
         match lines.len() {
             0 => {}
-            1..=MOST_UNFOLDED => self.section(heading, |parts| parts.0.push(Part::Story(lines))),
-            _ => self.0.push(Part::Folded(heading.into(), vec![Part::Story(lines)])),
+            1..=MOST_UNFOLDED => self.0.push(Part::Story(lines)),
+            _ => self.0.push(Part::Folded("Step by step".into(), vec![Part::Story(lines)])),
         }
     }
 }
@@ -170,6 +176,11 @@ impl Figure {
 
     pub fn or_table(self, table: Table) -> Figure {
         Figure { table: Some(table).filter(|table| !table.rows.is_empty()), ..self }
+    }
+
+    /// For a figure whose values another part gives.
+    pub fn without_table(self) -> Figure {
+        Figure { table: None, ..self }
     }
 
     pub fn is_half(&self) -> bool {

@@ -61,8 +61,8 @@ pub(in crate::page) fn body(page: &Page) -> String {
     parts(&mut out, &page.parts.0);
     _ = writeln!(out, "<footer>\n<h2>{RECORD_HEADING}</h2>\n<dl class=\"record\">");
     page.record.iter().for_each(|(name, value)| _ = writeln!(out, "<dt>{name}</dt><dd>{}</dd>", escaped(value)));
-    let caveat = page.repeat.caveat.map_or(String::new(), |caveat| format!("<p class=\"aside\">{caveat}</p>"));
-    let command = escaped(&page.repeat.line());
+    let caveat = page.caveat().map_or(String::new(), |caveat| format!("<p class=\"aside\">{caveat}</p>"));
+    let command = escaped(&page.command());
     _ = writeln!(out, "<dt>{REPEAT_NAME}</dt><dd><pre class=\"command\">{command}</pre>{caveat}</dd>\n</dl>");
     parts(&mut out, &page.appendix.0);
     out + "</footer>\n</article>\n"

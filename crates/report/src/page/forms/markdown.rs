@@ -12,8 +12,8 @@ pub(in crate::page) fn markdown(page: &Page) -> String {
     page.parts.0.iter().for_each(|own| part(&mut blocks, own));
     blocks.push(format!("## {RECORD_HEADING}"));
     blocks.push(list(page.record.iter().map(|(name, value)| format!("{name}: {}", plain(value)))));
-    blocks.extend([format!("{REPEAT_NAME}:"), fenced("sh", &page.repeat.line())]);
-    blocks.extend(page.repeat.caveat.map(String::from));
+    blocks.extend([format!("{REPEAT_NAME}:"), fenced("sh", &page.command())]);
+    blocks.extend(page.caveat().map(String::from));
     page.appendix.0.iter().for_each(|own| part(&mut blocks, own));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"

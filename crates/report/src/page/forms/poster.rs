@@ -2,7 +2,7 @@
 
 use minmaxer_charts::{Anchor, Canvas, Font, Ink, Paint};
 
-use super::{RECORD_HEADING, REPEAT_NAME, unmarked};
+use super::{RECORD_HEADING, REPEAT_NAME, spans, unmarked};
 use crate::page::Page;
 use crate::page::label::Label;
 use crate::page::parts::{Figure, HALF_WIDTH, Part, Table, WIDTH};
@@ -24,7 +24,7 @@ pub(in crate::page) fn poster(page: &Page) -> Canvas {
     sheet.lines(0.0, &format!("{}  ·  {}", page.question, page.subject), Font { size: 13.5, ..SMALL });
     sheet.skip(4.0);
     let size = if page.headline.chars().count() > 110 { 19.0 } else { 24.0 };
-    sheet.lines(0.0, &unmarked(&page.headline), Font { size, ..BOLD });
+    sheet.lines(0.0, &quoted(&page.headline), Font { size, ..BOLD });
     sheet.labelled(page.label, page.label.meaning, Font { size: 13.5, ..SMALL });
     page.remarks.iter().for_each(|remark| sheet.part(&Part::Prose(remark.clone())));
 
@@ -47,6 +47,11 @@ pub(in crate::page) fn poster(page: &Page) -> Canvas {
     let mut poster = Canvas::new(WIDTH + 2.0 * MARGIN, sheet.0.height + 2.0 * MARGIN);
     poster.place(&sheet.0, (MARGIN, MARGIN));
     poster
+}
+
+/// A picture has one face to a line, so names stand in quotes.
+fn quoted(text: &str) -> String {
+    spans(text).into_iter().map(|(span, is_name)| if is_name { format!("‘{span}’") } else { span.into() }).collect()
 }
 
 /// A canvas that is filled from the top down. Its height is how far that has come.
@@ -90,15 +95,18 @@ impl Sheet {
                 self.0.line(&[(0.0, y), (WIDTH, y)], Paint::stroke(Ink::Grid, 1.0));
                 self.lines(0.0, &unmarked(text), Font { size: 17.0, ..BOLD });
             }
-            Part::Prose(text) => self.lines(0.0, &unmarked(text), BODY),
-            Part::Aside(text) => self.lines(0.0, &unmarked(text), SMALL),
-            Part::List(items) => self.list(&Vec::from_iter(items.iter().map(|item| unmarked(item)))),
+            Part::Prose(text) => self.lines(0.0, &quoted(text), BODY),
+            Part::Aside(text) => self.lines(0.0, &quoted(text), SMALL),
+            Part::List(items) => self.list(&Vec::from_iter(items.iter().map(|item| quoted(item)))),
             Part::Story(items) => self.list(items),
             Part::Facts(facts) => self.facts(facts),
             Part::Table(table) => self.table(table),
             Part::Figure(figure) => self.figures(&[figure]),
             Part::Code(text) => text.lines().take(MOST_LINES).for_each(|line| self.lines(0.0, line, MONO)),
-            Part::Verdict(label, name) => self.labelled(*label, name, BOLD),
+            Part::Verdict(label, name) => {
+                self.skip(8.0);
+                self.labelled(*label, name, BOLD);
+            }
             Part::Folded(..) => {}
         }
     }
@@ -191,9 +199,9 @@ impl Sheet {
     fn record(&mut self, page: &Page) {
         self.part(&Part::Heading(RECORD_HEADING.into()));
         self.skip(4.0);
-        let (command, plain) = (page.repeat.line(), Font { size: 13.0, ..BODY });
+        let (command, plain) = (page.command(), Font { size: 13.0, ..BODY });
         let lines = page.record.iter().map(|(name, value)| (*name, value.as_str(), plain));
-        let caveat = page.repeat.caveat.map(|caveat| ("", caveat, SMALL));
+        let caveat = page.caveat().map(|caveat| ("", caveat, SMALL));
         for (name, value, font) in lines.chain([(REPEAT_NAME, command.as_str(), MONO)]).chain(caveat) {
             self.0.text((0.0, self.0.height + 9.0), name, SMALL);
             self.lines(96.0, value, font);

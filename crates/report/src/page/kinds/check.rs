@@ -89,6 +89,10 @@ fn headline(checks: &[&Check], mistakes: usize) -> String {
 }
 
 fn add_check(parts: &mut Parts, check: &Check) {
+    let mut details = check_details(check);
+    let more = details.split_off(MOST_DETAILS.min(details.len())).len();
+    parts.list(details);
+    parts.left_out(more, "line");
     let mut compared = Vec::from_iter(&check.comparisons);
     if compared.len() > MOST_GAUGES {
         compared.sort_by_key(|own| (own.holds != Some(false), own.holds.is_some()));
@@ -97,10 +101,6 @@ fn add_check(parts: &mut Parts, check: &Check) {
     if !gauges.rows.is_empty() {
         parts.figure(Figure::new("", &gauges, WIDTH));
     }
-    let mut details = check_details(check);
-    let more = details.split_off(MOST_DETAILS.min(details.len())).len();
-    parts.list(details);
-    parts.left_out(more, "line");
 }
 
 /// `None` if nothing is known of a side.
@@ -134,6 +134,8 @@ fn gauge(compared: &Comparison) -> Option<Gauge> {
     let said = |side: (f64, f64)| if side.0 == side.1 { rounded(side.0, 6).to_string() } else { range_words(side) };
     let mut ticks = Vec::from_iter([limit, value].map(|side| (middle(side), said(side))));
     ticks.dedup();
+    // A near miss must look near, so the scale reaches a tenth beyond the limit.
+    ticks.extend([0.9, 1.1].map(|share| (share * middle(limit), String::new())));
     let gauge = Gauge { name: compared.text.clone(), value, before: None, zone, ticks, words: verdict.into(), ink };
     (is_known(left) && is_known(right)).then_some(gauge)
 }

@@ -12,8 +12,8 @@ use crate::text::odds::rows::{Row, are_comparable, bulk, is_whole, number, reach
 const MOST_OVERLAID: usize = 6;
 const MOST_GROUPS: usize = 8;
 const MOST_RANKED: usize = 14;
-/// More values than this are gathered into ranges.
-const MOST_VALUES: usize = 130;
+/// More values than this are gathered into ranges. A sample gets ranges sooner, since they smooth its noise.
+const MOST_VALUES: usize = 200;
 const MOST_RANGES: f64 = 80.0;
 
 /// Of all but truths.
@@ -64,7 +64,7 @@ impl Ranges {
         values.sort_by(f64::total_cmp);
         values.dedup_by(|next, kept| reaches(*kept, *next));
         // A fading tail would squeeze all else into a corner.
-        if values.len() > MOST_VALUES / 3 || group.iter().any(|measure| measure.rest > 0.0) {
+        if values.len() > MOST_VALUES / 5 || group.iter().any(|measure| measure.rest > 0.0) {
             let (low, high) = group
                 .iter()
                 .map(|own| bulk(own))
@@ -72,8 +72,9 @@ impl Ranges {
             let margin = high / 8.0 - low / 8.0;
             values.retain(|&value| reaches(value, low - margin) && reaches(high + margin, value));
         }
+        let most = if group.iter().any(|measure| measure.games.is_some()) { MOST_VALUES / 2 } else { MOST_VALUES };
         let is_whole = group.iter().all(|measure| is_whole(measure));
-        let (Some(&first), Some(&last), true) = (values.first(), values.last(), values.len() > MOST_VALUES) else {
+        let (Some(&first), Some(&last), true) = (values.first(), values.last(), values.len() > most) else {
             return Ranges { starts: values, width: None, is_whole };
         };
         let (width, offset) = (width(&values, is_whole, MOST_RANGES), f64::from(is_whole && first == 1.0));
@@ -196,7 +197,13 @@ fn by_likelihood(measure: &MeasureOdds, figures: usize) -> Figure {
         let ink = if place < measure.distribution.len().min(MOST_RANKED) { Ink::Blue } else { Ink::Grey };
         Rank { name, value, range: sampled_range(value, measure.games), words: brief(value), ink, is_hollow: false }
     };
-    let rows = Vec::from_iter(ranked(measure, MOST_RANKED).into_iter().enumerate().map(rank));
+    let mut rows = Vec::from_iter(ranked(measure, MOST_RANKED).into_iter().enumerate().map(rank));
+    // A bar for all the others would dwarf the rest.
+    if let [first, .., last] = &mut rows[..]
+        && last.value > 2.0 * first.value
+    {
+        (last.value, last.range) = (f64::NAN, None);
+    }
     let width = width_of(if rows.iter().any(|row| row.name.len() > 18) { 1 } else { figures });
     let ranking = Ranking { axis: Axis::new("chance", Unit::Percent).with_zero(), rows, reference: None };
     Figure::ranking(&format!("`{}`: the likeliest values", measure.name), "value", ranking, width)

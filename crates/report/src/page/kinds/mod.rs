@@ -4,14 +4,18 @@ mod check;
 mod distribution;
 mod limits;
 mod odds;
+mod options;
 mod plan;
 mod play;
 mod playtest;
 mod policy;
 mod sheet;
+mod situations;
 mod solution;
 mod survey;
 mod sweep;
+mod sweep_charts;
+mod tiles;
 mod tune;
 mod values;
 
@@ -25,12 +29,14 @@ pub use self::playtest::playtest_page;
 pub use self::sheet::sheet_page;
 pub use self::solution::solution_page;
 pub use self::sweep::sweep_page;
+pub use self::tiles::{RulePicture, rules_page, tile_check_page, tiling_page};
 pub use self::tune::tune_page;
 use super::parts::{HALF_WIDTH, WIDTH};
 use crate::text::words::tidied;
 
 /// So many standard errors to either side hold the true value 19 times in 20.
 const ERRORS: f64 = 1.96;
+const WHISKERS: &str = "Whiskers are 95% intervals.";
 
 fn interval(value: f64, stderr: Option<f64>) -> Option<(f64, f64)> {
     stderr.filter(|&stderr| stderr > 0.0).map(|stderr| (value - ERRORS * stderr, value + ERRORS * stderr))

@@ -3,8 +3,8 @@
 use minmaxer_answers::{Basis, MeasureOdds, Odds, Value};
 use minmaxer_charts::{Axis, Rank, Ranking, Unit};
 
+use super::capitalized;
 use super::distribution::{add_distributions, sampled_range};
-use super::{capitalized, listed};
 use crate::page::Page;
 use crate::page::label::{Label, Tone};
 use crate::page::parts::{Figure, Parts, Table, WIDTH};
@@ -62,7 +62,8 @@ pub(super) fn headline(measures: &[&MeasureOdds], clause: impl Fn(&MeasureOdds) 
             clauses.push(clause);
         }
     }
-    (!clauses.is_empty()).then(|| capitalized(&listed(clauses)) + ".")
+    let last = clauses.pop()?;
+    Some(capitalized(&if clauses.is_empty() { last } else { format!("{}, and {last}", clauses.join(", ")) }) + ".")
 }
 
 pub(super) fn clause(measure: &MeasureOdds) -> Option<String> {

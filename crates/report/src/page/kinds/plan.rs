@@ -13,7 +13,7 @@ use crate::text::plan::runs;
 use crate::text::words::{as_value, counted};
 
 const MOST_TIMELINES: usize = 8;
-const MOST_LANES: usize = 24;
+const MOST_LANES: usize = 20;
 /// In characters.
 const LONGEST_CAPTION: usize = 500;
 
@@ -24,24 +24,45 @@ struct Choice<'a> {
 }
 
 pub(super) fn add_plan(parts: &mut Parts, play: &Play) {
-    let decisions = gathered(play.events.iter().filter_map(|event| match event {
+    add_values(parts, made_once(play).iter().map(|(root, value)| (*root, value)));
+    let mut recurring = decisions(play);
+    recurring.retain(|(_, choices)| choices.len() > 1);
+    // Among several players, most decisions are small asides of the main one.
+    if play.players > 1 {
+        recurring.sort_by_key(|(_, choices)| std::cmp::Reverse(choices.len()));
+    }
+    let (mut room, mut others) = (if play.players > 1 { 2 } else { MOST_TIMELINES }, Vec::new());
+    for (name, choices) in &recurring {
+        if room > 0 && choices.iter().any(|choice| choice.option != choices[0].option) {
+            parts.figure(moves(name, choices, play.players).unwrap_or_else(|| timeline(name, choices, play.players)));
+            room -= 1;
+        } else {
+            others.push(vec![name.to_string(), told(choices)]);
+        }
+    }
+    parts.table_or_fold("The other decisions", Table::new(["decision", "options, in order"], others));
+}
+
+fn decisions(play: &Play) -> Vec<(&str, Vec<Choice<'_>>)> {
+    gathered(play.events.iter().filter_map(|event| match event {
         Event::Choice { decision, seat, option, unit } => {
             Some((decision.as_str(), Choice { seat: *seat, option, unit: *unit }))
         }
         _ => None,
-    }));
-    let (once, recurring): (Vec<_>, Vec<_>) = decisions.iter().partition(|(_, choices)| choices.len() == 1);
-    let entries = once.iter().map(|(name, choices)| {
+    }))
+}
+
+/// The decisions that are made once, with those of one array together. A measure that holds just that array stands
+/// for it, since it has the titles of the keys.
+pub(super) fn made_once(play: &Play) -> Vec<(&str, Value)> {
+    let once = decisions(play).into_iter().filter(|(_, choices)| choices.len() == 1).map(|(name, choices)| {
         let (root, keys) = name.strip_suffix(']').and_then(|name| name.split_once('[')).unwrap_or((name, ""));
         (root, (Vec::from_iter(keys.split("][").filter(|key| !key.is_empty())), choices[0].option))
     });
-    let values = Vec::from_iter(gathered(entries).into_iter().map(|(root, entries)| (root, nested(entries))));
-    add_values(parts, values.iter().map(|(root, value)| (*root, value)));
-    for (name, choices) in recurring.iter().take(MOST_TIMELINES) {
-        parts.figure(moves(name, choices, play.players).unwrap_or_else(|| timeline(name, choices, play.players)));
-    }
-    let others = recurring.iter().skip(MOST_TIMELINES).map(|(name, choices)| vec![name.to_string(), told(choices)]);
-    parts.table_or_fold("The other decisions", Table::new(["decision", "options, in order"], others));
+    let titled = |root: &str, value: Value| {
+        play.measure(root).filter(|own| own.spread(root) == value.spread(root)).cloned().unwrap_or(value)
+    };
+    gathered(once).into_iter().map(|(root, entries)| (root, titled(root, nested(entries)))).collect()
 }
 
 /// Decisions such as `ship[north][2]`, by their keys, as the array that they fill.
@@ -89,12 +110,13 @@ fn timeline(name: &str, choices: &[Choice], players: usize) -> Figure {
         Figure::new(&title, &Plot { across, up, series, ..Plot::default() }, WIDTH)
     } else {
         let mut taken = gathered(numbered().map(|(turn, choice)| ((choice.seat, words(choice.option)), turn)));
-        taken.sort_by_key(|((seat, _), _)| *seat);
         if taken.len() > MOST_LANES {
+            taken.sort_by_key(|(_, turns)| std::cmp::Reverse(turns.len()));
             let others = taken.split_off(MOST_LANES - 1);
             let turns = BTreeSet::from_iter(others.iter().flat_map(|own| own.1.iter().copied()));
             taken.push(((0, counted(others.len() as u64, "other")), turns.into_iter().collect()));
         }
+        taken.sort_by_key(|((seat, _), turns)| (*seat == 0, *seat, turns[0]));
         let lane = |((seat, option), turns): ((usize, String), Vec<u64>)| Lane {
             name: if players > 1 && seat > 0 { format!("{}: {option}", who(seat)) } else { option },
             ink: seat.checked_sub(1).map_or(Ink::Grey, Ink::series),

@@ -1,9 +1,9 @@
 //! The page of `run`, and the parts of any page that show one play.
 
-use minmaxer_answers::{Ending, Named, Play, Value};
+use minmaxer_answers::{Ending, Play, Value};
 use minmaxer_charts::{Axis, Ink, Plot, Series, Spot, Unit};
 
-use super::plan::add_plan;
+use super::plan::{add_plan, made_once};
 use super::values::add_values;
 use super::{amount, gathered, listed, unit_of, width_of, words};
 use crate::page::Page;
@@ -36,7 +36,7 @@ pub fn play_page(play: &Play) -> Page {
         ),
     };
     let mut page = Page::new("run", "What does one play look like?", &play.setup, label, sentences);
-    add_measures(&mut page.parts, play.measures.iter());
+    add_measures(&mut page.parts, play, true);
     page.parts.section("Choices", |parts| add_plan(parts, play));
     add_tracked(&mut page.parts, play);
     add_story(&mut page.parts, play, play.players > 1 || has_luck(play));
@@ -44,11 +44,15 @@ pub fn play_page(play: &Play) -> Page {
 }
 
 fn headline(play: &Play) -> String {
-    let mut all = Vec::from_iter(play.measures.iter().flat_map(|(name, value)| match value {
-        Value::Array(_) if name != "score" => Vec::new(),
-        _ => value.spread(name),
-    }));
-    all.sort_by_key(|(name, value)| (!name.starts_with("score"), matches!(value, Value::List(_) | Value::Bag(_))));
+    if let Some(Value::Array(scores)) = play.measure("score") {
+        return format!(
+            "This play ended with the scores {}.",
+            listed(scores.iter().map(|own| words(&own.1)).collect())
+        );
+    }
+    let plain = play.measures.iter().filter(|(_, value)| !matches!(value, Value::Array(_)));
+    let mut all = Vec::from_iter(plain.flat_map(|(name, value)| value.spread(name)));
+    all.sort_by_key(|(name, value)| (name != "score", matches!(value, Value::List(_) | Value::Bag(_))));
     let said =
         all.iter().take(MOST_IN_HEADLINE).map(|(name, value)| format!("`{name}` = {}", shortened(&words(value), 40)));
     match listed(said.collect()) {
@@ -57,13 +61,19 @@ fn headline(play: &Play) -> String {
     }
 }
 
-pub(super) fn add_measures<'a>(parts: &mut Parts, measures: impl Iterator<Item = &'a Named>) {
-    parts.section("Measures", |parts| add_values(parts, measures.map(|(name, value)| (name.as_str(), value))));
+/// But for those that only repeat a decision, which the plan shows.
+pub(super) fn add_measures(parts: &mut Parts, play: &Play, with_score: bool) {
+    let planned = made_once(play);
+    let is_news = |(name, value): &(&str, &Value)| {
+        (with_score || *name != "score") && !planned.iter().any(|own| (own.0, &own.1) == (name, value))
+    };
+    let measures = play.measures.iter().map(|(name, value)| (name.as_str(), value));
+    parts.section("Measures", |parts| add_values(parts, measures.filter(is_news)));
 }
 
 /// The notes and reveals, among the choices and rolls if `with_steps`.
 pub(super) fn add_story(parts: &mut Parts, play: &Play, with_steps: bool) {
-    parts.story("The story", &story(play, with_steps));
+    parts.section("The story", |parts| parts.story(&story(play, with_steps)));
 }
 
 /// Curves and a turn table, for each set of columns that is tracked.

@@ -1,23 +1,20 @@
 //! The page of `playtest`.
 
-use minmaxer_answers::{Band, BandTurn, DecisionUse, MeasureOdds, OptionUse, Playtest, Rung, Standing, Stopped};
-use minmaxer_charts::{Axis, Ink, Plot, Rank, Ranking, Series, Spot, Unit};
+use minmaxer_answers::{Band, BandTurn, Limit, MeasureOdds, Playtest, Rung, Standing, Stopped};
+use minmaxer_charts::{Axis, Plot, Rank, Ranking, Series, Spot, Unit};
 
 use super::distribution::add_distributions;
 use super::odds::{clause, headline, is_truth};
-use super::{interval, real_words, unit_of, width_of, words};
+use super::options::add_decisions;
+use super::{WHISKERS, real_words, unit_of, width_of};
 use crate::page::Page;
 use crate::page::label::{Label, Tone};
-use crate::page::parts::{Figure, HALF_WIDTH, Parts, Table, WIDTH};
-use crate::text::odds::to_error;
+use crate::page::parts::{Figure, Parts, Table, WIDTH};
 use crate::text::playtest::findings::{findings, gaps};
-use crate::text::playtest::inside::{FLATTERY, WHOSE_SCORES, flag_words, percent};
 use crate::text::playtest::{MEASURE_HEADINGS, caveat, dead_ends, lead_cells, length, measure_rows, shown};
 use crate::text::words::{counted, grouped, rounded};
 
-const MOST_DECISIONS: usize = 8;
 const MOST_BANDS: usize = 12;
-const WHISKERS: &str = "Whiskers are 95% intervals.";
 
 /// The answer of `playtest`.
 pub fn playtest_page(playtest: &Playtest) -> Page {
@@ -30,18 +27,14 @@ pub fn playtest_page(playtest: &Playtest) -> Page {
         status => (Label::of(status), Some(format!("None of {games} finished."))),
     };
     let bots = playtest.setup.bots.join(", ") + if playtest.is_rotated { ", rotated" } else { "" };
-    let sentences = vec![
-        first.unwrap_or(format!("Played {games}.")),
-        format!("From {games}, with the bots {bots}. {}", caveat(playtest)),
-    ];
+    let sentences =
+        vec![first.unwrap_or(format!("Played {games}.")), format!("From {games} (bots: {bots}). {}", caveat(playtest))];
     let mut page = Page::new("playtest", "How does it play with bots?", &playtest.setup, label, sentences);
     page.note("Games", grouped(playtest.games));
     page.repeat.words.extend(playtest.is_rotated.then(|| "--rotate".into()));
     page.repeat.words.extend((!playtest.skill.is_empty()).then(|| "--skill".into()));
     match playtest.stopped {
-        Stopped::Time | Stopped::Interrupted if !playtest.skill.is_empty() => {
-            page.repeat.ended_by(Some(minmaxer_answers::Limit::Time))
-        }
+        Stopped::Time | Stopped::Interrupted if !playtest.skill.is_empty() => page.repeat.ended_by(Some(Limit::Time)),
         Stopped::Games => page.repeat.words.extend(["--games".into(), playtest.games.to_string()]),
         _ if playtest.skill.is_empty() && playtest.games > 0 => page.repeat.games = Some(playtest.games),
         _ => {}
@@ -51,7 +44,9 @@ pub fn playtest_page(playtest: &Playtest) -> Page {
     if playtest.games == playtest.dead_ends {
         return page;
     }
-    parts.told(findings(playtest));
+    let mut others = findings(playtest);
+    others.retain(|line| line.trim() != page.headline);
+    parts.told(if others.len() > 1 { others } else { Vec::new() });
     parts.section("Seats", |parts| add_standings(parts, "seat", &playtest.seats));
     parts.section("Bots", |parts| add_standings(parts, "bot", &playtest.bots));
     parts.section("Skill", |parts| add_skill(parts, &playtest.skill));
@@ -75,10 +70,7 @@ fn add_chances(parts: &mut Parts, playtest: &Playtest) {
     }));
     if !rows.is_empty() {
         let ranking = Ranking { axis: Axis::new("share of games", Unit::Percent).with_zero(), rows, reference: None };
-        parts.figure(Figure {
-            table: None,
-            ..Figure::ranking("Chances", "measure", ranking, WIDTH).captioned(WHISKERS)
-        });
+        parts.figure(Figure::ranking("Chances", "measure", ranking, WIDTH).captioned(WHISKERS).without_table());
     }
 }
 
@@ -103,12 +95,10 @@ fn add_standings(parts: &mut Parts, noun: &str, standings: &[Standing]) {
         rows: standings.iter().map(rank).collect(),
         reference: Some(even),
     };
-    let caption =
-        format!("{WHISKERS} The dashed line is an even game, and a hollow mark's gap from it could be noise.");
-    parts.figure(Figure {
-        table: None,
-        ..Figure::ranking(&format!("Score by {noun}"), noun, ranking, WIDTH).captioned(&caption)
-    });
+    let caption = format!(
+        "{WHISKERS} The dashed line is an even game, and a hollow mark's gap from it could be noise, given how many are compared."
+    );
+    parts.figure(Figure::ranking("", noun, ranking, WIDTH).captioned(&caption).without_table());
     let row = |own: &Standing| {
         [own.name.clone(), shown(own.score, false)[0].clone()]
             .into_iter()
@@ -138,61 +128,6 @@ fn add_skill(parts: &mut Parts, rungs: &[Rung]) {
     let caption =
         format!("From {} on each rung. {WHISKERS} A hollow mark's gain could be noise.", counted(first.games, "game"));
     parts.figure(Figure::ranking("What more thought is worth", "bot", ranking, WIDTH).captioned(&caption));
-}
-
-fn add_decisions(parts: &mut Parts, playtest: &Playtest) {
-    let all = playtest.sample.decisions.iter();
-    let listed =
-        Vec::from_iter(all.filter(|own| own.forced < own.times && own.options.iter().any(|option| option.offered > 0)));
-    if !listed.is_empty() && playtest.sample.games < playtest.games {
-        parts.aside(&format!("From a sample of {}.", counted(playtest.sample.games, "game")));
-    }
-    listed.iter().take(MOST_DECISIONS).for_each(|decision| add_options(parts, decision));
-    parts.left_out(listed.len().saturating_sub(MOST_DECISIONS), "decision");
-    if listed.iter().flat_map(|decision| &decision.options).any(|option| option.stderr.is_some()) {
-        parts.aside(&format!("{WHISKERS} {WHOSE_SCORES} {FLATTERY}"));
-    }
-}
-
-fn add_options(parts: &mut Parts, decision: &DecisionUse) {
-    let mut offered = Vec::from_iter(decision.options.iter().filter(|option| option.offered > 0));
-    if offered.len() > 24 {
-        offered.sort_by_key(|option| (option.flag.is_none() || option.taken == 0, std::cmp::Reverse(option.taken)));
-    }
-    let share = |option: &&OptionUse| {
-        let (value, said) = (option.taken as f64 / option.offered as f64, percent(option.taken, option.offered));
-        Rank { name: words(&option.option), value, words: said, ..Rank::default() }
-    };
-    let edge = |option: &&OptionUse| {
-        let value = option.score_taken.zip(option.score_passed).map_or(f64::NAN, |(taken, passed)| taken - passed);
-        let range = interval(value, option.stderr);
-        let said = match option.stderr.filter(|&stderr| stderr > 0.0) {
-            _ if option.flag.is_some() => flag_words(option.flag).into(),
-            _ if value.is_nan() => String::new(),
-            stderr => format!(
-                "{}{}",
-                if value > 0.0 { "+" } else { "" },
-                stderr.map_or(rounded(value, 3), |own| to_error(value, own))
-            ),
-        };
-        let ink = if option.flag.is_some() { Ink::Red } else { Ink::Blue };
-        let is_hollow = range.is_none_or(|(low, high)| low <= 0.0 && high >= 0.0);
-        Rank { name: words(&option.option), value, range, words: said, ink, is_hollow }
-    };
-    let edges = Vec::from_iter(offered.iter().map(edge));
-    let (name, has_edges) = (&decision.name, edges.iter().any(|row| row.value.is_finite()));
-    let axis = Axis::new("taken, when offered", Unit::Percent).with_zero();
-    let shares = Ranking { axis, rows: offered.iter().map(share).collect(), reference: None };
-    let partial = if decision.is_partial { "Choices with too many options to tell apart are left out." } else { "" };
-    parts.figure(
-        Figure::ranking(&format!("`{name}`: what is taken"), "option", shares, width_of(1 + usize::from(has_edges)))
-            .captioned(partial),
-    );
-    if has_edges {
-        let edges =
-            Ranking { axis: Axis::new("score if taken, less if not", Unit::Real), rows: edges, reference: Some(0.0) };
-        parts.figure(Figure::ranking(&format!("`{name}`: how it turns out"), "option", edges, HALF_WIDTH));
-    }
 }
 
 fn add_bands(parts: &mut Parts, all: &[Band]) {

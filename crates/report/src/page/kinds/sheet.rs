@@ -33,7 +33,7 @@ pub fn sheet_page(solution: &Solution, sheet: &SolvedSheet) -> Page {
             let caption = if rows.len() < sheet.decisions.len() { "Cells that are 0 are not drawn." } else { "" };
             let axis = Axis::new("value", unit_of(rows.iter().map(|row| row.value))).with_zero();
             let figure = Figure::ranking("", "cell", Ranking { axis, rows, reference: None }, WIDTH);
-            parts.figure(Figure { table: None, ..figure }.captioned(caption));
+            parts.figure(figure.without_table().captioned(caption));
         }
         let row = |cell: &SolvedCell| {
             vec![

@@ -29,7 +29,7 @@ pub fn solution_page(solution: &Solution) -> Page {
                 parts.told(ties(best));
             });
             add_bot(parts, solution);
-            add_measures(parts, play.measures.iter().filter(|(name, _)| name != "score" || best.terms.is_empty()));
+            add_measures(parts, play, best.terms.is_empty());
             add_limits(parts, &solution.reasons.margins);
             add_tracked(parts, play);
             parts.told(untaken(&best.untaken));

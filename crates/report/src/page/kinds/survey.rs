@@ -44,7 +44,7 @@ pub(super) fn add_survey(parts: &mut Parts, sweep: &Sweep) {
     flips.told(nearest(sweep));
     if let (Some(ranking), 1..) = (distances(sweep), flips.0.len()) {
         let mut figure = Parts::default();
-        figure.figure(Figure { table: None, ..Figure::ranking("", "number", ranking, WIDTH) });
+        figure.figure(Figure::ranking("", "number", ranking, WIDTH).without_table());
         flips.0.splice(1..1, figure.0);
     }
     parts.0.extend(flips.0);

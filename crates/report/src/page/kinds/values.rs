@@ -16,7 +16,8 @@ const MOST_FACTS: usize = 12;
 /// In characters.
 const LONGEST_FACT: usize = 28;
 const MOST_FIGURES: usize = 12;
-const MOST_CELLS: usize = 10_000;
+/// On all the boards of one part of a page.
+const MOST_CELLS: usize = 20_000;
 /// A board with more columns needs the whole width.
 const MOST_COLUMNS_IN_HALF: usize = 9;
 const MOST_BARS: usize = 30;
@@ -37,7 +38,6 @@ pub(super) fn add_values<'a>(parts: &mut Parts, all: impl IntoIterator<Item = (&
                     None => rest.extend(value.spread(&name).into_iter().map(|(name, value)| (name, words(value)))),
                 }
             }
-            Value::Real(_) => rest.push((name, value.to_string())),
             _ => rest.push((name, words(value))),
         }
     }
@@ -149,8 +149,8 @@ fn matrix(name: &str, entries: &Entries) -> Option<Figure> {
 }
 
 /// It is one of so many `figures`.
-pub(super) fn board(title: &str, cells: &[Cell], figures: usize) -> Option<Figure> {
-    if cells.is_empty() || cells.len() > MOST_CELLS {
+fn board(title: &str, cells: &[Cell], figures: usize) -> Option<Figure> {
+    if cells.is_empty() || cells.len() * figures.min(MOST_FIGURES) > MOST_CELLS {
         return None;
     }
     let is_kind = |value: &Value| amount(value).is_none() && !matches!(value, Value::None | Value::Truth(false));
