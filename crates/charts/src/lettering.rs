@@ -1,4 +1,4 @@
-//! Text as outlines, in the DejaVu fonts, which are built in. Their licence is in `docs/reports.md`.
+//! Text as outlines, in the DejaVu fonts, which are built in. Their licence is in `LICENSE-FONTS`.
 //!
 //! The machine's fonts are read only for a character that those lack, as in Chinese, so that all other pictures are
 //! the same everywhere.

@@ -17,6 +17,8 @@ mod raster;
 mod scale;
 mod shading;
 mod svg;
+#[cfg(test)]
+mod tests;
 mod text;
 mod timeline;
 

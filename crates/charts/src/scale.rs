@@ -116,9 +116,13 @@ impl Scale {
 
     fn log(axis: &Axis, low: f64, high: f64, most_ticks: usize) -> Scale {
         let (first, last) = (exponent(low), libm::log10(high).ceil() as i32);
-        let stride = ((last - first) as usize).div_ceil(most_ticks).max(1);
+        let stride = [1, 2, 3, 5, 10, 20, 50, 100]
+            .into_iter()
+            .find(|own| own * most_ticks as i32 >= last - first)
+            .unwrap_or(200);
+        let (first, last) = (first.div_euclid(stride) * stride, (last + stride - 1).div_euclid(stride) * stride);
         let tick = |power: i32| (decimal(1, power), label(1, power, power, axis.unit));
-        let ticks = (first..=last.min(308)).step_by(stride).map(tick).collect();
+        let ticks = (first..=last).step_by(stride as usize).filter(|power| power.abs() <= 308).map(tick).collect();
         Scale {
             low: first.into(),
             high: last.into(),
@@ -208,6 +212,6 @@ mod tests {
         assert_eq!(labels(Unit::Whole, 7.0, 7.0), "6 7 8");
         assert_eq!(labels(Unit::Real, 0.0, 3e-200), "0 1e-200 2e-200 3e-200");
         assert_eq!(labels(Unit::Real, f64::MIN, f64::MAX), "-1e308 0 1e308");
-        assert_eq!(labels(Unit::Real, 2.0, 9e19), "1 10,000 100M 1e12 1e16 1e20");
+        assert_eq!(labels(Unit::Real, 2.0, 9e19), "1 100,000 10B 1e15 1e20");
     }
 }

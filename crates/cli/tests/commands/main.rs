@@ -5,6 +5,7 @@ mod files;
 mod libreoffice;
 mod odds;
 mod options;
+mod pages;
 mod playtest;
 #[cfg(target_os = "linux")]
 mod signals;

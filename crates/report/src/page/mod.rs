@@ -116,7 +116,7 @@ impl Page {
         forms::body(self)
     }
 
-    /// In GitHub's flavor, with tables in place of the pictures.
+    /// In GitHub's flavor, with tables in place of the pictures, and without the text of the rules.
     pub fn markdown(&self) -> String {
         forms::markdown(self)
     }

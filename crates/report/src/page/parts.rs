@@ -178,6 +178,12 @@ impl Figure {
         Figure { table: Some(table).filter(|table| !table.rows.is_empty()), ..self }
     }
 
+    /// A caption that is as true of its table.
+    pub fn noted(mut self, note: &str) -> Figure {
+        self.table.iter_mut().for_each(|table| table.footnote = format!("{note} {}", table.footnote).trim().into());
+        self.captioned(note)
+    }
+
     /// For a figure whose values another part gives.
     pub fn without_table(self) -> Figure {
         Figure { table: None, ..self }

@@ -9,6 +9,9 @@ use crate::page::Page;
 use crate::page::label::{Label, Tone};
 use crate::page::parts::{Figure, Part, Table};
 
+/// In characters. A longer cell of a table may take several lines.
+const LONGEST_UNBROKEN: usize = 36;
+
 /// The CSS for [`Page::body`], in light and dark. Every rule is under the class `report`.
 pub const PAGE_STYLE: &str = {
     const OWN: &str = include_str!("page.css");
@@ -138,7 +141,10 @@ fn table(table: &Table) -> String {
     let classes = (0..table.headings.len()).map(|column| if table.is_figures(column) { " class=\"n\"" } else { "" });
     let classes = Vec::from_iter(classes);
     let row = |cells: &[String], tag: &str| {
-        let cell = |(cell, class): (&String, &&str)| format!("<{tag}{class}>{}</{tag}>", escaped(cell));
+        let cell = |(cell, class): (&String, &&str)| {
+            let class = if cell.chars().count() > LONGEST_UNBROKEN { " class=\"long\"" } else { class };
+            format!("<{tag}{class}>{}</{tag}>", escaped(cell))
+        };
         format!("<tr>{}</tr>\n", String::from_iter(cells.iter().zip(&classes).map(cell)))
     };
     let (head, rows) = (row(&table.headings, "th"), String::from_iter(table.rows.iter().map(|own| row(own, "td"))));

@@ -14,8 +14,14 @@ pub(in crate::page) fn markdown(page: &Page) -> String {
     blocks.push(list(page.record.iter().map(|(name, value)| format!("{name}: {}", plain(value)))));
     blocks.extend([format!("{REPEAT_NAME}:"), fenced("sh", &page.command())]);
     blocks.extend(page.caveat().map(String::from));
-    page.appendix.0.iter().for_each(|own| part(&mut blocks, own));
+    let is_rules = |own: &&Part| matches!(own, Part::Folded(_, inner) if matches!(inner[..], [Part::Code(_)]));
+    page.appendix.0.iter().filter(|own| !is_rules(own)).for_each(|own| part(&mut blocks, own));
     blocks.retain(|block| !block.is_empty());
+    // A section that had only pictures has nothing here.
+    blocks.dedup_by(|next, kept| {
+        let is_empty = kept.starts_with("## ") && next.starts_with("## ");
+        is_empty.then(|| std::mem::swap(kept, next)).is_some()
+    });
     blocks.join("\n\n") + "\n"
 }
 

@@ -198,6 +198,7 @@ fn by_likelihood(measure: &MeasureOdds, figures: usize) -> Figure {
         Rank { name, value, range: sampled_range(value, measure.games), words: brief(value), ink, is_hollow: false }
     };
     let mut rows = Vec::from_iter(ranked(measure, MOST_RANKED).into_iter().enumerate().map(rank));
+    rows.retain(|row| row.value > 0.0);
     // A bar for all the others would dwarf the rest.
     if let [first, .., last] = &mut rows[..]
         && last.value > 2.0 * first.value

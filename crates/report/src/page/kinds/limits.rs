@@ -26,7 +26,11 @@ pub(super) fn add_limits(parts: &mut Parts, margins: &[Margin]) {
     let limited = |margin: &&Margin| {
         let Margin { amount, sense, limit, binds, requirement: ref own, .. } = **margin;
         let text = own.text.strip_prefix("require ").unwrap_or(&own.text);
-        let name = if own.case.is_empty() { text.into() } else { format!("{}: {text}", own.case) };
+        let name = match own.case.as_str() {
+            "" => text.into(),
+            case if margins.iter().all(|other| other.requirement.span == own.span) => case.into(),
+            case => format!("{case}: {text}"),
+        };
         Limited { name, amount, sense, limit, binds }
     };
     let row = |margin: &&Margin| {

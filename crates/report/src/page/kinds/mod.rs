@@ -36,6 +36,7 @@ use crate::text::words::tidied;
 
 /// So many standard errors to either side hold the true value 19 times in 20.
 const ERRORS: f64 = 1.96;
+const ONE_ERROR: &str = "± is one standard error.";
 const WHISKERS: &str = "Whiskers are 95% intervals.";
 
 fn interval(value: f64, stderr: Option<f64>) -> Option<(f64, f64)> {

@@ -3,8 +3,8 @@
 use minmaxer_answers::{Basis, MeasureOdds, Odds, Value};
 use minmaxer_charts::{Axis, Rank, Ranking, Unit};
 
-use super::capitalized;
 use super::distribution::{add_distributions, sampled_range};
+use super::{ONE_ERROR, WHISKERS, capitalized};
 use crate::page::Page;
 use crate::page::label::{Label, Tone};
 use crate::page::parts::{Figure, Parts, Table, WIDTH};
@@ -54,9 +54,11 @@ pub(super) fn is_truth(measure: &MeasureOdds) -> bool {
     matches!(measure.distribution.first(), Some((Value::Truth(_), _)))
 }
 
-/// Of the first few measures. `None` if there are none.
+/// Of the first few measures, but numbers and chances go first, and what never varies last. `None` if there are none.
 pub(super) fn headline(measures: &[&MeasureOdds], clause: impl Fn(&MeasureOdds) -> Option<String>) -> Option<String> {
     let mut clauses = Vec::<String>::new();
+    let mut measures = measures.to_vec();
+    measures.sort_by_key(|own| (own.distribution.len() == 1, own.mean.is_none()));
     for clause in measures.iter().filter_map(|measure| clause(measure)).take(MOST_IN_HEADLINE) {
         if clauses.concat().chars().count() < FULL_HEADLINE {
             clauses.push(clause);
@@ -100,8 +102,8 @@ fn add_chances(parts: &mut Parts, truths: &[&MeasureOdds]) {
         let axis = Axis::new("chance", Unit::Percent).with_zero();
         let ranking = Ranking { axis, rows: truths.iter().map(rank).collect(), reference: None };
         let is_sampled = truths.iter().any(|truth| truth.games.is_some());
-        let caption = if is_sampled { "Whiskers are 95% intervals, and ± is one standard error." } else { "" };
-        parts.figure(Figure::ranking("Chances", "measure", ranking, WIDTH).captioned(caption));
+        let [caption, note] = if is_sampled { [WHISKERS, ONE_ERROR] } else { [""; 2] };
+        parts.figure(Figure::ranking("Chances", "measure", ranking, WIDTH).noted(note).captioned(caption));
     }
 }
 

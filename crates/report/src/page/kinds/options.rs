@@ -23,7 +23,7 @@ pub(super) fn add_decisions(parts: &mut Parts, playtest: &Playtest) {
     listed.iter().take(MOST_DECISIONS).for_each(|decision| add_options(parts, decision));
     parts.left_out(listed.len().saturating_sub(MOST_DECISIONS), "decision");
     if listed.iter().flat_map(|decision| &decision.options).any(|option| option.stderr.is_some()) {
-        parts.aside(&format!("{WHISKERS} Among so many, a few miss 0 by luck; a filled mark stands out beyond that. {WHOSE_SCORES} {FLATTERY}"));
+        parts.aside(&format!("{WHISKERS} Among many options, a few miss 0 by luck. {WHOSE_SCORES} {FLATTERY}"));
     }
 }
 
@@ -49,7 +49,7 @@ fn add_options(parts: &mut Parts, decision: &DecisionUse) {
             ),
         };
         let ink = if option.flag.is_some() { Ink::Red } else { Ink::Blue };
-        Rank { name: words(&option.option), value, range, words: said, ink, is_hollow: option.flag.is_none() }
+        Rank { name: words(&option.option), value, range, words: said, ink, is_hollow: false }
     };
     let edges = Vec::from_iter(offered.iter().map(edge));
     let (name, has_edges) = (&decision.name, edges.iter().any(|row| row.value.is_finite()));
@@ -58,7 +58,7 @@ fn add_options(parts: &mut Parts, decision: &DecisionUse) {
     let partial = if decision.is_partial { "Choices with too many options to tell apart are left out." } else { "" };
     parts.figure(
         Figure::ranking(&format!("`{name}`: what is taken"), "option", shares, width_of(1 + usize::from(has_edges)))
-            .captioned(partial),
+            .noted(partial),
     );
     if has_edges {
         let edges =

@@ -8,7 +8,6 @@ use minmaxer_charts::{Axis, Board, BoardCell, Fill, Ink, Lane, Plot, Series, Sha
 use super::values::{add_values, drawn_board, is_hex};
 use super::{amount, gathered, unit_of, words};
 use crate::page::parts::{Figure, Parts, Table, WIDTH};
-use crate::printable::shortened;
 use crate::text::plan::runs;
 use crate::text::words::{as_value, counted};
 
@@ -135,7 +134,9 @@ fn timeline(name: &str, choices: &[Choice], players: usize) -> Figure {
         ]
     };
     let rows = all.chunk_by(|one, next| (one.1.seat, one.1.option) == (next.1.seat, next.1.option)).map(row);
-    let caption = if players > 1 { String::new() } else { shortened(&told(choices), LONGEST_CAPTION) + "." };
+    let caption = Some(told(choices) + ".")
+        .filter(|told| players <= 1 && told.chars().count() <= LONGEST_CAPTION)
+        .unwrap_or_default();
     figure.captioned(&caption).or_table(Table::new([noun, "who", name], rows))
 }
 

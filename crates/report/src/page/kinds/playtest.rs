@@ -95,9 +95,7 @@ fn add_standings(parts: &mut Parts, noun: &str, standings: &[Standing]) {
         rows: standings.iter().map(rank).collect(),
         reference: Some(even),
     };
-    let caption = format!(
-        "{WHISKERS} The dashed line is an even game, and a hollow mark's gap from it could be noise, given how many are compared."
-    );
+    let caption = format!("{WHISKERS} The dashed line is an even game. A hollow mark's gap from it could be noise.");
     parts.figure(Figure::ranking("", noun, ranking, WIDTH).captioned(&caption).without_table());
     let row = |own: &Standing| {
         [own.name.clone(), shown(own.score, false)[0].clone()]

@@ -3,7 +3,7 @@
 use minmaxer_answers::{OptionWorth, Reading, Sensitivity, Sweep, SweepMethod};
 use minmaxer_charts::{Axis, Ink, Rank, Ranking, Unit};
 
-use super::{interval, words};
+use super::{ONE_ERROR, WHISKERS, interval, words};
 use crate::page::parts::{Figure, Parts, WIDTH};
 use crate::text::sweep::flips::{change_words, place_words, setting_words};
 use crate::text::sweep::survey::{change, leading_names, nearest, options_heading, remark, standing};
@@ -93,15 +93,18 @@ fn rank(label: String, changes: &[Reading], name: &str, is_sure: bool) -> Rank {
 }
 
 fn add_changes(parts: &mut Parts, noun: &str, name: &str, rows: Vec<Rank>) {
-    let notes = [
-        (rows.iter().any(|row| row.range.is_some()), "Whiskers are 95% intervals, and ± is one standard error."),
-        (rows.iter().any(|row| row.is_hollow && row.value.abs() > 0.0), "A hollow bar is unproven, or could be noise."),
-    ];
-    let caption = Vec::from_iter(notes.iter().filter(|note| note.0).map(|note| note.1)).join(" ");
+    let [whiskers, errors] = if rows.iter().any(|row| row.range.is_some()) { [WHISKERS, ONE_ERROR] } else { [""; 2] };
+    let has_hollow = rows.iter().any(|row| row.is_hollow && row.value.abs() > 0.0);
+    let hollow = if has_hollow { "A hollow bar is unproven, or could be noise." } else { "" };
     if !rows.is_empty() {
         let ranking =
             Ranking { axis: Axis::new(format!("change in {name}"), Unit::Real).with_zero(), rows, reference: None };
-        parts.figure(Figure::ranking(&format!("`{name}`"), noun, ranking, WIDTH).captioned(&caption));
+        parts.figure(
+            Figure::ranking(&format!("`{name}`"), noun, ranking, WIDTH)
+                .captioned(hollow)
+                .noted(errors)
+                .captioned(whiskers),
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use minmaxer_answers::{Axis, Point, PointStatus, Reading, Sweep, SweepMethod, Va
 
 use super::survey;
 use super::sweep_charts::{curve, heat_map};
-use super::{listed, width_of, words};
+use super::{ONE_ERROR, listed, width_of, words};
 use crate::page::Page;
 use crate::page::command::Repeat;
 use crate::page::label::{Label, Tone};
@@ -174,7 +174,7 @@ fn points(sweep: &Sweep, legend: &Legend) -> Table {
     let mut table = Table::new(headings.chain(["unfinished", "answer", "label"]), sweep.points.iter().map(row));
     let has_errors = table.rows.iter().flatten().any(|cell| cell.contains('±'));
     let notes = [
-        has_errors.then(|| "± is one standard error.".into()),
+        has_errors.then(|| ONE_ERROR.into()),
         (hidden > 0).then(|| format!("{} left out.", counted(hidden as u64, "measure"))),
     ];
     table.footnote =

@@ -77,8 +77,8 @@ fn add_finding(parts: &mut Parts, label: Label, finding: &Finding, sources: &Sou
     let place = said.span.map(|span| format!("{}, line {}", sources.file(span.file).name, sources.line(span)));
     parts.0.push(Part::Verdict(label, shortened(&place.unwrap_or_default(), 160)));
     parts.prose(&format!("{}.", super::capitalized(&said.message)));
-    finding.map.iter().for_each(|map| add_map(parts, map));
     parts.list(said.notes.iter().chain(&said.hint).cloned());
+    finding.map.iter().for_each(|map| add_map(parts, map));
 }
 
 /// What is painted on each layer, with the cell to look at ringed.
@@ -135,7 +135,7 @@ pub fn tiling_page(rules: &str, map: Option<&str>, tiling: &Tiling, png: Option<
         words: grouped(count as u64),
         ..Rank::default()
     };
-    let (axis, noun) = (Axis::new("tiles", Unit::Whole).with_zero(), if map.is_some() { "tile" } else { "layer" });
+    let (axis, noun) = (Axis::new("tiles", Unit::Whole).with_zero(), if map.is_some() { "name" } else { "layer" });
     if !counts.is_empty() {
         let ranking = Ranking { axis, rows: counts.into_iter().map(rank).collect(), reference: None };
         page.parts.figure(Figure::ranking("How many of each", noun, ranking, WIDTH));

@@ -109,7 +109,7 @@ fn array(name: &str, entries: &Entries, arrays: usize) -> Option<Figure> {
     let zeros = (entries.len() - rows.len()) as u64;
     let caption = if zeros > 0 { format!("It is 0 for {}.", counted(zeros, "other")) } else { String::new() };
     let ranking = Some(Ranking { axis, rows, reference: None }).filter(|own| !own.rows.is_empty())?;
-    Some(Figure::ranking(&title, "item", ranking, width).captioned(&caption))
+    Some(Figure::ranking(&title, "item", ranking, width).noted(&caption))
 }
 
 /// An array of arrays of amounts.
