@@ -9,6 +9,7 @@ mod pages;
 mod playtest;
 #[cfg(target_os = "linux")]
 mod signals;
+mod solver;
 mod spreadsheets;
 mod tiles;
 
