@@ -95,7 +95,7 @@ fn every_command_leads_with_its_answer_and_label() {
         (0, "sweep b.game cost=1..6 days=2..3", "Proven", "flips over cost and days", 2),
         (0, "sweep b.game", "Proven", "with days at 2 rather than 3", 3),
         (1, "check b.game", "Failed", "\"pays well\" failed", 2),
-        (0, "tiles check r.tiles", "Proven", "No map shows a fault", 0),
+        (0, "tiles check r.tiles", "Proven", "No map that keeps the assumptions shows", 0),
         (1, "tiles check g.tiles", "Failed", "1 gap", 1),
     ];
     for (status, command, label, answer, pictures) in cases {
