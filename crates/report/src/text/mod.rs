@@ -18,7 +18,7 @@ pub(crate) mod solution;
 pub(crate) mod story;
 pub(crate) mod sweep;
 mod table;
-mod tune;
+pub(crate) mod tune;
 pub(crate) mod words;
 
 pub(crate) use check::check_details;

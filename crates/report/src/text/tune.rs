@@ -6,6 +6,8 @@ use super::grid::grid;
 use super::layout::{Block, INDENT, JSON_HAS_ALL, abridged, entry, headed, page, prose};
 use super::words::{counted, grouped, rounded};
 
+pub(crate) const NO_CHANGE: &str = "No change: the model's own values stay.";
+
 pub fn tune_text(tuning: &Tuning) -> String {
     let mut blocks = vec![lead(tuning)];
     if tuning.method == TuneMethod::Pattern {
@@ -32,8 +34,12 @@ fn lead(tuning: &Tuning) -> Block {
             format!("{} at {settings} (bots: {}; seed: {})", counted(games, "game"), setup.bots.join(", "), setup.seed)
         }
     };
+    [prose(&format!("Tuning of {}{with}{by}: {effort}", setup.model)), prose(&verdict(tuning))].concat()
+}
+
+pub(crate) fn verdict(tuning: &Tuning) -> String {
     let fresh = counted(tuning.after.as_ref().map_or(0, |after| after.games), "fresh game");
-    let verdict = match tuning.status() {
+    match tuning.status() {
         "proven" if tuning.targets.is_empty() => "Proven: no smaller change passes the checks.".to_string(),
         "proven" if tuning.targets.len() > 1 => "Proven: no setting beats these in every target.".into(),
         "proven" => "Proven best: every setting was tried.".into(),
@@ -52,8 +58,7 @@ fn lead(tuning: &Tuning) -> Block {
         "infeasible" => "Proven infeasible: every setting had to be skipped.".into(),
         _ if tuning.after.is_some() => "No setting was found that passes every check. This one came nearest.".into(),
         _ => "No setting was found that can be played.".into(),
-    };
-    [prose(&format!("Tuning of {}{with}{by}: {effort}", setup.model)), prose(&verdict)].concat()
+    }
 }
 
 fn changes(tuning: &Tuning) -> Block {
@@ -62,12 +67,12 @@ fn changes(tuning: &Tuning) -> Block {
             .map(|(sign, value)| format!("{INDENT}{sign} {} = {}", varied.path, varied.words(value)))
     });
     match lines.collect::<Block>() {
-        lines if lines.is_empty() => prose("No change: the model's own values stay."),
+        lines if lines.is_empty() => prose(NO_CHANGE),
         lines => headed("Changes", abridged(lines, JSON_HAS_ALL)),
     }
 }
 
-fn with_error(own: &Quantity) -> String {
+pub(crate) fn with_error(own: &Quantity) -> String {
     let (scale, unit) = if own.is_chance { (100.0, "%") } else { (1.0, "") };
     match own.stderr.filter(|&stderr| stderr > 0.0) {
         Some(stderr) => format!("{own} ± {}{unit}", rounded(scale * stderr, 2)),

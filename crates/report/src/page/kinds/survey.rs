@@ -53,7 +53,9 @@ pub(super) fn add_survey(parts: &mut Parts, sweep: &Sweep) {
     });
     parts.section(options_heading(sweep), |parts| names.iter().for_each(|name| add_options(parts, sweep, name)));
     let unread = sweep.numbers.iter().filter(|number| !number.is_read).map(|number| format!("`{}`", number.path));
-    parts.section("These numbers do not change the rules", |parts| parts.prose(&Vec::from_iter(unread).join(", ")));
+    parts.section("These numbers left the rules the same at every value that was tried", |parts| {
+        parts.prose(&Vec::from_iter(unread).join(", "))
+    });
 }
 
 fn find<'a>(changes: &'a [Reading], name: &str) -> Option<(f64, &'a Reading)> {

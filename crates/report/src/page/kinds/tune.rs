@@ -1,6 +1,8 @@
 //! The page of `tune`: what to change, what that does, how the search went, and the trade-offs.
 
-use minmaxer_answers::{CheckStatus, Quantity, TuneEnding, TuneStep, TunedSetting, Tuning, Value, Varied};
+use minmaxer_answers::{
+    CheckStatus, Named, Quantity, TuneEnding, TuneMethod, TuneStep, TunedSetting, Tuning, Value, Varied,
+};
 use minmaxer_charts::{Axis, Gauge, Gauges, Ink, Plot, Rank, Ranking, Series, Shape, Spot, Unit};
 
 use super::{interval, listed, real_words, width_of};
@@ -9,26 +11,23 @@ use crate::page::command::Repeat;
 use crate::page::label::Label;
 use crate::page::parts::{Figure, Parts, Table, WIDTH};
 use crate::printable::shortened;
-use crate::text::words::{counted, grouped};
+use crate::text::tune::{NO_CHANGE, verdict, with_error};
+use crate::text::words::counted;
 
 const MOST_IN_HEADLINE: usize = 3;
 const MOST_GAUGES: usize = 16;
 const MOST_TARGETS: usize = 4;
 
-fn with_error(own: &Quantity) -> String {
-    real_words(own.value)
-}
-
-fn setting_words(_: &Varied, value: &Value) -> String {
-    value.to_string()
-}
-
 /// The answer of `tune`.
 pub fn tune_page(tuning: &Tuning) -> Page {
-    let sentences = vec![headline(tuning)];
+    let sentences = headline(tuning).into_iter().chain([verdict(tuning)]).collect();
     let mut page =
         Page::new("tune", "Which numbers meet my targets?", &tuning.setup, Label::of(tuning.status()), sentences);
-    page.note("Search", format!("{}, {} games", counted(tuning.settings as u64, "setting"), grouped(tuning.games)));
+    let games = if tuning.games > 0 { format!(", in {}", counted(tuning.games, "game")) } else { String::new() };
+    page.note("Search", counted(tuning.settings as u64, "setting") + &games);
+    if tuning.method == TuneMethod::Pattern {
+        page.repeat.words.extend(["--method", "pattern"].map(String::from));
+    }
     if matches!(tuning.ending, TuneEnding::Time | TuneEnding::Interrupted) {
         page.repeat.caveat = Some(Repeat::CUT_SHORT);
     }
@@ -38,10 +37,10 @@ pub fn tune_page(tuning: &Tuning) -> Page {
         let before = tuning.before.as_ref().filter(|before| before.set != after.set);
         parts.section("What changes", |parts| add_changes(parts, tuning));
         parts.section("Targets", |parts| add_targets(parts, tuning, before, after));
-        let verdict =
+        let status =
             |own: &TunedSetting, at: usize| own.checks.get(at).map_or(String::new(), |check| check.1.label().into());
         let row = |(at, (name, _)): (usize, &(String, _))| {
-            vec![name.clone(), before.map_or(String::new(), |own| verdict(own, at)), verdict(after, at)]
+            vec![name.clone(), before.map_or(String::new(), |own| status(own, at)), status(after, at)]
         };
         parts.section("Checks", |parts| {
             parts.table(Table::new(["check", "before", "after"], after.checks.iter().enumerate().map(row)))
@@ -53,15 +52,15 @@ pub fn tune_page(tuning: &Tuning) -> Page {
     page
 }
 
-fn headline(tuning: &Tuning) -> String {
-    let Some(after) = &tuning.after else { return "No setting was found that can be played.".into() };
+/// `None` if there is no setting to recommend.
+fn headline(tuning: &Tuning) -> Option<String> {
+    let after = tuning.after.as_ref().filter(|after| after.status() != CheckStatus::Failed)?;
     let change = |(varied, value): (&Varied, &Value)| {
-        format!("`{}` from {} to {}", varied.path, setting_words(varied, &varied.before), setting_words(varied, value))
+        format!("`{}` from {} to {}", varied.path, varied.words(&varied.before), varied.words(value))
     };
     let changes = Vec::from_iter(tuning.changes().map(change));
     let what = match changes.len() {
-        _ if after.status() == CheckStatus::Failed => return "No setting was found that passes every check.".into(),
-        0 => return "No change: the model's own values stay.".into(),
+        0 => return Some(NO_CHANGE.into()),
         1..=MOST_IN_HEADLINE => listed(changes),
         count => counted(count as u64, "number"),
     };
@@ -70,16 +69,17 @@ fn headline(tuning: &Tuning) -> String {
         .as_ref()
         .and_then(|before| Some((tuning.targets.first()?, before.targets.first()?, after.targets.first()?)));
     let effect = first.filter(|own| own.0.text.len() <= 40).map(|(target, old, new)| {
-        format!(", which takes `{}` from {} to {}", target.text, with_error(old), with_error(new))
+        let about = if new.stderr.is_some_and(|stderr| stderr > 0.0) { "about " } else { "" };
+        format!(", which takes `{}` from {about}{old} to {about}{new}", target.text)
     });
-    format!("Change {what}{}.", effect.unwrap_or_default())
+    Some(format!("Change {what}{}.", effect.unwrap_or_default()))
 }
 
 fn add_changes(parts: &mut Parts, tuning: &Tuning) {
     let gauge = |(varied, value): (&Varied, &Value)| {
         let (old, new, (least, most)) = (varied.before.number()?, value.number()?, varied.limits.as_ref()?);
-        let ticks = [value, &varied.before, least, most]
-            .map(|own| (own.number().unwrap_or(f64::NAN), setting_words(varied, own)));
+        let ticks =
+            [value, &varied.before, least, most].map(|own| (own.number().unwrap_or(f64::NAN), varied.words(own)));
         let (name, words) = (varied.path.clone(), format!("{} to {}", ticks[1].1, ticks[0].1));
         let zone = Some((ticks[2].0, ticks[3].0));
         Some(Gauge {
@@ -93,7 +93,7 @@ fn add_changes(parts: &mut Parts, tuning: &Tuning) {
         })
     };
     let row = |(varied, value): (&Varied, &Value)| {
-        vec![varied.path.clone(), setting_words(varied, &varied.before), setting_words(varied, value)]
+        vec![varied.path.clone(), varied.words(&varied.before), varied.words(value)]
     };
     let (rows, table) =
         (tuning.changes().filter_map(gauge), Table::new(["number", "before", "after"], tuning.changes().map(row)));
@@ -145,9 +145,8 @@ fn add_targets(parts: &mut Parts, tuning: &Tuning, before: Option<&TunedSetting>
     }
 }
 
-fn set_words(tuning: &Tuning, set: &[minmaxer_answers::Named]) -> String {
-    let said =
-        tuning.varied.iter().zip(set).map(|(varied, (path, value))| format!("{path}={}", setting_words(varied, value)));
+fn set_words(tuning: &Tuning, set: &[Named]) -> String {
+    let said = tuning.varied.iter().zip(set).map(|(varied, (path, value))| format!("{path}={}", varied.words(value)));
     Vec::from_iter(said).join(", ")
 }
 
