@@ -107,7 +107,7 @@ impl Scale {
         };
         let size = exponent(low.abs().max(high.abs()));
         let tick = |place: i64| (decimal(place * times, power), label(place * times, power, size, axis.unit));
-        let ticks = Vec::from_iter((first..=last).take(50).map(tick).filter(|tick| tick.0.is_finite()));
+        let ticks = Vec::from_iter((first..=last).take(50).map(tick).filter(|tick| is_written(tick.0, axis.unit)));
         if let (true, Some(first), Some(last)) = (is_rounded, ticks.first(), ticks.last()) {
             (low, high) = (low.min(first.0), high.max(last.0));
         }
@@ -122,7 +122,11 @@ impl Scale {
             .unwrap_or(200);
         let (first, last) = (first.div_euclid(stride) * stride, (last + stride - 1).div_euclid(stride) * stride);
         let tick = |power: i32| (decimal(1, power), label(1, power, power, axis.unit));
-        let ticks = (first..=last).step_by(stride as usize).filter(|power| power.abs() <= 308).map(tick).collect();
+        let ticks = (first..=last)
+            .step_by(stride as usize)
+            .map(tick)
+            .filter(|tick| tick.0 > 0.0 && is_written(tick.0, axis.unit))
+            .collect();
         Scale {
             low: first.into(),
             high: last.into(),
@@ -154,6 +158,11 @@ impl Scale {
 
 /// The height of an axis's ticks and title.
 pub(crate) const FOOT: f64 = 43.0;
+
+/// Whether a label can hold it.
+fn is_written(value: f64, unit: Unit) -> bool {
+    (if unit == Unit::Percent { 100.0 * value } else { value }).is_finite()
+}
 
 fn exponent(value: f64) -> i32 {
     format!("{value:e}").rsplit('e').next().and_then(|end| end.parse().ok()).unwrap_or(0)

@@ -41,6 +41,12 @@ impl Repeat {
         }
     }
 
+    /// A caveat, if the command changed what it read.
+    pub fn rewrites(&self) -> Option<&'static str> {
+        let has_written = self.words.iter().any(|word| word == "--write");
+        has_written.then_some("It ran with --write, so a repeat may start from the values that it wrote.")
+    }
+
     pub fn has_clock(&self) -> bool {
         self.games.is_none() && self.words.iter().any(|word| word == "--time" || word.starts_with("--time="))
     }

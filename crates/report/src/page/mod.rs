@@ -133,7 +133,10 @@ impl Page {
 
     /// Why that command may give another answer.
     fn caveat(&self) -> Option<&'static str> {
-        self.repeat.caveat.or((self.label.tone != Tone::Good && self.repeat.has_clock()).then_some(Repeat::CUT_SHORT))
+        self.repeat
+            .caveat
+            .or(self.repeat.rewrites())
+            .or((self.label.tone != Tone::Good && self.repeat.has_clock()).then_some(Repeat::CUT_SHORT))
     }
 
     fn title(&self) -> String {
