@@ -44,8 +44,9 @@ class Game:
 
     def score(self, deck, games, seed):
         """The sum of the five flaws. A deck that is too small to deal has them all."""
-        measures = self.ask("playtest", deck, "--games", games, "--seed", seed)["measures"]
-        means = [measures.get(flaw, {}).get("mean") for flaw in FLAWS]
+        # A sweep of one point plays the same games as a playtest, and starts sooner.
+        answer = self.ask("sweep", deck, "seats=4", "--bots", "random", "--games", games, "--seed", seed)
+        means = [answer["points"][0]["measures"].get(flaw) for flaw in FLAWS]
         return len(FLAWS) if None in means else sum(means)
 
 
