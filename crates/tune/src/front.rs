@@ -42,14 +42,18 @@ pub(crate) fn aim<T>(front: &[(T, Vec<f64>)], favored: Option<usize>) -> Aim {
     Aim::Between { ideal, weights: spans.iter().enumerate().map(weight).collect() }
 }
 
-/// The balanced point, and then the rest of a few that are well spread.
+/// The point nearest to having the best of every target, and then the rest of a few that are well spread.
 pub(crate) fn shown<T>(mut front: Vec<(T, Vec<f64>)>) -> Vec<T> {
-    let (balance, (_, spans)) = (aim(&front, None), spans(&front));
+    let (ideal, spans) = spans(&front);
+    let remoteness = |point: &[f64]| {
+        let gaps = point.iter().zip(&ideal).zip(&spans).map(|((value, best), span)| (value - best) / span);
+        gaps.map(|gap| gap * gap).sum::<f64>()
+    };
     let mut shown: Vec<(T, Vec<f64>)> = Vec::new();
     while !front.is_empty() && shown.len() < MOST_SHOWN {
         let apart = |a: &[f64], b: &[f64]| a.iter().zip(b).zip(&spans).map(|((a, b), span)| (a - b).abs() / span).sum();
         let merit = |point: &[f64]| {
-            shown.iter().map(|other| apart(point, &other.1)).reduce(f64::min).unwrap_or_else(|| -balance.value(point))
+            shown.iter().map(|other| apart(point, &other.1)).reduce(f64::min).unwrap_or_else(|| -remoteness(point))
         };
         let next =
             (0..front.len()).reduce(|best, at| if merit(&front[at].1) > merit(&front[best].1) { at } else { best });

@@ -17,17 +17,20 @@ pub(crate) enum Worked {
         values: Vec<f64>,
         bounds: Vec<Interval>,
         doubt: Option<String>,
+        /// Such as the share of plays that an exact mean leaves out.
+        note: Option<String>,
     },
     NoPlay(String),
     Unknown(String),
 }
 
-/// If one question is `best`, all are, with the same settings. Each search may take the options' `work`. The list ends
-/// at the first that is not found.
+/// If one question is `best`, all are, with the same settings. Odds may take `work`, and each search the
+/// options' own. The list ends at the first that is not found.
 pub(crate) fn worked_out(
     files: &Files,
     options: &Options,
     questions: &[&Question],
+    work: u64,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Worked>, Failure> {
     let sampling = &Sampling::default();
@@ -44,7 +47,7 @@ pub(crate) fn worked_out(
         let known = match (&bests, question.kind) {
             (Some(bests), _) => bests.answer(question, None),
             (None, QuestionKind::Possible) => Some(exact::possible(&mut inquiry, question, 1)?),
-            (None, _) => exact::by_odds(&mut inquiry, question, options.work.unwrap_or(u64::MAX))?,
+            (None, _) => exact::by_odds(&mut inquiry, question, work)?,
         };
         let witness = bests.as_ref().and_then(|bests| bests.answer(question, Some(0)));
         let too_large = || Worked::Unknown("it takes too much work to be exact, and more `--work` may help".into());
@@ -63,7 +66,7 @@ fn worked(question: &Question, Known { mut bounds, term, .. }: Known, witness: O
     if term.basis == TermBasis::NoPlay {
         return Worked::NoPlay(term.note.unwrap_or_else(|| "no play is allowed".into()));
     } else if let Some(values) = points(&bounds) {
-        return Worked::Found { values, bounds, doubt: None };
+        return Worked::Found { values, bounds, doubt: None, note: term.note };
     }
     let why = term.note.unwrap_or_else(|| match term.basis {
         TermBasis::Tied => "plays that tie for best differ in it".into(),
@@ -74,7 +77,7 @@ fn worked(question: &Question, Known { mut bounds, term, .. }: Known, witness: O
     let found =
         term.value.and_then(|value| value.number()).or((question.kind == QuestionKind::Possible).then_some(0.0));
     match witness.and_then(|witness| points(&witness.bounds)).or(found.map(|found| vec![found])) {
-        Some(values) if values.len() == bounds.len() => Worked::Found { values, bounds, doubt: Some(why) },
+        Some(values) if values.len() == bounds.len() => Worked::Found { values, bounds, doubt: Some(why), note: None },
         _ => Worked::Unknown(why),
     }
 }

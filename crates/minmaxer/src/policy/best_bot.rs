@@ -55,9 +55,11 @@ pub(crate) fn with_best_bot<T>(
         })
     })?;
     if !is_proven {
-        warnings.push(warning(
-            "the search for best play was cut short, so the bot `best` plays only the best that was found",
-        ));
+        warnings.push(unproven_bot());
     }
     Ok(answer)
+}
+
+pub(crate) fn unproven_bot() -> Diagnostic {
+    warning("the search for best play was cut short, so the bot `best` plays only the best that was found")
 }

@@ -12,7 +12,7 @@ use minmaxer_ir::Sighted;
 use minmaxer_policy::best_policy;
 use minmaxer_solve::{Obstacle, Settings, Watch, Weighed};
 
-pub(crate) use self::best_bot::{BEST_BOT, with_best_bot};
+pub(crate) use self::best_bot::{BEST_BOT, unproven_bot, with_best_bot};
 pub(crate) use self::guided::{Guide, Guided, astray, share};
 pub(crate) use self::steered::Steering;
 pub(crate) use self::table::Tabulating;

@@ -8,11 +8,11 @@ use minmaxer_answers::{Basis, Diagnostic, Failure, Quantity, Value};
 use minmaxer_ir::study::{Question, QuestionKind};
 use minmaxer_tune::Estimate;
 
-use super::measuring::{Answered, Extras, Gauge, Setback, can_be_sampled};
+use super::measuring::{Answered, Extras, Gauge, Setback};
 use crate::Options;
 use crate::check::{Worked, worked_out};
 use crate::odds::{self, Steer};
-use crate::policy::with_best_bot;
+use crate::policy::{unproven_bot, with_best_bot};
 use crate::rules::{Rules, warning};
 use crate::solve::solved;
 
@@ -41,27 +41,29 @@ impl Gauge<'_> {
         if let Some(answers) = worked().get(&key) {
             return Ok(answers.clone());
         }
-        let work = match can_be_sampled(questions[0]) {
-            true => options.work.unwrap_or(ODDS_WORK).saturating_mul(room),
-            false => options.work.unwrap_or(SEARCH_WORK),
-        };
-        let found = worked_out(self.files, &options.clone().work(work), questions, warnings);
+        let (work, mut own) = (options.work.unwrap_or(ODDS_WORK).saturating_mul(room), Vec::new());
+        let found = worked_out(self.files, &for_searching(options), questions, work, &mut own);
+        let of_bot =
+            own.contains(&unproven_bot()).then(|| "the bot `best` plays only the best that was found".to_string());
+        warnings.append(&mut own);
         if options.stop.as_ref().is_some_and(|stop| stop.load(Ordering::SeqCst)) {
             return Err(Setback::Stopped);
         }
         let answer = |(worked, question): (Worked, &&Question)| match worked {
-            Worked::Found { values, bounds, doubt } => {
+            Worked::Found { values, bounds, doubt, note } => {
                 let term = |(value, bounds): (f64, minmaxer_ir::study::Interval)| Estimate {
                     low: bounds.low.min(value),
                     high: bounds.high.max(value),
                     ..Estimate::exact(value)
                 };
-                let doubt = doubt.map(|doubt| format!("`{}` is in doubt: {doubt}", question.text));
+                let note = note.map(|note| format!("`{}` is exact, but {note}.", question.text));
+                let doubt = doubt.or(of_bot.clone()).map(|doubt| format!("`{}` is in doubt: {doubt}", question.text));
                 Ok(Answered {
                     terms: values.into_iter().zip(bounds).map(term).collect(),
                     parts: Vec::new(),
                     is_sampled: false,
                     doubt,
+                    note,
                 })
             }
             Worked::NoPlay(why) => Err(Setback::Infeasible(why)),
@@ -91,7 +93,7 @@ impl Gauge<'_> {
     }
 
     fn measures_of_best_play(&self, options: &Options) -> Result<Vec<Quantity>, Failure> {
-        let options = &options.clone().work(options.work.unwrap_or(SEARCH_WORK));
+        let options = &for_searching(options);
         let verdict = solved(&Rules::for_solving(self.files, options)?, options, None, &mut Vec::new())?.verdict;
         let planned = verdict.best().into_iter().flat_map(|best| &best.play.measures);
         let planned = planned.flat_map(|(name, value)| value.spread(name)).filter_map(|(name, value)| {
@@ -109,32 +111,30 @@ impl Gauge<'_> {
         }
         let rules = &Rules::compile(self.files, options)?;
         let limited = &options.clone().work(options.work.unwrap_or(ODDS_WORK));
-        with_best_bot(
-            self.files,
-            &options.clone().work(options.work.unwrap_or(SEARCH_WORK)),
-            &mut Vec::new(),
-            |steering| {
-                let (steer, mut found) = (steering.map(|steering| steering as &dyn Steer), Vec::new());
-                for name in rules.program.measures() {
-                    let (started, measures) = (Instant::now(), &[name]);
-                    let asked = odds::Question { rules, options: limited, started, steer, measures, means_only: true };
-                    let columns = rules.program.asking(name).map(|(_, columns)| columns).unwrap_or_default();
-                    for measure in
-                        odds::exact_odds_of(asked, &mut Vec::new())?.into_iter().flat_map(|odds| odds.measures)
-                    {
-                        let is_chance =
-                            columns.iter().any(|own| own.name == measure.name && own.ty == minmaxer_ir::Type::Truth);
-                        let mean = measure.mean.filter(|mean| mean.basis == Basis::Exact);
-                        found.extend(mean.map(|mean| Quantity {
-                            name: measure.name,
-                            value: mean.value,
-                            stderr: None,
-                            is_chance,
-                        }));
-                    }
+        with_best_bot(self.files, &for_searching(options), &mut Vec::new(), |steering| {
+            let (steer, mut found) = (steering.map(|steering| steering as &dyn Steer), Vec::new());
+            for name in rules.program.measures() {
+                let (started, measures) = (Instant::now(), &[name]);
+                let asked = odds::Question { rules, options: limited, started, steer, measures, means_only: true };
+                let columns = rules.program.asking(name).map(|(_, columns)| columns).unwrap_or_default();
+                for measure in odds::exact_odds_of(asked, &mut Vec::new())?.into_iter().flat_map(|odds| odds.measures) {
+                    let is_chance =
+                        columns.iter().any(|own| own.name == measure.name && own.ty == minmaxer_ir::Type::Truth);
+                    let mean = measure.mean.filter(|mean| mean.basis == Basis::Exact);
+                    found.extend(mean.map(|mean| Quantity {
+                        name: measure.name,
+                        value: mean.value,
+                        stderr: None,
+                        is_chance,
+                    }));
                 }
-                Ok(found)
-            },
-        )
+            }
+            Ok(found)
+        })
     }
+}
+
+/// With a limit on each search for best play, which would otherwise have none.
+pub(super) fn for_searching(options: &Options) -> Options {
+    options.clone().work(options.work.unwrap_or(SEARCH_WORK))
 }

@@ -60,6 +60,8 @@ pub(super) struct Answered {
     pub is_sampled: bool,
     /// Why it is not just one number, if it was not sampled.
     pub doubt: Option<String>,
+    /// What else a reader must know of it, as a sentence.
+    pub note: Option<String>,
 }
 
 pub(super) struct Measurement {

@@ -10,6 +10,7 @@ use minmaxer_ir::{Column, Type};
 use minmaxer_tune::{Estimate, Trial};
 
 use super::estimates::Results;
+use super::exact::for_searching;
 use super::measuring::{Answered, Extras, Gauge, Means, Setback};
 use super::sharing::shared;
 use crate::playtest::{Job, Sampler};
@@ -39,7 +40,8 @@ impl Gauge<'_> {
         means: Means<'_>,
         extras: &mut Extras,
     ) -> Result<Vec<Answered>, Setback> {
-        let options = &questions.iter().fold(options.clone(), |options, (question, _)| options.for_question(question));
+        let options =
+            &questions.iter().fold(for_searching(options), |options, (question, _)| options.for_question(question));
         let is_planned = |(question, _): &(&Question, bool)| {
             question.set.is_empty() && question.bots.is_empty() && self.plan.subjects.contains(&question.subject)
         };
@@ -96,7 +98,7 @@ impl Gauge<'_> {
             let own =
                 parts.iter_mut().filter(|_| trial.is_final).map(|part| Some(estimate(&mut part.results[at])?.value));
             let parts = own.collect::<Option<_>>().unwrap_or_default();
-            Some(Answered { terms: vec![term], parts, is_sampled: true, doubt: None })
+            Some(Answered { terms: vec![term], parts, is_sampled: true, doubt: None, note: None })
         };
         let answers = questions.iter().enumerate().map(answer).collect::<Option<_>>();
         answers.ok_or_else(|| Setback::Infeasible("every game met a dead end".into()))

@@ -9,10 +9,11 @@ use super::bench::Record;
 use super::knobs::Knobs;
 
 /// A measure moved a lot if it changed by this share of its larger size, and by more than so many standard errors. A
-/// chance must also have moved by two points.
+/// chance must also have moved by two points, and any other mean by a tenth of how much it varies from game to game.
 const A_LOT: f64 = 0.25;
 const CLEAR: f64 = 4.0;
 const LEAST_CHANCE: f64 = 0.02;
+const LEAST_OF_SPREAD: f64 = 0.1;
 /// Of any one kind.
 const MOST_NAMED: usize = 6;
 
@@ -24,6 +25,7 @@ pub(super) fn all(tuning: &Tuning, knobs: &Knobs, (tuned, record): (&Tuned, &Rec
         warnings.extend(tuning.before.iter().flat_map(|before| moved(tuning, before, after)));
         warnings.extend(at_limits(tuning, after));
         let own = tuned.after.as_ref().and_then(|own| record.finals.get(&own.setting));
+        warnings.extend(own.iter().flat_map(|own| &own.answers).filter_map(|answer| answer.note.clone()));
         warnings.extend(own.filter(|own| own.extras.dead_ends > 0).map(|own| {
             let share = 100.0 * own.extras.dead_ends as f64 / own.extras.games as f64;
             format!(
@@ -75,7 +77,9 @@ fn moved(tuning: &Tuning, before: &TunedSetting, after: &TunedSetting) -> Vec<St
     let is_large = |&(old, new): &(&Quantity, &Quantity)| {
         let (change, noise) =
             ((new.value - old.value).abs(), libm::hypot(old.stderr.unwrap_or(0.0), new.stderr.unwrap_or(0.0)));
-        share(old, new) >= A_LOT && change > CLEAR * noise && change > if new.is_chance { LEAST_CHANCE } else { 1e-9 }
+        let spread = new.stderr.unwrap_or(0.0) * (after.games as f64).sqrt();
+        let least = if new.is_chance { LEAST_CHANCE } else { (LEAST_OF_SPREAD * spread).max(1e-9) };
+        share(old, new) >= A_LOT && change > CLEAR * noise && change > least
     };
     let pairs =
         after.measures.iter().filter_map(|new| Some((before.measures.iter().find(|old| old.name == new.name)?, new)));

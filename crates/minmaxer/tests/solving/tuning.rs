@@ -220,6 +220,13 @@ target maximize mean(total)
 }
 
 #[test]
+fn plays_that_a_mean_leaves_out_are_not_passed_over_in_silence() {
+    let rules = "param least = 1\nchoose x in 1..4\nrequire x >= least\nmeasure x = x\nvary least in 1..4\ntarget maximize mean(x)\n";
+    assert_warns(&tuned(rules, Options::new()), "75% of plays");
+    assert_warns(&tuned(rules, sampled(20_000)), "The bots met a dead end in 7");
+}
+
+#[test]
 fn only_trying_every_setting_proves_that_none_passes() {
     let rules = "param bonus = 0\nmeasure x = d6 + bonus\nvary bonus in 0..3\ncheck \"high\": mean(x) >= 9\n";
     let tuning = tuned(rules, Options::new());
