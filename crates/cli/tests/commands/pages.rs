@@ -81,6 +81,7 @@ fn every_command_leads_with_its_answer_and_label() {
     let files = [("d.game", DICE), ("b.game", BUILD), ("k.game", DUEL), ("h.game", HUGE), ("n.game", never)];
     let tiles = [("r.tiles", ROADS), ("g.tiles", gap), ("m.map", "##\n#.\n")];
     files.iter().chain(&tiles).for_each(|(name, text)| desk.write(name, text));
+    desk.write("v.game", format!("{DICE}vary sides in 4..12\ntarget minimize abs(mean(total) - 10)\n"));
     desk.write("t.xlsx", include_bytes!("../../../../examples/taxes.xlsx"));
     let cases = [
         (0, "run m.game --bots baker", "One play", "ended with score = 6", 1),
@@ -95,6 +96,7 @@ fn every_command_leads_with_its_answer_and_label() {
         (0, "sweep b.game cost=1..6 days=2..3", "Proven", "flips over cost and days", 2),
         (0, "sweep b.game", "Proven", "with days at 2 rather than 3", 3),
         (1, "check b.game", "Failed", "\"pays well\" failed", 2),
+        (0, "tune v.game", "Proven", "Change sides from 6 to 9", 2),
         (0, "tiles check r.tiles", "Proven", "No map that keeps the assumptions shows", 0),
         (1, "tiles check g.tiles", "Failed", "1 gap", 1),
     ];

@@ -15,7 +15,7 @@ use crate::text::tune::{NO_CHANGE, verdict, with_error};
 use crate::text::words::counted;
 
 const MOST_IN_HEADLINE: usize = 3;
-const MOST_GAUGES: usize = 16;
+const MOST_GAUGES: usize = 24;
 const MOST_TARGETS: usize = 4;
 
 /// The answer of `tune`.
@@ -35,8 +35,8 @@ pub fn tune_page(tuning: &Tuning) -> Page {
     parts.section("Before you use it", |parts| parts.list(tuning.warnings.iter().cloned()));
     if let Some(after) = &tuning.after {
         let before = tuning.before.as_ref().filter(|before| before.set != after.set);
-        parts.section("What changes", |parts| add_changes(parts, tuning));
         parts.section("Targets", |parts| add_targets(parts, tuning, before, after));
+        parts.section("What changes", |parts| add_changes(parts, tuning));
         let status =
             |own: &TunedSetting, at: usize| own.checks.get(at).map_or(String::new(), |check| check.1.label().into());
         let row = |(at, (name, _)): (usize, &(String, _))| {
@@ -64,13 +64,15 @@ fn headline(tuning: &Tuning) -> Option<String> {
         1..=MOST_IN_HEADLINE => listed(changes),
         count => counted(count as u64, "number"),
     };
+    // Of several targets, one may gain at the cost of another.
     let first = tuning
         .before
         .as_ref()
         .and_then(|before| Some((tuning.targets.first()?, before.targets.first()?, after.targets.first()?)));
-    let effect = first.filter(|own| own.0.text.len() <= 40).map(|(target, old, new)| {
+    let effect = first.filter(|_| tuning.targets.len() == 1).map(|(target, old, new)| {
         let about = if new.stderr.is_some_and(|stderr| stderr > 0.0) { "about " } else { "" };
-        format!(", which takes `{}` from {about}{old} to {about}{new}", target.text)
+        let name = if target.text.len() <= 40 { format!("`{}`", target.text) } else { "the target".into() };
+        format!(", which takes {name} from {about}{old} to {about}{new}")
     });
     Some(format!("Change {what}{}.", effect.unwrap_or_default()))
 }
@@ -176,7 +178,7 @@ fn add_front(parts: &mut Parts, tuning: &Tuning, after: &TunedSetting) {
         series.retain(|own| !own.spots.is_empty());
         let [across, up] = [0, at].map(|at| axis(&aim(tuning, at).replace('`', ""), &after.targets[at]));
         let figure = Figure::new("", &Plot { across, up, series, ..Plot::default() }, width_of(count - 1));
-        parts.figure(figure.captioned("No setting that was found beats one of these in every target. A hollow one is not shown to pass the checks."));
+        parts.figure(figure.captioned("No setting that was found beats the recommended or another good one in every target. A hollow one is not shown to pass the checks."));
     }
     let row = |own: &TunedSetting| {
         let remark = if own.set == after.set { "recommended" } else { "" };
@@ -204,33 +206,27 @@ fn add_figures(parts: &mut Parts, before: Option<&TunedSetting>, after: &TunedSe
     );
 }
 
+/// In the first target, from the model's own value.
 fn add_progress(parts: &mut Parts, tuning: &Tuning) {
-    let spent = |step: &TuneStep| if tuning.games > 0 { step.games as f64 } else { step.settings as f64 };
-    let count = if tuning.steps.len() > 1 { tuning.targets.len().min(MOST_TARGETS) } else { 0 };
-    for at in 0..count {
-        let spot = |step: &TuneStep| {
-            let y = step.targets.get(at).copied().unwrap_or(f64::NAN);
-            Spot {
-                x: spent(step),
-                y,
-                tip: format!("{}: {}", real_words(y), set_words(tuning, &step.set)),
-                ..Spot::default()
-            }
-        };
-        let series =
-            vec![Series { shape: Shape::Steps, spots: tuning.steps.iter().map(spot).collect(), ..Series::default() }];
-        let is_chance = tuning.after.as_ref().and_then(|after| after.targets.get(at)).is_some_and(|own| own.is_chance);
-        let across =
-            Axis::new(if tuning.games > 0 { "games played" } else { "settings measured" }, Unit::Whole).with_zero();
-        let up = Axis::new("the target so far", if is_chance { Unit::Percent } else { Unit::Real });
-        let rows = series[0].spots.iter().map(|spot| vec![real_words(spot.x), real_words(spot.y)]);
-        let table = Table::new([&across.title, &up.title], rows);
-        parts.figure(
-            Figure::new(&aim(tuning, at), &Plot { across, up, series, ..Plot::default() }, width_of(count))
-                .or_table(table),
-        );
+    if tuning.steps.len() < 2 || tuning.targets.is_empty() {
+        return;
     }
-    if count > 0 && tuning.games > 0 {
+    let spot = |step: &TuneStep| {
+        let x = if tuning.games > 0 { step.games as f64 } else { step.settings as f64 };
+        let y = step.targets.first().copied().unwrap_or(f64::NAN);
+        Spot { x, y, tip: format!("{}: {}", real_words(y), set_words(tuning, &step.set)), ..Spot::default() }
+    };
+    let [before, after] = [&tuning.before, &tuning.after].map(|own| own.as_ref().and_then(|own| own.targets.first()));
+    let start = before.map(|own| Spot { y: own.value, tip: format!("{own}: the model's own"), ..Spot::default() });
+    let spots = Vec::from_iter(start.into_iter().chain(tuning.steps.iter().map(spot)));
+    let across = Axis::new(if tuning.games > 0 { "games played" } else { "settings measured" }, Unit::Whole);
+    let up =
+        Axis::new("the target so far", if after.is_some_and(|own| own.is_chance) { Unit::Percent } else { Unit::Real });
+    let table =
+        Table::new([&across.title, &up.title], spots.iter().map(|own| vec![real_words(own.x), real_words(own.y)]));
+    let series = vec![Series { shape: Shape::Steps, spots, ..Series::default() }];
+    parts.figure(Figure::new(&aim(tuning, 0), &Plot { across, up, series, ..Plot::default() }, WIDTH).or_table(table));
+    if tuning.games > 0 {
         parts.aside("These are the search's own estimates, which may flatter.");
     }
 }
