@@ -23,7 +23,7 @@ const MOST_SAVED: usize = 3;
 
 #[derive(Args)]
 #[command(mut_arg("file", |file| file.value_name("FILE_OR_FOLDER").help("A .game file, or a folder to search for them")))]
-#[command(mut_arg("out", |out| out.help("Also save the verdicts: FILE.xml is JUnit XML, for CI; or FILE.json or FILE.csv")))]
+#[command(mut_arg("out", |out| out.help("Also save the verdicts: FILE.xml is JUnit XML, for CI; or FILE.json, FILE.csv or FILE.xlsx")))]
 pub struct Check {
     #[command(flatten)]
     question: Question,
@@ -42,11 +42,8 @@ pub fn check(arguments: &Check, started: Instant) -> Result<Exit, Failure> {
     let is_folder = question.file.is_dir();
     let Models { checked, inputs, mut broken } =
         if is_folder { in_folder(&question.file)? } else { alone(&question.file)? };
-    let out = question
-        .out
-        .as_deref()
-        .map(|path| Ok::<_, Failure>((Out::beside_inputs(path, &inputs)?, form_of(path)?)))
-        .transpose()?;
+    let out = |path: &Path| if is_junit(path) { Out::beside_inputs(path, &inputs) } else { Out::for_inputs(path, &inputs) };
+    let out = question.out.as_deref().map(out).transpose()?;
     let (options, limits) = limits.applied(question.options().bots(&arguments.bots), started);
     let options = arguments.games.into_iter().fold(options, Options::games);
 
@@ -84,10 +81,9 @@ pub fn check(arguments: &Check, started: Instant) -> Result<Exit, Failure> {
         }
         mistakes::explain(failure);
     }
-    let save = |(out, form): (Out, Form)| match form {
-        Form::Json => out.write(json()),
-        Form::Csv => out.write(report::checks_csv(&answers, &messages)),
-        Form::Junit => out.write(report::checks_junit(&answers, &messages)),
+    let save = |out: Out| match question.out.as_deref().is_some_and(is_junit) {
+        true => out.write(report::checks_junit(&answers, &messages)),
+        false => out.save(json, || report::checks_book(&name, &answers, &messages)),
     };
     out.map_or(Ok(()), save).and(shown)?;
     Ok(match CheckStatus::worst(answers.iter().map(Checks::status)) {
@@ -98,22 +94,8 @@ pub fn check(arguments: &Check, started: Instant) -> Result<Exit, Failure> {
     })
 }
 
-enum Form {
-    Json,
-    Csv,
-    Junit,
-}
-
-fn form_of(path: &Path) -> Result<Form, Diagnostic> {
-    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "json" => Ok(Form::Json),
-        "csv" => Ok(Form::Csv),
-        "xml" => Ok(Form::Junit),
-        _ => Err(Diagnostic::unplaced(format!(
-            "cannot save `{}`: `check` saves `.xml`, `.json` and `.csv` files",
-            path.display()
-        ))),
-    }
+fn is_junit(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xml"))
 }
 
 #[derive(Default)]

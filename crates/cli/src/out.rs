@@ -26,6 +26,15 @@ enum Form {
 
 impl Out {
     pub fn new(path: &Path, model: &Model, options: &Options) -> Result<Out, Failure> {
+        Out::by_ending(path, || Ok(model.validate(options)?.paths))
+    }
+
+    /// For an answer about several models. It may not be one of `inputs`.
+    pub fn for_inputs(path: &Path, inputs: &[PathBuf]) -> Result<Out, Failure> {
+        Out::by_ending(path, || Ok(inputs.to_vec()))
+    }
+
+    fn by_ending(path: &Path, inputs: impl FnOnce() -> Result<Vec<PathBuf>, Failure>) -> Result<Out, Failure> {
         let form = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "json" => Form::Json,
             "csv" => Form::Csv,
@@ -37,7 +46,7 @@ impl Out {
                     .into());
             }
         };
-        Out::checked(path, form, || Ok(model.validate(options)?.paths))
+        Out::checked(path, form, inputs)
     }
 
     /// For a file whose form the caller has settled. It may not be one of `inputs`.

@@ -21,7 +21,7 @@ Each point is solved, or played if --bots is given or best play is undefined. A 
 gets its exact odds. --time is for the whole sweep, and --work and --games for each point.";
 
 #[derive(Args)]
-#[command(mut_arg("out", |out| out.help("Also save the answer: FILE.json holds all of it, and FILE.csv its table")))]
+#[command(mut_arg("out", |out| out.help("Also save the answer: FILE.json holds all of it, FILE.csv its main table, and FILE.xlsx all its tables")))]
 pub struct Sweep {
     #[command(flatten)]
     question: Question,
@@ -34,7 +34,7 @@ pub struct Sweep {
     /// Play each point with these bots instead of solving it. One name for all seats, or one each
     #[arg(long, value_name = "NAME[,NAME...]", value_delimiter = ',', value_parser = amounts::bot)]
     bots: Vec<String>,
-    /// The games at each point that is played [default: 10,000]
+    /// The games at each point that is played [default: 10,000, or 200 with mcts]
     #[arg(long, value_name = "N", value_parser = amounts::games, allow_negative_numbers = true)]
     games: Option<u64>,
     #[command(flatten)]
@@ -63,9 +63,10 @@ pub fn sweep(arguments: &Sweep, started: Instant) -> Result<Exit, Failure> {
     };
 
     let json = || report::sweep_json(&sweep);
+    let book = || report::sweep_book(&sweep).with_parameters(&sweep.parameters);
     let shown = terminal::answer(&if question.json { json() } else { report::sweep_text(&sweep) });
     terminal::warn(&sweep);
-    out.map_or(Ok(()), |out| out.write(if out.is_table() { report::sweep_csv(&sweep) } else { json() })).and(shown)?;
+    out.map_or(Ok(()), |out| out.save(json, book)).and(shown)?;
     let are_all = |wanted: &[PointStatus]| sweep.points.iter().all(|point| wanted.contains(&point.status));
     Ok(if are_all(&[PointStatus::Infeasible]) {
         Exit::DeadEnd

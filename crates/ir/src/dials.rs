@@ -15,10 +15,10 @@ const MOST_DIALS: usize = 512;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Skeleton {
     /// All but the constants and the ranges.
-    frame: Vec<i64>,
+    pub(crate) frame: Vec<i64>,
     /// Those of the statements in order, and then those of the rows.
-    constants: Vec<i64>,
-    ranges: Vec<Range>,
+    pub(crate) constants: Vec<i64>,
+    pub(crate) ranges: Vec<Range>,
 }
 
 /// What a family of programs has in common.

@@ -5,6 +5,7 @@
 //! search needs, with a layout for its positions; [`Interpreted`] and the `native` crate both play it as a `Game`.
 
 mod asking;
+mod bundle;
 mod dials;
 mod guesses;
 mod interpreted;
@@ -25,6 +26,7 @@ mod verify;
 mod watching;
 
 pub use asking::{Column, MOST_RESULTS};
+pub use bundle::Bundle;
 pub use dials::{Skeleton, Template};
 pub use guesses::Guessing;
 pub use interpreted::Interpreted;

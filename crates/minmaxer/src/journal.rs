@@ -34,7 +34,10 @@ pub(crate) struct Journal {
 #[derive(Default)]
 struct Writer {
     file: Option<File>,
+    /// About what there was to resume.
     warning: Option<Diagnostic>,
+    /// Why nothing is being kept, which matters only if something is left to resume.
+    trouble: Option<Diagnostic>,
 }
 
 impl Journal {
@@ -77,6 +80,11 @@ impl Journal {
         if let Some(theirs) = lines.first() {
             refuse_other(theirs, &heading, command)?;
         }
+        // A kill can tear only the last line, before its end.
+        if options.resume && bytes[length as usize..].contains(&b'\n') {
+            let message = format!("`{}` is damaged, so some of its work was done again", journal.path.display());
+            journal.writer().warning = Some(warning(message));
+        }
         let entry = |line: &Json| Some((line.get(0)?.as_str()?.to_string(), line.get(1)?.clone()));
         journal.earlier = lines.iter().skip(1).filter_map(entry).collect();
         let begun = file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0)));
@@ -102,8 +110,8 @@ impl Journal {
 
     /// Removes the file if nothing is left to resume, and says whether it stays. One that is only dropped stays too.
     pub fn close(self, is_finished: bool, warnings: &mut Vec<Diagnostic>) -> bool {
-        let Writer { file, warning } = std::mem::take(&mut *self.writer());
-        warnings.extend(warning);
+        let Writer { file, warning, trouble } = std::mem::take(&mut *self.writer());
+        warnings.extend(warning.into_iter().chain(trouble.filter(|_| !is_finished)));
         let is_kept = file.is_some();
         drop(file);
         if is_kept && is_finished {
@@ -120,7 +128,7 @@ impl Journal {
 
     fn give_up(&self, writer: &mut Writer, why: &io::Error) {
         let message = format!("no journal could be kept for `--resume` in `{}`: {why}", self.path.display());
-        *writer = Writer { file: None, warning: Some(warning(message)) };
+        (writer.file, writer.trouble) = (None, Some(warning(message)));
     }
 }
 

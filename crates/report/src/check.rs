@@ -1,25 +1,27 @@
-//! Checks as JSON, CSV and JUnit XML. Each takes the models that were checked, and the name and message of each that
+//! Checks as JSON and as JUnit XML. Each takes the models that were checked, and the name and message of each that
 //! could not be.
 
 use minmaxer_answers::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
 use serde_json::{Value as Json, json};
 
-use crate::csv::{text_cell, written};
-use crate::json::{finished, opening, plan_json, value_json};
+use crate::json::{finished, opening, play_json, value_json};
 use crate::printable::printable_keeping;
 use crate::text::check_details;
 
 /// The answer of `check`. `name` is the file or the folder.
 pub fn checks_json(name: &str, models: &[Checks], mistakes: &[(String, String)]) -> String {
     let all = || models.iter().flat_map(|model| &model.checks);
-    let status =
-        if mistakes.is_empty() { CheckStatus::worst(all().map(|check| check.status)).label() } else { "mistake" };
+    let status = status(models, mistakes);
     let mut answer = opening("check", &models.first().map(|model| model.setup.clone()).unwrap_or_default(), status);
     answer["model"] = json!(name);
     answer["checks"] = all().map(check_json).collect();
     answer["mistakes"] =
         mistakes.iter().map(|(model, message)| json!({ "model": model, "message": message })).collect();
     finished(&answer)
+}
+
+pub(crate) fn status(models: &[Checks], mistakes: &[(String, String)]) -> &'static str {
+    if mistakes.is_empty() { CheckStatus::worst(models.iter().map(Checks::status)).label() } else { "mistake" }
 }
 
 fn check_json(check: &Check) -> Json {
@@ -43,21 +45,8 @@ fn term_json(term: &Term) -> Json {
         "range": term.range,
         "games": if let TermBasis::Estimated { games } = term.basis { Some(games) } else { None },
         "note": term.note,
-        "plan": term.play.as_ref().map(plan_json),
+        "play": term.play.as_ref().and_then(|play| serde_json::from_str::<Json>(&play_json(play)).ok()),
     })
-}
-
-/// A row for each check.
-pub fn checks_csv(models: &[Checks], mistakes: &[(String, String)]) -> String {
-    let row = |cells: [&str; 4]| cells.map(text_cell).to_vec();
-    let checks = models.iter().flat_map(|model| {
-        let own = |check: &Check| {
-            row([&model.setup.model, &check.name, check.status.label(), &check_details(check).join("; ")])
-        };
-        model.checks.iter().map(own)
-    });
-    let mistakes = mistakes.iter().map(|(model, message)| row([model, "", "mistake", message]));
-    written(std::iter::once(row(["model", "check", "status", "details"])).chain(checks).chain(mistakes))
 }
 
 /// A suite for each model. A failed check is a failure. An undecided one is an error, as is a mistake, so that

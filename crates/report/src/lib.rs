@@ -20,14 +20,15 @@ mod tiles;
 
 pub use crate::csv::{play_csv, policy_csv};
 pub use book::playtest_book;
+pub use book::{checks_book, sweep_book};
 pub use book::{Book, odds_book, play_book, solution_book};
-pub use check::{checks_csv, checks_json, checks_junit};
+pub use check::{checks_json, checks_junit};
 pub use diagnostics::{dead_end, diagnostics, failure};
 pub use json::{FORMAT, play_json, solution_json, value_json};
 pub use odds::{odds_csv, odds_json};
 pub use playtest::playtest_json;
 pub use sheet::sheet_json;
-pub use sweep::{sweep_csv, sweep_json};
+pub use sweep::sweep_json;
 pub use text::sheet_text;
 pub use text::{checks_text, sweep_text};
 pub use text::{odds_text, play_text, recent_steps, solution_text};

@@ -1,16 +1,14 @@
-//! A sweep as JSON and as CSV.
+//! A sweep as JSON.
 
-use minmaxer_answers::{Flip, Named, OptionWorth, Point, PointAnswer, Reading, Sensitivity, Sweep, Value};
+use minmaxer_answers::{Flip, Named, OptionWorth, Point, PointAnswer, Reading, Sensitivity, Sweep};
 use serde_json::{Value as Json, json};
 
-use crate::columns::aligned;
-use crate::csv::{cell, text_cell, written};
 use crate::json::{finished, opening, value_json};
-use crate::text::{answer_words, flip_words};
+use crate::text::flip_words;
 
 /// The answer of `sweep`.
 pub fn sweep_json(sweep: &Sweep) -> String {
-    let mut answer = opening("sweep", &sweep.setup, if sweep.is_finished { "finished" } else { "unfinished" });
+    let mut answer = opening("sweep", &sweep.setup, status(sweep));
     answer["method"] = json!(sweep.method.label());
     answer["bots"] = json!(sweep.setup.bots);
     answer["watch"] = json!(sweep.watch);
@@ -23,6 +21,10 @@ pub fn sweep_json(sweep: &Sweep) -> String {
         answer["options"] = sweep.options.iter().map(option_json).collect();
     }
     finished(&answer)
+}
+
+pub(crate) fn status(sweep: &Sweep) -> &'static str {
+    if sweep.is_finished { "finished" } else { "unfinished" }
 }
 
 fn point_json(point: &Point) -> Json {
@@ -98,48 +100,4 @@ fn values_json(readings: &[Reading]) -> Json {
 
 fn stderrs_json(readings: &[Reading]) -> Json {
     Json::Object(readings.iter().filter_map(|own| Some((own.name.clone(), json!(own.stderr?)))).collect())
-}
-
-/// A row for each point or, with no path, for each number and each option.
-pub fn sweep_csv(sweep: &Sweep) -> String {
-    let text = |name: &str, words: String| (name.to_string(), crate::text::words::as_value(words));
-    let readings = |all: &[Reading], lead: &str| -> Vec<Named> {
-        let columns = |own: &Reading| {
-            let error = own.stderr.map(|stderr| (format!("{lead}{} stderr", own.name), Value::Real(stderr)));
-            std::iter::once((format!("{lead}{}", own.name), own.value.clone())).chain(error)
-        };
-        all.iter().flat_map(columns).collect()
-    };
-    let point = |point: &Point| {
-        let answer =
-            point.answer.iter().filter(|_| sweep.watch.is_none()).map(|answer| text("best play", answer_words(answer)));
-        let status = text("point status", point.status.label().into());
-        point.set.iter().cloned().chain([status]).chain(readings(&point.measures, "")).chain(answer).collect()
-    };
-    let number = |number: &Sensitivity| {
-        let mut row = vec![
-            text("kind", "number".into()),
-            text("name", number.path.clone()),
-            ("value".into(), number.value.clone()),
-        ];
-        row.push(("flips at".into(), number.flip.as_ref().map_or(Value::None, |flip| flip.at.clone())));
-        row.push(text("flip", number.flip.as_ref().map(|flip| flip_words(sweep, flip)).unwrap_or_default()));
-        row.push(("nudged to".into(), number.nudged.clone().unwrap_or(Value::None)));
-        [row, readings(&number.changes, "change in ")].concat()
-    };
-    let option = |worth: &OptionWorth| {
-        let row = vec![
-            text("kind", "option".into()),
-            text("name", worth.decision.clone()),
-            ("value".into(), worth.option.clone()),
-        ];
-        [row, vec![text("status without", worth.without.status.label().into())], readings(&worth.changes, "change in ")]
-            .concat()
-    };
-    let mut rows: Vec<Vec<Named>> = sweep.numbers.iter().map(number).chain(sweep.options.iter().map(option)).collect();
-    if rows.is_empty() {
-        rows = sweep.points.iter().map(point).collect();
-    }
-    let (names, rows) = aligned(rows.iter().map(Vec::as_slice), cell, String::new());
-    written(std::iter::once(names.iter().map(|name| text_cell(name)).collect()).chain(rows))
 }

@@ -6,6 +6,7 @@
 
 mod anytime;
 mod blocks;
+mod bundle;
 mod exact;
 mod expansion;
 mod graph;
@@ -20,6 +21,7 @@ mod search;
 mod task;
 mod weighing;
 
+pub use bundle::{Bundled, MOST_BUNDLED, best_plays};
 pub use growth::growth_among;
 pub use question::{Effort, Finding, Growth, Limit, Plan, Progress, Searched, Settings, Trouble, Watch};
 pub use search::best_play;

@@ -59,7 +59,7 @@ impl Bests {
                     .hint("ask about a number or a truth, as in `best(x[1])` or `best(x == large)`");
             return Err(rules.failure(refusal).into_refusal());
         }
-        let verdict = solved(&rules, options, None, &mut inquiry.warnings)?.verdict;
+        let solved = solved(&rules, options, None, &mut inquiry.warnings)?;
         let mut bests = Bests {
             bounds: vec![Interval::ANY; questions.iter().map(|question| question.results).sum()],
             found: vec![None; questions.len()],
@@ -72,11 +72,11 @@ impl Bests {
             questions,
             rules,
         };
-        bests.learn(verdict);
+        bests.learn(solved.verdict, solved.bound);
         Ok(bests)
     }
 
-    fn learn(&mut self, verdict: Verdict) {
+    fn learn(&mut self, verdict: Verdict, bound: Option<f64>) {
         let sign = if self.rules.program.goal.minimize { -1.0 } else { 1.0 };
         let from = |score: f64, bound: Option<f64>| {
             Interval::point(score).hull(Interval::point(bound.unwrap_or(sign * f64::INFINITY)))
@@ -89,7 +89,8 @@ impl Bests {
             Verdict::Proven(_) => score.map(Interval::point),
             Verdict::BestFound { limit, .. } | Verdict::NoneFound { limit, .. } => {
                 self.note = Some(format!("the search for best play {}", limit_words(*limit)));
-                score.map(|score| from(score, None))
+                // With no play found there may be none, which would fail the check.
+                score.map(|score| from(score, bound))
             }
             Verdict::Infeasible { .. } => {
                 (self.basis, self.note) = (TermBasis::NoPlay, Some("no play is allowed".into()));

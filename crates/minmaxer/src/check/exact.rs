@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use minmaxer_answers::{Basis, Diagnostic, Ending, Failure, Fates, TermBasis, Value, Verdict};
+use minmaxer_answers::{Basis, Diagnostic, Ending, Failure, TermBasis, Value, Verdict};
 use minmaxer_ir::study::{Interval, Question, QuestionKind};
 
 use super::{Inquiry, Known, limit_words};
@@ -40,6 +40,10 @@ pub(super) fn by_odds(inquiry: &mut Inquiry<'_>, question: &Question, work: u64)
         let note = Some("no play of these bots finishes".into());
         return Ok((odds.fates.unfollowed == 0.0).then(|| Known::nothing(question, TermBasis::NoPlay, note)));
     };
+    if odds.fates.endless > 0.0 {
+        let note = format!("{}% of plays never end", percent(odds.fates.endless));
+        return Ok(Some(Known::nothing(question, TermBasis::Unproven, Some(note))));
+    }
     let value = match question.kind {
         QuestionKind::Percentile(share) => {
             // In an endless tail, the last value that was listed is not the most.
@@ -54,15 +58,14 @@ pub(super) fn by_odds(inquiry: &mut Inquiry<'_>, question: &Question, work: u64)
     Ok(value.map(|value| {
         let bounds = value.number().map_or(Interval::ANY, Interval::point);
         let mut known = Known::number(question, TermBasis::Exact, value, bounds);
-        known.term.note = left_out(odds.fates);
+        known.term.note = (odds.fates.dead_end > 0.0)
+            .then(|| format!("it leaves out the {}% of plays that meet a dead end", percent(odds.fates.dead_end)));
         known
     }))
 }
 
-fn left_out(fates: Fates) -> Option<String> {
-    let percent = 100.0 * (fates.dead_end + fates.endless);
-    let percent = Value::Real(format!("{percent:.2e}").parse().unwrap_or(percent));
-    (percent != Value::Real(0.0)).then(|| format!("it leaves out the {percent}% of plays that do not finish"))
+fn percent(share: f64) -> Value {
+    Value::Real(format!("{:.2e}", 100.0 * share).parse().unwrap_or(100.0 * share))
 }
 
 /// Any play counts, unless the question itself names bots.

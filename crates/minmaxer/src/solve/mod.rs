@@ -2,6 +2,7 @@
 
 pub(crate) mod allocating;
 mod bot;
+mod bundled;
 mod confirming;
 mod conflicts;
 mod explaining;
@@ -17,7 +18,8 @@ mod weighing;
 
 use minmaxer_answers::{Effort, Failure, Reasons, Solution};
 
-pub(crate) use self::plain::solved;
+pub(crate) use self::bundled::{Allowance, solved_together};
+pub(crate) use self::plain::{Solved, solved};
 pub(crate) use self::planning::{Planned, through_positions};
 pub(crate) use self::routing::best_plan;
 use crate::files::Files;

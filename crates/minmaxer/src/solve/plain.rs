@@ -3,7 +3,7 @@
 use minmaxer_answers::{Diagnostic, Effort, Failure, Verdict};
 use minmaxer_game::Branch;
 
-use super::{best_plan, weighing};
+use super::{Planned, best_plan, weighing};
 use crate::rules::Rules;
 use crate::{Options, limits, policy};
 
@@ -12,9 +12,13 @@ pub(crate) struct Solved {
     pub effort: Effort,
     /// Of a plan.
     pub branches: Option<Vec<Branch>>,
+    /// No plan has a better score than this, where the verdict is unproven.
+    pub bound: Option<f64>,
+    /// Whether the search through positions gave the verdict on a plan.
+    pub is_by_positions: bool,
 }
 
-/// The rules are compiled for solving. A search for a plan may start from another.
+/// The rules are compiled for solving. A search for a plan may start from one that they allow.
 pub(crate) fn solved(
     rules: &Rules,
     options: &Options,
@@ -24,10 +28,13 @@ pub(crate) fn solved(
     policy::check_defined(rules)?;
     let options = &Options { situations: Some(0), bots: Vec::new(), ..options.clone() };
     limits::with_alarm(options, |alarm| match best_plan(rules, options, start, alarm, warnings)? {
-        Some(planned) => Ok(Solved { verdict: planned.verdict, effort: planned.effort, branches: planned.branches }),
+        Some(Planned { verdict, effort, branches, allocation, .. }) => {
+            let (bound, method) = allocation.map_or((None, None), |own| (own.bound, own.method));
+            Ok(Solved { verdict, effort, branches, bound, is_by_positions: method.is_none() })
+        }
         None => {
             let (verdict, effort, _) = weighing::best_policy(rules, None, options, alarm, warnings)?;
-            Ok(Solved { verdict, effort, branches: None })
+            Ok(Solved { verdict, effort, branches: None, bound: None, is_by_positions: false })
         }
     })
 }

@@ -29,6 +29,9 @@ pub(super) fn found_json(Found { point, plan, noise, is_mean }: &Found<Plan>) ->
         "may_tie": plan.may_tie,
         "tied_openings": named_json(&plan.tied_openings),
         "steps": plan.steps,
+        "is_cramped": plan.is_cramped,
+        "is_by_positions": plan.is_by_positions,
+        "is_policy": plan.is_policy,
         "noise": noise,
         "is_mean": is_mean,
     })
@@ -61,7 +64,9 @@ pub(super) fn found_from(json: &Json) -> Option<Found<Plan>> {
         may_tie: json["may_tie"].as_bool()?,
         tied_openings: named_from(&json["tied_openings"])?,
         steps: json["steps"].as_u64()?,
-        is_cramped: false,
+        is_cramped: json["is_cramped"].as_bool()?,
+        is_by_positions: json["is_by_positions"].as_bool()?,
+        is_policy: json["is_policy"].as_bool()?,
     };
     Some(Found { point, plan, noise: each(&json["noise"], Json::as_f64)?, is_mean: json["is_mean"].as_bool()? })
 }

@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use minmaxer_answers::{
-    Basis, BestPolicy, Diagnostic, Failure, Limit, MeasureOdds, Named, Play, Point, PointAnswer, PointStatus, Reading,
+    Basis, BestPolicy, Diagnostic, Ending, Failure, Limit, MeasureOdds, Named, Play, Point, PointAnswer, PointStatus, Reading,
     SweepMethod, Ties, Trust, Value, Verdict,
 };
 use minmaxer_game::Branch;
 use minmaxer_study::{Found, are_close};
 
-use super::scheduling::Workbench;
+use super::workbench::Workbench;
 use super::{is_part, watched};
+use crate::play::retrace;
 use crate::rules::Rules;
-use crate::solve::solved;
+use crate::solve::{Solved, solved};
 use crate::{Options, odds};
 
 /// An approximate equilibrium takes nearly every option now and then.
@@ -30,6 +31,10 @@ pub(super) struct Plan {
     pub steps: u64,
     /// Whether the whole machine might have given a better answer.
     pub is_cramped: bool,
+    /// Whether going through its positions settled it, so that its neighbors may share a search.
+    pub is_by_positions: bool,
+    /// Whether luck or an opponent makes best play more than one plan.
+    pub is_policy: bool,
 }
 
 impl Workbench<'_> {
@@ -48,6 +53,7 @@ impl Workbench<'_> {
                 };
                 let mut found = self.of_measures(status, &odds.measures);
                 found.point.unfinished = odds.fates.dead_end + odds.fates.endless;
+                found.plan.steps = odds.effort.steps;
                 found.point.games = odds.inexact.as_ref().map(|inexact| inexact.games);
                 found.plan.is_cramped = odds.inexact.as_ref().is_some_and(|inexact| inexact.limit.is_some_and(cramps));
                 Ok(found)
@@ -63,8 +69,16 @@ impl Workbench<'_> {
         start: Option<Vec<Branch>>,
     ) -> Result<Found<Plan>, Failure> {
         let mut warnings = Vec::new();
-        let solved = solved(rules, options, start, &mut warnings)?;
+        let is_allowed = |start: &Vec<Branch>| {
+            matches!(retrace(rules, start, |_, _| {}), Ok((playing, true)) if playing.play.ending == Ending::Finished)
+        };
+        let solved = solved(rules, options, start.filter(is_allowed), &mut warnings)?;
         self.warn(warnings);
+        self.of_solved(rules, solved)
+    }
+
+    pub(super) fn of_solved(&self, rules: &Rules, solved: Solved) -> Result<Found<Plan>, Failure> {
+        let is_policy = solved.verdict.policy().is_some();
         let bare = |status, answer| blank(Point { answer, ..Point::empty(status) });
         let (mut found, limit) = match solved.verdict {
             Verdict::Proven(best) => {
@@ -88,6 +102,8 @@ impl Workbench<'_> {
             branches: solved.branches,
             steps: solved.effort.steps,
             is_cramped: limit.is_some_and(cramps),
+            is_by_positions: solved.is_by_positions && found.point.status.is_sure(),
+            is_policy,
             ..found.plan
         };
         Ok(found)

@@ -7,6 +7,7 @@ mod request;
 mod scheduling;
 mod standing;
 mod survey;
+mod workbench;
 
 use minmaxer_answers::{Axis, Diagnostic, Failure, PointStatus, Setup, Sweep, SweepMethod, Value};
 use minmaxer_diagnostics::listing;
@@ -15,7 +16,7 @@ use minmaxer_ir::{Column, Program, SiteKind, Type};
 use minmaxer_study::points_and_flips;
 
 pub use self::request::Over;
-use self::scheduling::Workbench;
+use self::workbench::Workbench;
 use crate::files::Files;
 use crate::journal::Journal;
 use crate::rules::{RANDOM_BOT, Rules};

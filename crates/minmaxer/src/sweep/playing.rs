@@ -8,14 +8,15 @@ use minmaxer_study::Found;
 use rayon::prelude::*;
 
 use super::measuring::Plan;
-use super::scheduling::Workbench;
+use super::workbench::Workbench;
 use crate::playtest::{Job, Sampler};
 use crate::rewriting::Opened;
 use crate::rules::{Rules, own_fault};
 use crate::{Options, limits};
 
-/// At each point, unless the options say.
+/// At each point, unless the options say. A bot that searches takes thousands of times as long for each.
 const USUAL_GAMES: u64 = 10_000;
+const USUAL_SEARCHED_GAMES: u64 = 200;
 /// A point's games are cut into at least so many batches, of at most so many games.
 const BATCHES: u64 = 256;
 const MOST_IN_A_BATCH: u64 = 1_024;
@@ -28,7 +29,8 @@ impl Workbench<'_> {
         let (program, columns) =
             with_measures(&rules.program).ok_or_else(|| rules.failure(own_fault("a measure is lost")))?;
         let (pool, mut warnings) = (limits::thread_pool(options)?, Vec::new());
-        let games = options.games.unwrap_or(USUAL_GAMES);
+        let searches = options.bots.iter().any(|bot| matches!(crate::seating::budget(bot), Ok(Some(_))));
+        let games = options.games.unwrap_or(if searches { USUAL_SEARCHED_GAMES } else { USUAL_GAMES });
         let size = (games / BATCHES).clamp(1, MOST_IN_A_BATCH);
         let job = Job { files: self.files, rules, options, program: &program };
         let totals = limits::with_alarm(options, |alarm| {
@@ -53,7 +55,7 @@ impl Workbench<'_> {
         let status = if totals.finished > 0 { PointStatus::Estimated } else { PointStatus::NoneFound };
         let mut found = self.of_measures(status, &totals.measures(&program, &columns));
         found.point.unfinished = (totals.games - totals.finished) as f64 / totals.games.max(1) as f64;
-        found.point.games = Some(totals.games);
+        (found.point.games, found.plan.is_cramped) = (Some(totals.games), totals.games < games);
         Ok(found)
     }
 }

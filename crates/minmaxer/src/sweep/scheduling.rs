@@ -1,170 +1,148 @@
-//! Shares out the points among the threads, and keeps each in the journal.
+//! Shares out the points among the threads.
 //!
-//! A point first has the whole machine, and starts from the plan before it. If that is soon proven, its neighbors are
-//! likely to be too. They then take a thread each, which wastes nothing on sharing one search, and need no anytime
-//! search. The first that fails to be proven in that way has the whole machine again. A proven answer is the same
-//! however it was found, so no answer depends on the threads.
+//! The first point of a sweep, the pilot, has the whole machine. The others then go through three stages, each taking
+//! what the one before has left:
+//!
+//! 1. Rows of points that play nearly alike are proven by one search.
+//! 2. Points get a try side by side, a thread each, which wastes nothing on sharing one search.
+//! 3. Each has the whole machine in turn, and starts from the plan before it.
+//!
+//! What a point is asked at each stage depends on the pilot alone, so no answer depends on the threads, or on where an
+//! earlier run was stopped.
 
 use std::num::NonZero;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use minmaxer_answers::{Diagnostic, Effort, Failure, Point, PointStatus, SweepMethod};
+use minmaxer_answers::{Failure, Point, PointStatus, SweepMethod};
 use minmaxer_game::Branch;
-use minmaxer_ir::study::setting_text;
-use minmaxer_study::{Bench, Found, Setting, Standing};
+use minmaxer_ir::Bundle;
+use minmaxer_solve::MOST_BUNDLED;
+use minmaxer_study::Found;
 
-use super::keeping;
 use super::measuring::{Plan, at, blank};
-use crate::files::Files;
-use crate::journal::Journal;
-use crate::playtest::Sampling;
-use crate::rewriting::Forbidden;
-use crate::{Options, Progress, Switches, limits};
+use super::workbench::{Slot, Task, Workbench};
+use crate::policy::BEST_BOT;
+use crate::rules::Rules;
+use crate::solve::{Allowance, solved_together};
+use crate::{Options, limits};
 
-/// A neighbor of a proven plan gets so many times its steps, and at least so many.
+/// A neighbor of a proven plan gets a try of so many times its steps, and of at least so many.
 const NEIGHBOR_TIMES: u64 = 8;
 const LEAST_NEIGHBOR_WORK: u64 = 2_000_000;
-/// Other points go side by side if the last took less than this, and their memory is not in doubt.
-const QUICK: Duration = Duration::from_secs(2);
+/// Fewer points than this gain too little from one search.
+const LEAST_BUNDLED: usize = 6;
+/// A search of more steps makes good use of all threads, and may need all the memory.
+const MOST_STEPS_SIDE_BY_SIDE: u64 = 30_000_000;
 const MOST_WORKERS: usize = 64;
 /// Compiling recurses as deep as a model nests.
-const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 256 << 20;
 
-pub(super) struct Workbench<'a> {
-    pub files: &'a Files,
-    pub options: &'a Options,
-    pub method: SweepMethod,
-    pub watch: Option<&'a str>,
-    /// Set for the values that a survey picks by itself: the most steps of a plan. A mistake there is only a blank.
-    pub probing: OnceLock<Option<u64>>,
-    pub sampling: Sampling,
-    journal: &'a Journal,
-    started: Instant,
-    /// The steps of the latest proven plan that had the whole machine.
-    proof_steps: Mutex<Option<u64>>,
-    counts: Counts,
-    warnings: Mutex<Vec<Diagnostic>>,
-}
-
-#[derive(Default)]
-struct Counts {
-    asked: AtomicUsize,
-    done: AtomicUsize,
-    steps: AtomicU64,
-    is_cut: AtomicBool,
-}
-
-pub(super) struct Task {
-    pub setting: Setting,
-    pub forbidden: Option<Forbidden>,
-}
-
-impl<'a> Workbench<'a> {
-    pub fn new(
-        files: &'a Files,
-        options: &'a Options,
-        (method, watch): (SweepMethod, Option<&'a str>),
-        journal: &'a Journal,
-        started: Instant,
-    ) -> Self {
-        let (probing, sampling, proof_steps, counts, warnings) = Default::default();
-        Workbench { files, options, method, watch, probing, sampling, journal, started, proof_steps, counts, warnings }
+impl Workbench<'_> {
+    /// One for each task, in order.
+    pub(super) fn run(&self, tasks: &[Task]) -> Result<Vec<Found<Plan>>, Failure> {
+        let slots = Vec::from_iter(tasks.iter().map(|task| self.slot(task)));
+        let Some(first) = slots.first() else { return Ok(Vec::new()) };
+        let pilot = match self.pilot.get() {
+            Some(pilot) => pilot,
+            None => {
+                let found = self.alone(first, None)?.clone();
+                self.pilot.get_or_init(|| found)
+            }
+        };
+        if pilot.plan.is_by_positions && self.probing.get().is_none() {
+            self.in_bundles(&slots, &pilot.plan);
+        }
+        self.side_by_side(&slots, pilot);
+        let mut start = pilot.plan.branches.as_ref();
+        for slot in &slots {
+            let found = self.alone(slot, start)?;
+            start = found.plan.branches.as_ref().filter(|_| self.probing.get().is_none()).or(start);
+        }
+        Ok(slots.into_iter().filter_map(|slot| slot.found.into_inner()).collect())
     }
 
-    pub fn warn(&self, new: impl IntoIterator<Item = Diagnostic>) {
-        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
-        for warning in new {
-            if !warnings.contains(&warning) {
-                warnings.push(warning);
-            }
+    fn alone<'s>(&self, slot: &'s Slot<'_>, start: Option<&Vec<Branch>>) -> Result<&'s Found<Plan>, Failure> {
+        if slot.found.get().is_none() {
+            self.fill(slot, self.attempt(&self.options_for(slot.task, 1), start).map_err(at(&slot.task.setting))?);
+        }
+        Ok(slot.found.get().expect("it has been filled"))
+    }
+
+    fn attempt(&self, options: &Options, start: Option<&Vec<Branch>>) -> Result<Found<Plan>, Failure> {
+        if self.is_over() {
+            return Ok(blank(Point::empty(PointStatus::NotReached)));
+        }
+        match self.measured(options, start.cloned()) {
+            Err(_) if self.probing.get().is_some() => Ok(blank(Point::empty(PointStatus::NoneFound))),
+            found => found,
         }
     }
 
-    /// Whether all that was asked for was done.
-    pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> bool {
-        let mut own = self.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
-        own.sort_by(|one, other| one.message.cmp(&other.message));
-        warnings.append(&mut own);
-        !self.counts.is_cut.into_inner()
-    }
-
-    pub fn run(&self, tasks: &[Task]) -> Result<Vec<Found<Plan>>, Failure> {
-        self.counts.asked.fetch_add(tasks.len(), SeqCst);
-        let slots: Vec<OnceLock<Found<Plan>>> = tasks.iter().map(|_| OnceLock::new()).collect();
-        for (task, slot) in tasks.iter().zip(&slots) {
-            if let Some(found) = self.journal.get(&self.key(task)).and_then(keeping::found_from) {
-                self.counts.done.fetch_add(1, SeqCst);
-                _ = slot.set(found);
-            }
-        }
-        let mut is_quick = false;
-        for (number, task) in tasks.iter().enumerate() {
-            let proof_steps = *self.proof_steps.lock().unwrap_or_else(PoisonError::into_inner);
-            if slots[number].get().is_none() && (is_quick || proof_steps.is_some()) {
-                self.side_by_side(&tasks[number..], &slots[number..], proof_steps);
-            }
-            if slots[number].get().is_some() {
+    /// Ends at the first row that does not pay, since the others are likely to be the same.
+    fn in_bundles(&self, mut slots: &[Slot<'_>], pilot: &Plan) {
+        let allowance = Allowance {
+            steps: 2 * neighbor_work(pilot),
+            choices: pilot.branches.as_ref().map_or(0, |branches| 4 * branches.len()) + 256,
+        };
+        while slots.len() >= LEAST_BUNDLED && !self.is_over() {
+            let (mut all, length) = (Vec::new(), slots.len().div_ceil(slots.len().div_ceil(MOST_BUNDLED)));
+            let bundle = Bundle::of(slots[..length].iter().map_while(|slot| {
+                all.push(Rules::for_solving(self.files, &self.options_for(slot.task, 1)).ok()?);
+                Some(all.last()?.program.clone())
+            }));
+            let Some(bundle) = bundle.filter(|bundle| bundle.count >= LEAST_BUNDLED) else { return };
+            let row;
+            (row, slots) = slots.split_at(bundle.count);
+            if row.iter().all(|slot| slot.found.get().is_some()) {
                 continue;
             }
-            let start = slots[..number].iter().rev().find_map(|slot| slot.get()?.plan.branches.clone());
-            let (began, options) = (Instant::now(), self.options_for(task, 1));
-            let found = match self.attempt(task, &options, start) {
-                Err(_) if self.probing.get().is_some() => {
-                    blank(Point { set: task.setting.clone(), ..Point::empty(PointStatus::NoneFound) })
+            let options = self.options_for(row[0].task, row.len());
+            let Some(solved) = solved_together(&bundle, &all, &options, allowance) else { return };
+            for ((slot, solved), rules) in row.iter().zip(solved).zip(&all) {
+                if let (None, Ok(found)) = (slot.found.get(), self.of_solved(rules, solved)) {
+                    self.fill(slot, found);
                 }
-                found => found.map_err(at(&task.setting))?,
-            };
-            let is_plan = found.plan.branches.is_some();
-            is_quick = !is_plan
-                && !found.plan.is_cramped
-                && found.point.score.iter().chain(&found.point.measures).next().is_some()
-                && began.elapsed() < QUICK;
-            if is_plan {
-                let steps = (found.point.status == PointStatus::Proven).then_some(found.plan.steps);
-                *self.proof_steps.lock().unwrap_or_else(PoisonError::into_inner) = steps;
             }
-            self.keep(task, &slots[number], found);
         }
-        Ok(slots.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
-    /// Ends at the first task that needs more than a thread's share, or that meets a mistake.
-    fn side_by_side(&self, tasks: &[Task], slots: &[OnceLock<Found<Plan>>], proof_steps: Option<u64>) {
+    /// Leaves each point that needs more than its try or its thread's memory, and all after one that has a mistake.
+    fn side_by_side(&self, slots: &[Slot<'_>], pilot: &Found<Plan>) {
+        let is_probing = self.probing.get().is_some();
+        let is_plan = self.method == SweepMethod::Solve && !pilot.plan.is_policy;
+        let needs_proof = is_plan && !is_probing;
+        if needs_proof && !pilot.point.status.is_sure() {
+            return;
+        }
+        // The bot `best` would play worse with less memory, and not say so.
+        let is_large = pilot.plan.steps > MOST_STEPS_SIDE_BY_SIDE
+            || pilot.plan.is_cramped
+            || self.options.bots.iter().any(|bot| bot == BEST_BOT);
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let threads = self.options.threads.unwrap_or_else(cores).max(1);
-        let workers = threads.min(MOST_WORKERS).min(slots.iter().filter(|slot| slot.get().is_none()).count());
-        let memory = (limits::memory(self.options, &mut Vec::new()) / workers) as u64;
-        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let waiting = slots.iter().filter(|slot| slot.found.get().is_none()).count();
+        let workers = if is_large { 1 } else { threads.min(MOST_WORKERS).min(waiting).max(1) };
+        let memory = (workers > 1).then(|| (limits::memory(self.options, &mut Vec::new()) / workers) as u64);
+        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(slots.len()));
         let work = || {
-            while !has_failed.load(SeqCst) {
-                let number = next.fetch_add(1, SeqCst);
-                let Some((task, slot)) = tasks.get(number).zip(slots.get(number)) else { break };
-                if slot.get().is_some() {
+            while let Some(number) = Some(next.fetch_add(1, SeqCst)).filter(|&number| number < end.load(SeqCst)) {
+                let slot = &slots[number];
+                if slot.found.get().is_some() {
                     continue;
                 }
-                let mut options = Options {
-                    threads: Some(threads / workers),
-                    memory: Some(memory),
-                    ..self.options_for(task, workers)
-                };
-                if let Some(steps) = proof_steps {
-                    // The full search gives its exact part over a quarter of its work, so it would prove this too.
-                    let most = options.work.map_or(u64::MAX, |work| work / 4);
-                    options.work = Some(steps.saturating_mul(NEIGHBOR_TIMES).max(LEAST_NEIGHBOR_WORK).min(most));
-                    options.switches = Switches { anytime: false, ..options.switches };
+                let mut options = self.options_for(slot.task, workers);
+                (options.threads, options.memory) = (Some(threads / workers), memory.or(options.memory));
+                if needs_proof {
+                    options.work = Some(neighbor_work(&pilot.plan).min(options.work.unwrap_or(u64::MAX)));
                 }
-                let is_final = |found: &Found<Plan>| match proof_steps {
-                    Some(_) => {
-                        found.point.status.is_sure()
-                            && (found.plan.branches.is_some() || found.point.measures.is_empty())
-                    }
-                    None => !found.plan.is_cramped && (found.plan.branches.is_none() || found.point.status.is_sure()),
+                let is_final = |found: &Found<Plan>| {
+                    let is_short_of_room = found.plan.is_cramped && memory.is_some() && options.time.is_none();
+                    found.point.status.is_sure() || !(needs_proof || is_short_of_room)
                 };
-                match self.attempt(task, &options, None).ok().filter(is_final) {
-                    Some(found) => self.keep(task, slot, found),
-                    None => has_failed.store(true, SeqCst),
+                match self.attempt(&options, pilot.plan.branches.as_ref()) {
+                    Ok(found) if is_final(&found) => self.fill(slot, found),
+                    Ok(_) => {}
+                    Err(_) => _ = end.fetch_min(number, SeqCst),
                 }
             }
         };
@@ -175,80 +153,8 @@ impl<'a> Workbench<'a> {
             work();
         });
     }
-
-    fn attempt(&self, task: &Task, options: &Options, start: Option<Vec<Branch>>) -> Result<Found<Plan>, Failure> {
-        let mut found = match self.is_over() {
-            true => blank(Point::empty(PointStatus::NotReached)),
-            false => self.measured(options, start)?,
-        };
-        found.point.set.clone_from(&task.setting);
-        Ok(found)
-    }
-
-    fn keep(&self, task: &Task, slot: &OnceLock<Found<Plan>>, found: Found<Plan>) {
-        if found.point.status == PointStatus::NotReached || (self.is_stopped() && !found.point.status.is_sure()) {
-            self.counts.is_cut.store(true, SeqCst);
-        } else {
-            self.journal.put(&self.key(task), keeping::found_json(&found));
-        }
-        let steps = self.counts.steps.fetch_add(found.plan.steps, SeqCst) + found.plan.steps;
-        let points = Some((self.counts.done.fetch_add(1, SeqCst) + 1, self.counts.asked.load(SeqCst)));
-        let progress = Progress { effort: Effort { steps, positions: 0 }, points, ..Progress::default() };
-        self.options.listener.iter().for_each(|listener| (listener.0)(&progress));
-        _ = slot.set(found);
-    }
-
-    fn key(&self, task: &Task) -> String {
-        let settings = task.setting.iter().map(|(path, value)| format!(" {path}={}", setting_text(value)));
-        let forbidden = task.forbidden.iter().map(|own| format!(" without {}={}", own.decision, own.option.key()));
-        self.method.label().to_string() + &settings.chain(forbidden).collect::<String>()
-    }
-
-    fn is_stopped(&self) -> bool {
-        self.options.stop.as_ref().is_some_and(|flag| flag.load(SeqCst))
-    }
-
-    fn is_over(&self) -> bool {
-        self.is_stopped() || self.options.time.is_some_and(|time| self.started.elapsed() >= time)
-    }
-
-    /// With an even share of the time that is left, for each of so many workers.
-    fn options_for(&self, task: &Task, workers: usize) -> Options {
-        let waiting = self.counts.asked.load(SeqCst).saturating_sub(self.counts.done.load(SeqCst));
-        // A survey asks for more as it goes, and settling ties takes time after the last point.
-        let parts = waiting.div_ceil(workers).max(1)
-            * if self.probing.get().is_some() || task.setting.is_empty() { 3 } else { 1 }
-            + 1;
-        let time = self.options.time.map(|time| time.saturating_sub(self.started.elapsed()) / parts as u32);
-        let work = self.options.work.or(self.probing.get().copied().flatten());
-        let options = Options { time, work, listener: None, forbidden: task.forbidden.clone(), ..self.options.clone() };
-        task.setting.iter().fold(options, |options, (path, value)| options.set(path, setting_text(value)))
-    }
 }
 
-impl Bench for Workbench<'_> {
-    type Plan = Plan;
-
-    fn measure(&self, settings: &[Setting]) -> Result<Vec<Found<Plan>>, Failure> {
-        self.run(&Vec::from_iter(settings.iter().map(|setting| Task { setting: setting.clone(), forbidden: None })))
-    }
-
-    fn standing(&self, found: &Found<Plan>, earlier: &Found<Plan>) -> Result<Standing<Plan>, Failure> {
-        let [task, other] = [found, earlier].map(|own| Task { setting: own.point.set.clone(), forbidden: None });
-        let key = format!("{} after {}", self.key(&task), self.key(&other));
-        if let Some(standing) = self.journal.get(&key).and_then(keeping::standing_from) {
-            return Ok(standing);
-        }
-        let standing = match self.stands(found, earlier, &self.options_for(&task, 1)) {
-            Err(_) if self.probing.get().is_some() => Standing::Unknown,
-            standing => standing.map_err(at(&task.setting))?,
-        };
-        match standing {
-            Standing::Unknown if self.is_over() => self.counts.is_cut.store(true, SeqCst),
-            // After a stop, the points themselves may not be those that an unbroken run would have.
-            _ if self.counts.is_cut.load(SeqCst) => {}
-            _ => self.journal.put(&key, keeping::standing_json(&standing)),
-        }
-        Ok(standing)
-    }
+fn neighbor_work(pilot: &Plan) -> u64 {
+    pilot.steps.saturating_mul(NEIGHBOR_TIMES).clamp(LEAST_NEIGHBOR_WORK, u64::MAX / 2)
 }

@@ -2,11 +2,11 @@
 
 use minmaxer_answers::{Ending, Failure, PointAnswer, PointStatus, SweepMethod, Value};
 use minmaxer_game::compare_reals;
-use minmaxer_ir::Program;
+use minmaxer_ir::{Program, Stmt, holds_any};
 use minmaxer_study::{Found, Standing, are_close, is_same};
 
 use super::measuring::Plan;
-use super::scheduling::Workbench;
+use super::workbench::Workbench;
 use super::{is_part, watched};
 use crate::Options;
 use crate::play::retrace;
@@ -87,9 +87,12 @@ impl Workbench<'_> {
         }
         let narrowed = match wanted {
             _ if !found.point.status.is_sure() => return Ok(Standing::Unknown),
-            // A plan that makes each decision once is the only one with its order.
+            // Where no decision comes twice, a plan is the only one with its order.
             PointAnswer::Order(order)
-                if order.len() == branches.len() && makes_each_once(order) && makes_each_once_in(found) =>
+                if order.len() == branches.len()
+                    && makes_each_once(order)
+                    && makes_each_once_in(found)
+                    && !may_vary_in_length(&rules.program) =>
             {
                 return Ok(Standing::Beaten);
             }
@@ -160,6 +163,19 @@ impl Workbench<'_> {
 
 fn makes_each_once(order: &[(String, Value)]) -> bool {
     order.iter().map(|(decision, _)| decision).collect::<std::collections::BTreeSet<_>>().len() == order.len()
+}
+
+/// Whether some choice stands in a loop whose rounds depend on play.
+fn may_vary_in_length(program: &Program) -> bool {
+    let leaves = |stmt: &Stmt| matches!(stmt, Stmt::Break(_));
+    let pauses = |body: &[Stmt]| holds_any(body, &|stmt| matches!(stmt, Stmt::Pause(_)));
+    holds_any(&program.body, &|stmt| match stmt {
+        Stmt::Loop { body, .. } => pauses(body),
+        Stmt::For { first, last, body, .. } => {
+            pauses(body) && (first.bits().is_none() || last.bits().is_none() || holds_any(body, &leaves))
+        }
+        _ => false,
+    })
 }
 
 fn makes_each_once_in(found: &Found<Plan>) -> bool {

@@ -6,7 +6,7 @@ use minmaxer_ir::{Program, Type};
 use minmaxer_study::{Bench, Found, Number, changes, sensitivities};
 
 use super::measuring::Plan;
-use super::scheduling::{Task, Workbench};
+use super::workbench::{Task, Workbench};
 use crate::Options;
 use crate::play::retrace;
 use crate::rewriting::{Forbidden, listed_options};

@@ -1,15 +1,18 @@
 //! An answer as sheets of typed cells, each with its role. Its workbook and its CSV file both come from this form.
 
+mod check;
 mod odds;
 mod play;
 mod playtest;
 mod solution;
+mod sweep;
 mod xlsx;
 
 use minmaxer_answers::{Named, Setup, Value};
 
 use crate::csv::{cell, text_cell, written};
 
+pub use check::checks_book;
 pub(crate) use odds::chances;
 pub use odds::odds_book;
 pub(crate) use play::main_table;
@@ -17,6 +20,7 @@ pub use play::play_book;
 pub use playtest::playtest_book;
 pub(crate) use solution::policy_table;
 pub use solution::solution_book;
+pub use sweep::sweep_book;
 
 /// An answer laid out for a spreadsheet.
 #[derive(Clone, Debug, PartialEq)]

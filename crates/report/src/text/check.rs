@@ -7,7 +7,6 @@ use super::words::{counted, grouped, rounded, tidied};
 
 /// Of one model, or of all in a folder.
 pub fn checks_text(models: &[Checks]) -> String {
-    let all = || models.iter().flat_map(|model| &model.checks);
     let mut blocks = Vec::new();
     for model in models {
         blocks.push(if models.len() > 1 { vec![format!("{}:", model.setup.model)] } else { Vec::new() });
@@ -22,6 +21,12 @@ pub fn checks_text(models: &[Checks]) -> String {
             blocks.push(lines);
         }
     }
+    blocks.push(checks_tally(models));
+    page(blocks)
+}
+
+pub(crate) fn checks_tally(models: &[Checks]) -> Block {
+    let all = || models.iter().flat_map(|model| &model.checks);
     let count = |status: CheckStatus| {
         let count = all().filter(|check| check.status == status).count();
         (count > 0).then(|| format!("{count} {}", status.label()))
@@ -35,15 +40,14 @@ pub fn checks_text(models: &[Checks]) -> String {
     };
     if let Some(risk) = all().filter_map(|check| check.risk).reduce(f64::max) {
         tally.extend(prose(&format!(
-            "Luck makes a sampled verdict wrong at most 1 time in {}.",
+            "Luck makes a sampled verdict wrong at most 1 time in {}. No sample can show what very rare plays add to a mean.",
             grouped((1.0 / risk).round() as u64)
         )));
     }
     if all().any(|check| check.status == CheckStatus::Undecided) {
         tally.push(format!("{INDENT}hint: more `--games`, `--time` or `--memory` may settle what is undecided"));
     }
-    blocks.push(tally);
-    page(blocks)
+    tally
 }
 
 /// A line for each term and, unless the check passed, for each comparison that did not hold.

@@ -20,7 +20,7 @@ mod sweep;
 mod table;
 pub(crate) mod words;
 
-pub(crate) use check::check_details;
+pub(crate) use check::{check_details, checks_tally};
 pub use check::checks_text;
 pub use odds::odds_text;
 pub use play::play_text;
