@@ -42,7 +42,8 @@ pub fn check(arguments: &Check, started: Instant) -> Result<Exit, Failure> {
     let is_folder = question.file.is_dir();
     let Models { checked, inputs, mut broken } =
         if is_folder { in_folder(&question.file)? } else { alone(&question.file)? };
-    let out = |path: &Path| if is_junit(path) { Out::beside_inputs(path, &inputs) } else { Out::for_inputs(path, &inputs) };
+    let out =
+        |path: &Path| if is_junit(path) { Out::beside_inputs(path, &inputs) } else { Out::for_inputs(path, &inputs) };
     let out = question.out.as_deref().map(out).transpose()?;
     let (options, limits) = limits.applied(question.options().bots(&arguments.bots), started);
     let options = arguments.games.into_iter().fold(options, Options::games);
@@ -81,9 +82,11 @@ pub fn check(arguments: &Check, started: Instant) -> Result<Exit, Failure> {
         }
         mistakes::explain(failure);
     }
+    let book = || report::checks_book(&name, &answers, &messages);
+    let page = || report::checks_page(&name, &answers, &messages);
     let save = |out: Out| match question.out.as_deref().is_some_and(is_junit) {
         true => out.write(report::checks_junit(&answers, &messages)),
-        false => out.save(json, || report::checks_book(&name, &answers, &messages)),
+        false => out.save(json, book, page),
     };
     out.map_or(Ok(()), save).and(shown)?;
     Ok(match CheckStatus::worst(answers.iter().map(Checks::status)) {

@@ -7,7 +7,7 @@ use minmaxer::{Failure, Model, Options, Over, PointStatus, report};
 
 use crate::arguments::{Limits, Question};
 use crate::journal::Resume;
-use crate::out::Out;
+use crate::out::{Out, recorded};
 use crate::{Exit, amounts, mistakes, progress, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -66,7 +66,7 @@ pub fn sweep(arguments: &Sweep, started: Instant) -> Result<Exit, Failure> {
     let book = || report::sweep_book(&sweep).with_parameters(&sweep.parameters);
     let shown = terminal::answer(&if question.json { json() } else { report::sweep_text(&sweep) });
     terminal::warn(&sweep);
-    out.map_or(Ok(()), |out| out.save(json, book)).and(shown)?;
+    out.map_or(Ok(()), |out| out.save(json, book, || recorded(report::sweep_page(&sweep), &sweep))).and(shown)?;
     let are_all = |wanted: &[PointStatus]| sweep.points.iter().all(|point| wanted.contains(&point.status));
     Ok(if are_all(&[PointStatus::Infeasible]) {
         Exit::DeadEnd

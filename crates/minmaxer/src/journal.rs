@@ -218,6 +218,16 @@ mod tests {
     }
 
     #[test]
+    fn a_journal_of_another_format_is_refused_and_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = open(folder.path(), MODEL, Options::new()).unwrap().path;
+        append(&mut File::create(&path).unwrap(), &json!({ "journal": FORMAT + 1 })).unwrap();
+        let before = fs::read(&path).unwrap();
+        let refusal = open(folder.path(), MODEL, Options::new().resume(true)).err().unwrap();
+        assert!(refusal.to_string().contains("another version") && fs::read(&path).unwrap() == before);
+    }
+
+    #[test]
     fn another_model_or_other_options_are_refused() {
         let folder = tempfile::tempdir().unwrap();
         open(folder.path(), MODEL, Options::new()).unwrap().put("a", json!(1));

@@ -40,8 +40,18 @@ pub fn points_and_flips<B: Bench>(bench: &B, axes: &[Axis]) -> Result<(Vec<Point
             stride *= axis.values.len();
         }
     }
+    // Other answers may lie between those of two points. The flip then reaches on to where the later one begins.
+    let mut backwards = Vec::new();
     for gap in narrowed(bench, gaps)? {
-        flips[gap.flip].between = Some(gap.ends);
+        let answers = gap.new.point.answer.as_ref().zip(gap.far.point.answer.as_ref());
+        match answers.is_some_and(|(own, far)| is_same(own, far)) {
+            true => flips[gap.flip].between = Some(gap.ends),
+            false => backwards
+                .extend(Gap::new(gap.flip, gap.axis, &gap.far, &gap.new).map(|back| Gap { near: gap.ends.0, ..back })),
+        }
+    }
+    for gap in narrowed(bench, backwards)? {
+        flips[gap.flip].between = Some((gap.near, gap.ends.0));
     }
     Ok((found.into_iter().map(|found| found.point).collect(), flips))
 }
@@ -68,6 +78,10 @@ struct Gap<P> {
     ends: (f64, f64),
     old: Found<P>,
     new: Found<P>,
+    /// What `new` was at first.
+    far: Found<P>,
+    /// In a gap that is narrowed from its far end: the last value with the first answer.
+    near: f64,
     /// How many values in a row have had an answer of their own.
     novelties: usize,
 }
@@ -75,7 +89,7 @@ struct Gap<P> {
 impl<P: Clone> Gap<P> {
     fn new(flip: usize, axis: usize, old: &Found<P>, new: &Found<P>) -> Option<Self> {
         let ends = (old.point.set[axis].1.number()?, new.point.set[axis].1.number()?);
-        Some(Gap { flip, axis, ends, old: old.clone(), new: new.clone(), novelties: 0 })
+        Some(Gap { flip, axis, ends, old: old.clone(), new: new.clone(), far: new.clone(), near: ends.1, novelties: 0 })
     }
 
     fn middle(&self) -> f64 {

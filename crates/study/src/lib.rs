@@ -9,4 +9,4 @@ mod nearest;
 pub use bench::{Bench, Found, Setting, Standing, are_close, changes, is_same};
 pub use confidence::{Scale, Tally};
 pub use flips::{points_and_flips, tidy};
-pub use nearest::{Number, sensitivities};
+pub use nearest::{Care, Number, sensitivities};

@@ -1,13 +1,16 @@
 //! The command as a user meets it: what it prints where, the files that it writes, and its exit status.
 
 mod answers;
+mod check;
 mod files;
 mod libreoffice;
 mod odds;
 mod options;
+mod playtest;
 #[cfg(target_os = "linux")]
 mod signals;
 mod spreadsheets;
+mod sweep;
 mod tiles;
 
 use std::fs;

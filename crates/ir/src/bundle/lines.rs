@@ -159,7 +159,8 @@ impl<'p> Writer<'p> {
 
     /// Lines with equal slopes compare as their bases do, which is the common case and quick.
     fn compared(&mut self, op: Op, a: Line, b: Line) -> Operand {
-        let (holds, test) = (self.program.add_slot(Kind::Whole, None, Range::TRUTH), self.op(Op::Equal, a.slope, b.slope));
+        let (holds, test) =
+            (self.program.add_slot(Kind::Whole, None, Range::TRUTH), self.op(Op::Equal, a.slope, b.slope));
         let set = |a, b| Stmt::Set { to: holds, op, a, b, complaint: None };
         let no = self.nested(|writer| {
             let (x, y) = (writer.at_ends(a), writer.at_ends(b));

@@ -1,15 +1,17 @@
 //! Narrows a program's choices: one option is forbidden, or options must first be taken in a given order.
 
 use minmaxer_answers::{Named, Value};
+use minmaxer_game::RELATIVE_ALLOWANCE;
 use minmaxer_ir::{
     Block, Event, GAP, Kind, Op, Operand, PauseStmt, Phrase, Program, Range, Shown, SiteKind, Stmt, Type, visit,
 };
 
 use super::cells::scalar;
+use super::goals::at_least_and_at_most;
 use super::{Writer, each_block};
 
 /// Among more numbers or members than this, no one of them is an option that a designer would think of cutting.
-const MOST_NUMBERS: i64 = 12;
+pub(crate) const MOST_NUMBERS: i64 = 12;
 const MOST_MEMBERS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,11 +23,13 @@ pub(crate) struct Forbidden {
     pub is_for_first_seat: bool,
 }
 
-/// A choice whose options are their own codes: truths, whole numbers or members.
+/// A choice among truths, numbers or members. All but reals are their own codes.
 struct Plain {
     name: String,
     decision: Phrase,
     ty: Type,
+    /// Holds the option once it is told.
+    taken: Operand,
 }
 
 /// For each site. `None` for a roll, and for any other choice.
@@ -36,10 +40,11 @@ fn plain_choices(program: &Program) -> Vec<Option<Plain>> {
         Stmt::Emit(event) => {
             if let Event::Taken(shown) = &program.events[event.0 as usize]
                 && let Some(site) = latest.take()
-                && let Shown::Scalar(_, ty @ (Type::Truth | Type::Whole | Type::Member(_))) = shown
+                && let Shown::Scalar(taken, ty @ (Type::Truth | Type::Whole | Type::Real | Type::Member(_))) = shown
                 && let SiteKind::Choice { name, decision, .. } = &program.sites[site].kind
             {
-                all[site] = Some(Plain { name: name.clone(), decision: decision.clone(), ty: ty.clone() });
+                all[site] =
+                    Some(Plain { name: name.clone(), decision: decision.clone(), ty: ty.clone(), taken: *taken });
             }
         }
         _ => {}
@@ -91,7 +96,7 @@ impl Forbidden {
     }
 
     fn narrow(&self, program: &mut Program, pause: &mut PauseStmt, choice: &Plain, may_strand: bool) -> Option<()> {
-        let banned = scalar(program, &self.option, &choice.ty)? as i64;
+        let banned = scalar(program, &self.option, &choice.ty).filter(|_| choice.ty != Type::Real)? as i64;
         let mut writer = Writer::new(program);
         let mut applies =
             if self.decision == choice.name { Operand::ONE } else { is_decision(&mut writer, choice, &self.decision)? };
@@ -102,6 +107,14 @@ impl Forbidden {
         let [was_offered, has_others] = [(); 2].map(|()| writer.program.add_slot(Kind::Whole, None, Range::TRUTH));
         writer.out.extend([was_offered, has_others].map(|slot| Stmt::copy(slot, Operand::ZERO)));
         let (mut offers, weight) = (std::mem::take(&mut pause.offers), Operand::Real(1.0));
+        // A strategy leaves its choice one option. If that is the forbidden one, the choice is left to chance.
+        if let [Stmt::If { test, yes, no }] = &mut offers[..]
+            && let ([Stmt::OfferSpan { first, count: Operand::Whole(1) }], false) = (&yes[..], no.is_empty())
+        {
+            let is_it = writer.op(Op::Equal, *first, banned);
+            let is_refused = writer.op(Op::Min, is_it, applies);
+            *test = writer.op(Op::Less, is_refused, *test);
+        }
         let guarded = |writer: &mut Writer<'_>, code: Operand| {
             let is_it = writer.op(Op::Equal, code, banned);
             let test = writer.op(Op::Min, is_it, applies);
@@ -152,10 +165,10 @@ pub(crate) fn in_order(source: &Program, order: &[Named]) -> Option<Program> {
         for stmt in std::mem::take(block) {
             let is_event = matches!(stmt, Stmt::Emit(_));
             if let Stmt::Pause(pause) = &stmt {
-                latest = Some((&choices[pause.site.0 as usize], pause.into));
+                latest = Some(&choices[pause.site.0 as usize]);
             }
             writer.out.push(stmt);
-            let Some((choice, code)) = latest.take_if(|_| is_event) else { continue };
+            let Some(choice) = latest.take_if(|_| is_event) else { continue };
             let Some(choice) = choice else {
                 is_plain = false;
                 continue;
@@ -165,7 +178,8 @@ pub(crate) fn in_order(source: &Program, order: &[Named]) -> Option<Program> {
             for ((decision, option), number) in order.iter().zip(1_i64..) {
                 let Some(option) = scalar(writer.program, option, &choice.ty) else { continue };
                 let Some(is_here) = is_decision(&mut writer, choice, decision) else { continue };
-                let is_option = writer.op(Op::Equal, code, option as i64);
+                let [at_least, at_most] = at_least_and_at_most(&mut writer, choice.taken, option, RELATIVE_ALLOWANCE);
+                let is_option = writer.op(Op::Min, at_least, at_most);
                 let is_both = writer.op(Op::Min, is_here, is_option);
                 let own = writer.op(Op::Multiply, is_both, number);
                 place = writer.op(Op::Max, place, own);

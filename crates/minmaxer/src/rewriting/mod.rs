@@ -7,7 +7,7 @@ mod goals;
 use minmaxer_ir::{Block, Complaint, ComplaintId, Kind, Op, Operand, Phrase, Program, Range, Stmt};
 
 pub(crate) use self::cells::cells_of;
-pub(crate) use self::choices::{Forbidden, in_order, listed_options};
+pub(crate) use self::choices::{Forbidden, MOST_NUMBERS as MOST_NUMBERED_OPTIONS, in_order, listed_options};
 pub(crate) use self::goals::{Opened, any_play};
 
 /// Writes statements for a program.

@@ -3,7 +3,7 @@
 use minmaxer_answers::Effort;
 use minmaxer_game::Fault;
 use minmaxer_ir::Bundle;
-use minmaxer_solve::{Bundled, Finding, best_plays};
+use minmaxer_solve::{Bundled, Finding, Settled, best_plays};
 
 use super::confirming;
 use super::plain::Solved;
@@ -46,11 +46,12 @@ pub(crate) fn solved_together(
                 found => Ok(found.ok().flatten()),
             }
         });
-        let confirmed = |((finding, steps), rules): ((Finding, u64), &Rules)| {
+        let confirmed = |(Settled { finding, tied_plans, steps }, rules): (Settled, &Rules)| {
             let branches = if let Finding::Proven { plan, .. } = &finding { Some(plan.branches.clone()) } else { None };
             let scoring = Scoring { goal: &rules.program.goal, in_halves: false };
             let verdict = confirming::verdict(rules, scoring, finding, alarm).ok()?;
-            Some(Solved { verdict, effort: Effort { steps, positions: 0 }, branches, bound: None, is_by_positions: true })
+            let effort = Effort { steps, positions: 0 };
+            Some(Solved { verdict, effort, branches, tied_plans, bound: None, is_by_positions: true })
         };
         findings.ok()??.into_iter().zip(all).map(confirmed).collect()
     })

@@ -12,6 +12,8 @@ pub(crate) struct Solved {
     pub effort: Effort,
     /// Of a plan.
     pub branches: Option<Vec<Branch>>,
+    /// Every best plan, where there are several and they are known.
+    pub tied_plans: Vec<Vec<Branch>>,
     /// No plan has a better score than this, where the verdict is unproven.
     pub bound: Option<f64>,
     /// Whether the search through positions gave the verdict on a plan.
@@ -30,11 +32,11 @@ pub(crate) fn solved(
     limits::with_alarm(options, |alarm| match best_plan(rules, options, start, alarm, warnings)? {
         Some(Planned { verdict, effort, branches, allocation, .. }) => {
             let (bound, method) = allocation.map_or((None, None), |own| (own.bound, own.method));
-            Ok(Solved { verdict, effort, branches, bound, is_by_positions: method.is_none() })
+            Ok(Solved { verdict, effort, branches, tied_plans: Vec::new(), bound, is_by_positions: method.is_none() })
         }
         None => {
             let (verdict, effort, _) = weighing::best_policy(rules, None, options, alarm, warnings)?;
-            Ok(Solved { verdict, effort, branches: None, bound: None, is_by_positions: false })
+            Ok(Solved { verdict, effort, branches: None, tied_plans: Vec::new(), bound: None, is_by_positions: false })
         }
     })
 }

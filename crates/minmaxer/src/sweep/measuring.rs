@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use minmaxer_answers::{
-    Basis, BestPolicy, Diagnostic, Ending, Failure, Limit, MeasureOdds, Named, Play, Point, PointAnswer, PointStatus, Reading,
-    SweepMethod, Ties, Trust, Value, Verdict,
+    Basis, BestPolicy, Diagnostic, Ending, Failure, Limit, MeasureOdds, Named, Play, Point, PointAnswer, PointStatus,
+    Reading, SweepMethod, Ties, Trust, Value, Verdict,
 };
 use minmaxer_game::Branch;
 use minmaxer_study::{Found, are_close};
@@ -26,6 +26,8 @@ pub(super) struct Plan {
     pub branches: Option<Vec<Branch>>,
     /// Whether another plan may tie with it.
     pub may_tie: bool,
+    /// All that do, and itself, if they are known.
+    pub tied_plans: Vec<Vec<Branch>>,
     /// The options of a policy's opening that are worth as much as the best, as far as is known.
     pub tied_openings: Vec<Named>,
     pub steps: u64,
@@ -69,9 +71,7 @@ impl Workbench<'_> {
         start: Option<Vec<Branch>>,
     ) -> Result<Found<Plan>, Failure> {
         let mut warnings = Vec::new();
-        let is_allowed = |start: &Vec<Branch>| {
-            matches!(retrace(rules, start, |_, _| {}), Ok((playing, true)) if playing.play.ending == Ending::Finished)
-        };
+        let is_allowed = |start: &Vec<Branch>| matches!(retrace(rules, start, |_, _| {}), Ok((playing, true)) if playing.play.ending == Ending::Finished);
         let solved = solved(rules, options, start.filter(is_allowed), &mut warnings)?;
         self.warn(warnings);
         self.of_solved(rules, solved)
@@ -100,6 +100,7 @@ impl Workbench<'_> {
         };
         found.plan = Plan {
             branches: solved.branches,
+            tied_plans: solved.tied_plans,
             steps: solved.effort.steps,
             is_cramped: limit.is_some_and(cramps),
             is_by_positions: solved.is_by_positions && found.point.status.is_sure(),

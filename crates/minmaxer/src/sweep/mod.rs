@@ -8,6 +8,7 @@ mod scheduling;
 mod standing;
 mod survey;
 mod workbench;
+mod worth;
 
 use minmaxer_answers::{Axis, Diagnostic, Failure, PointStatus, Setup, Sweep, SweepMethod, Value};
 use minmaxer_diagnostics::listing;

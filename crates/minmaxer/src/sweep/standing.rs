@@ -57,7 +57,8 @@ impl Workbench<'_> {
         })
     }
 
-    /// First the earlier plan itself is tried, and then the best of all plans that have its answer.
+    /// First the earlier plan itself is tried, then those that are known to tie, and then the best of all that have its
+    /// answer.
     fn among_plans(
         &self,
         rules: &Rules,
@@ -71,22 +72,25 @@ impl Workbench<'_> {
                 || (!found.point.status.is_sure() && is_better(&own.plan.terms, &found.plan.terms, rules));
             (own.point.status, own.point.set, own.plan.steps) =
                 (found.point.status, found.point.set.clone(), found.plan.steps);
-            own.plan.may_tie = true;
+            (own.plan.may_tie, own.plan.tied_plans) = (true, found.plan.tied_plans.clone());
             let is_kept = is_as_good && own.point.answer.as_ref().is_some_and(|own| is_same(own, wanted));
             is_kept.then(|| Standing::StillBest(Box::new(own)))
         };
         let Some(branches) = &earlier.plan.branches else { return Ok(Standing::Beaten) };
-        if let Ok((playing, true)) = retrace(rules, branches, |_, _| {})
-            && playing.play.ending == Ending::Finished
-        {
-            let mut own = self.of_play(found.point.status, &playing.play, playing.terms);
-            own.plan.branches = Some(branches.clone());
-            if let Some(kept) = keeps(own) {
-                return Ok(kept);
+        for branches in std::iter::once(branches).chain(&found.plan.tied_plans) {
+            if let Ok((playing, true)) = retrace(rules, branches, |_, _| {})
+                && playing.play.ending == Ending::Finished
+            {
+                let mut own = self.of_play(found.point.status, &playing.play, playing.terms);
+                own.plan.branches = Some(branches.clone());
+                if let Some(kept) = keeps(own) {
+                    return Ok(kept);
+                }
             }
         }
         let narrowed = match wanted {
             _ if !found.point.status.is_sure() => return Ok(Standing::Unknown),
+            _ if !found.plan.tied_plans.is_empty() => return Ok(Standing::Beaten),
             // Where no decision comes twice, a plan is the only one with its order.
             PointAnswer::Order(order)
                 if order.len() == branches.len()

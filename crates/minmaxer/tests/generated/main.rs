@@ -3,9 +3,11 @@
 //! `MINMAXER_MODELS=100000` tries that many of each kind.
 
 mod brute_force;
+mod bundles;
 mod expectimax;
 mod lockstep;
 mod odds;
+mod playouts;
 mod writer;
 
 use minmaxer_compiler::{Loaded, Loader, Request, compile};

@@ -2,9 +2,12 @@
 
 mod allocations;
 mod bots;
+mod checks;
 mod known;
 mod labels;
 mod policies;
+mod surveys;
+mod sweeps;
 
 use minmaxer::{BestPlay, Failure, Model, Options, Solution, Verdict};
 

@@ -38,13 +38,9 @@ pub(crate) fn checks_tally(models: &[Checks]) -> Block {
         true => Vec::new(),
         false => prose(&format!("{}: {}.", counted(all().count() as u64, "check"), counts.join(", "))),
     };
-    if let Some(risk) = all().filter_map(|check| check.risk).reduce(f64::max) {
-        tally.extend(prose(&format!(
-            "Luck makes a sampled verdict wrong at most 1 time in {}. No sample can show what very rare plays add to a mean.",
-            grouped((1.0 / risk).round() as u64)
-        )));
-    }
-    if all().any(|check| check.status == CheckStatus::Undecided) {
+    tally.extend(risk_words(models).iter().flat_map(|words| prose(words)));
+    let may_learn = |term: &Term| !term.note.as_ref().is_some_and(|note| note.ends_with("never end"));
+    if all().any(|check| check.status == CheckStatus::Undecided && check.terms.iter().all(may_learn)) {
         tally.push(format!("{INDENT}hint: more `--games`, `--time` or `--memory` may settle what is undecided"));
     }
     tally
@@ -59,6 +55,15 @@ pub(crate) fn check_details(check: &Check) -> Block {
         lines.push(format!("at {}:{}", check.file, check.line));
     }
     lines
+}
+
+/// `None` if nothing was sampled.
+pub(crate) fn risk_words(models: &[Checks]) -> Option<String> {
+    let risk = models.iter().flat_map(|model| &model.checks).filter_map(|check| check.risk).reduce(f64::max)?;
+    Some(format!(
+        "Luck makes a sampled verdict wrong at most 1 time in {}, unless rare plays are extreme.",
+        grouped((1.0 / risk).round() as u64)
+    ))
 }
 
 fn term_words(term: &Term, status: CheckStatus) -> String {
@@ -94,7 +99,7 @@ fn comparison_words(compared: &Comparison) -> String {
     format!("{} {verdict}: the left is {left}, and the right is {right}", compared.text)
 }
 
-fn range_words((low, high): (f64, f64)) -> String {
+pub(crate) fn range_words((low, high): (f64, f64)) -> String {
     // Enough digits to tell the ends apart.
     let digits = (4..12).find(|&digits| rounded(low, digits - 1) != rounded(high, digits - 1)).unwrap_or(6);
     match (low.is_finite(), high.is_finite()) {

@@ -50,6 +50,9 @@ fn worths(chunk: &mut Chunk, next: &[Worths], terms: usize) -> Worths {
     let starts: Vec<isize> = chunk.positions.iter().map(start).collect();
     let (mut all, mut lengths) = (vec![0.0; cells as usize * terms], vec![NO_PLAY; cells as usize]);
     let ending = Worths { starts: Vec::new(), terms: vec![0.0; MOST_BUNDLED * terms], lengths: vec![0; MOST_BUNDLED] };
+    // For each edge of a position, the points for which it beat all before it.
+    let mut beats = Vec::new();
+    chunk.best = vec![0; chunk.edges.len()];
     for (position, &start) in starts.iter().enumerate() {
         let edges = chunk.edges_of(position);
         for number in edges.clone() {
@@ -61,10 +64,10 @@ fn worths(chunk: &mut Chunk, next: &[Worths], terms: usize) -> Worths {
                     (after, after.starts[target as usize % CHUNK])
                 }
             };
-            let (mut rest, mut taken) = (edge.points, 0);
+            let (mut rest, mut better, mut tied, mut taken) = (edge.points, 0, 0, 0);
             while rest != 0 {
-                let point = rest.trailing_zeros() as isize;
-                rest &= rest - 1;
+                let (point, bit) = (rest.trailing_zeros() as isize, rest & rest.wrapping_neg());
+                rest ^= bit;
                 let (own, theirs) = ((start + point) as usize, (from + point) as usize);
                 if after.lengths[theirs] == NO_PLAY {
                     continue;
@@ -73,22 +76,31 @@ fn worths(chunk: &mut Chunk, next: &[Worths], terms: usize) -> Worths {
                 let worth = |term: usize| {
                     after.terms[theirs * terms + term] + (gains[2 * term] + gains[2 * term + 1] * point as f64)
                 };
-                let mut orders = (0..terms).map(|term| compare_reals(worth(term), best[term]));
-                let order = if lengths[own] == NO_PLAY { Some(Ordering::Greater) } else { orders.find(|own| own.is_ne()) };
-                // Of tied plays the shortest is taken, and of those the first.
-                if order.map_or(length / 2 < lengths[own] / 2, Ordering::is_gt) {
-                    (0..terms).for_each(|term| best[term] = worth(term));
-                    (lengths[own], taken) = (length, taken | 1 << point);
+                let mut order = if lengths[own] == NO_PLAY { Ordering::Greater } else { Ordering::Equal };
+                let mut term = 0;
+                while order.is_eq() && term < terms {
+                    (order, term) = (compare_reals(worth(term), best[term]), term + 1);
                 }
-                lengths[own] |= u32::from(order.is_none());
+                // Of tied plays the shortest is taken, and of those the first.
+                if order.is_gt() || (order.is_eq() && length / 2 < lengths[own] / 2) {
+                    best.iter_mut().enumerate().for_each(|(term, best)| *best = worth(term));
+                    (lengths[own], taken) = (length, taken | bit);
+                }
+                match order {
+                    Ordering::Greater => better |= bit,
+                    Ordering::Equal => (lengths[own], tied) = (lengths[own] | 1, tied | bit),
+                    Ordering::Less => {}
+                }
             }
-            chunk.edges[number].points = taken;
+            (chunk.edges[number].points, chunk.best[number]) = (taken, better | tied);
+            beats.push(better);
         }
-        // A point takes the last edge that it found better than those before.
-        let mut later = 0;
-        for edge in chunk.edges[edges].iter_mut().rev() {
-            edge.points &= !later;
-            later |= edge.points;
+        // What an edge won holds only until a later one does better.
+        let (mut taken, mut beaten) = (0, 0);
+        for number in edges.rev() {
+            chunk.edges[number].points &= !taken;
+            chunk.best[number] &= !beaten;
+            (taken, beaten) = (taken | chunk.edges[number].points, beaten | beats.pop().unwrap_or(0));
         }
     }
     chunk.gains = Vec::new();

@@ -116,6 +116,10 @@ impl<'a> Task<'a> {
 
     fn run(mut self, words: &[Word], points: &[u64]) -> Result<Option<Self>, Fault> {
         let (game, mut options, mut rows) = (self.bundled.game, Branches::default(), Vec::new());
+        self.chunk.positions.reserve_exact(points.len());
+        self.chunk.edges.reserve(2 * points.len());
+        self.chunk.gains.reserve(2 * points.len() * game.shape().results);
+        self.children.reserve(2 * words.len());
         for (position, &points) in words.chunks_exact(self.width).zip(points) {
             rows.push(points);
             while let Some(row) = rows.pop() {
@@ -173,7 +177,8 @@ impl<'a> Task<'a> {
             Ok(Pause::Choice { .. }) => return Err(Fault::Foreign),
             Ok(Pause::DeadEnd) | Err(_) => None,
         };
-        let is_new = target.is_some_and(|target| self.add(Edge { points: row, target, option }, first_word, first_gain));
+        let is_new =
+            target.is_some_and(|target| self.add(Edge { points: row, target, option }, first_word, first_gain));
         if !is_new || target == Some(END) {
             self.children.truncate(first_word);
         }
@@ -182,14 +187,16 @@ impl<'a> Task<'a> {
         }
         match pause {
             Ok(_) => Ok(()),
-            Err(fault) => self.halves(fault, row)?.into_iter().try_for_each(|half| self.take(position, half, option, branch)),
+            Err(fault) => {
+                self.halves(fault, row)?.into_iter().try_for_each(|half| self.take(position, half, option, branch))
+            }
         }
     }
 
     /// Halving parts more points than it must, so an edge that is like the last one joins it. Says whether it did not.
     #[inline]
     fn add(&mut self, edge: Edge, first_word: usize, first_gain: usize) -> bool {
-        let Chunk { positions, edges, gains } = &mut self.chunk;
+        let Chunk { positions, edges, gains, .. } = &mut self.chunk;
         let first_edge = positions.last().map_or(0, |(_, end)| *end as usize);
         if let Some(last) = edges[first_edge..].last_mut()
             && (last.target, last.option) == (edge.target, edge.option)

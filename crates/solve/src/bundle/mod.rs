@@ -18,6 +18,7 @@ use crate::{Finding, Plan};
 pub const MOST_BUNDLED: usize = u64::BITS as usize;
 /// The positions in one thread's task.
 const CHUNK: usize = 2_048;
+const MOST_TIED_PLANS: usize = 64;
 /// The target of an edge that ends play.
 const END: u32 = u32::MAX;
 
@@ -45,6 +46,17 @@ struct Chunk {
     edges: Vec<Edge>,
     /// The results of each edge in turn.
     gains: Vec<f64>,
+    /// Once worth is known: for each edge, the points for which no other is better.
+    best: Vec<u64>,
+}
+
+/// What is proven of one point.
+pub struct Settled {
+    pub finding: Finding,
+    /// Every best plan, if there are several but not too many.
+    pub tied_plans: Vec<Vec<Branch>>,
+    /// About as many as it would take alone.
+    pub steps: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -58,44 +70,66 @@ struct Edge {
 
 impl Chunk {
     fn edges_of(&self, position: usize) -> std::ops::Range<usize> {
-        position.checked_sub(1).map_or(0, |before| self.positions[before].1 as usize)..self.positions[position].1 as usize
+        position.checked_sub(1).map_or(0, |before| self.positions[before].1 as usize)
+            ..self.positions[position].1 as usize
     }
 }
 
-/// For each point, what is proven of it and the steps that it would take alone. `Ok(None)` if the search gave up.
-pub fn best_plays(bundled: &Bundled<'_>) -> Result<Option<Vec<(Finding, u64)>>, Fault> {
+/// One for each point. `Ok(None)` if the search gave up.
+pub fn best_plays(bundled: &Bundled<'_>) -> Result<Option<Vec<Settled>>, Fault> {
     let Some((mut layers, steps)) = forward::layers(bundled)? else { return Ok(None) };
     let Some(openings) = backward::openings(bundled, &mut layers) else { return Ok(None) };
-    let finding = |(point, tied): (usize, Option<bool>)| match tied {
-        Some(_) => Ok((Finding::Proven { plan: plan(bundled, &layers, point)?, tied }, steps)),
-        None => Ok((Finding::Infeasible { example: None }, steps)),
+    let settled = |(point, tied): (usize, Option<bool>)| {
+        let plans = |is_wanted: fn(&Chunk, usize) -> u64| {
+            let paths = paths(&layers, |chunk, edge| is_wanted(chunk, edge) >> point & 1 == 1);
+            paths.iter().map(|options| plan(bundled, options, point)).collect::<Result<Vec<Plan>, Fault>>()
+        };
+        let finding = match (plans(|chunk, edge| chunk.edges[edge].points)?.pop(), tied) {
+            (Some(plan), Some(_)) => Finding::Proven { plan, tied },
+            (None, None) => Finding::Infeasible { example: None },
+            _ => return Err(Fault::Foreign),
+        };
+        let tied_plans = if tied == Some(true) { plans(|chunk, edge| chunk.best[edge])? } else { Vec::new() };
+        Ok(Settled { finding, tied_plans: tied_plans.into_iter().map(|plan| plan.branches).collect(), steps })
     };
-    openings.into_iter().enumerate().map(finding).collect::<Result<_, _>>().map(Some)
+    openings.into_iter().enumerate().map(settled).collect::<Result<_, _>>().map(Some)
 }
 
-/// Plays the options that a point takes.
-fn plan(bundled: &Bundled<'_>, layers: &[Vec<Chunk>], point: usize) -> Result<Plan, Fault> {
+/// The options of each play that takes only wanted edges, or none if there are too many plays.
+fn paths(layers: &[Vec<Chunk>], is_wanted: impl Fn(&Chunk, usize) -> bool) -> Vec<Vec<u32>> {
+    let (mut all, mut path) = (Vec::new(), Vec::new());
+    // Each is a position, its layer, and the option that leads to it.
+    let mut waiting = vec![(0, 0_usize, None)];
+    while let Some((position, depth, option)) = waiting.pop() {
+        path.truncate(depth.saturating_sub(1));
+        path.extend(option);
+        if position != END {
+            let chunk = &layers[depth][position as usize / CHUNK];
+            let edges = chunk.edges_of(position as usize % CHUNK).rev().filter(|&edge| is_wanted(chunk, edge));
+            waiting.extend(edges.map(|edge| (chunk.edges[edge].target, depth + 1, Some(chunk.edges[edge].option))));
+        } else if all.len() < MOST_TIED_PLANS {
+            all.push(path.clone());
+        } else {
+            return Vec::new();
+        }
+    }
+    all
+}
+
+/// Plays these options in one point.
+fn plan(bundled: &Bundled<'_>, path: &[u32], point: usize) -> Result<Plan, Fault> {
     let (game, mut options, mut branches) = (bundled.game, Branches::default(), Vec::new());
     let (mut at, mut gains) = (vec![0; game.shape().size], vec![0.0; game.shape().results]);
     game.start(&mut at, &mut gains)?;
-    let mut position = 0;
-    for layer in layers {
-        let chunk = &layer[position / CHUNK];
-        let edges = &chunk.edges[chunk.edges_of(position % CHUNK)];
-        let edge = edges.iter().find(|edge| edge.points >> point & 1 == 1).ok_or(Fault::Foreign)?;
+    for option in path.iter().copied().map(u64::from) {
         if let Pause::Choice { .. } = game.step(&mut at, bundled.row(1 << point), &mut gains)? {
             game.branches(&at, &mut options)?;
-            let branch = (u64::from(edge.option) < options.count()).then(|| options.get(edge.option.into()));
-            branches.extend(branch);
-            game.step(&mut at, branch.ok_or(Fault::Foreign)?, &mut gains)?;
+            let branch = (option < options.count()).then(|| options.get(option)).ok_or(Fault::Foreign)?;
+            branches.push(branch);
+            game.step(&mut at, branch, &mut gains)?;
         }
-        if edge.target == END {
-            let results = gains.chunks(2).map(|pair| pair[0] + pair[1] * point as f64).collect();
-            return Ok(Plan { branches, results });
-        }
-        position = edge.target as usize;
     }
-    Err(Fault::Foreign)
+    Ok(Plan { branches, results: gains.chunks(2).map(|pair| pair[0] + pair[1] * point as f64).collect() })
 }
 
 impl Bundled<'_> {
