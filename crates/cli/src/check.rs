@@ -23,7 +23,7 @@ const MOST_SAVED: usize = 3;
 
 #[derive(Args)]
 #[command(mut_arg("file", |file| file.value_name("FILE_OR_FOLDER").help("A .game file, or a folder to search for them")))]
-#[command(mut_arg("out", |out| out.help("Also save the verdicts: FILE.xml is JUnit XML, for CI; or FILE.json, FILE.csv or FILE.xlsx")))]
+#[command(mut_arg("out", |out| out.help("Also save the verdicts: FILE.xml is JUnit XML, for CI; or FILE.html, FILE.json, FILE.csv or FILE.xlsx")))]
 pub struct Check {
     #[command(flatten)]
     question: Question,

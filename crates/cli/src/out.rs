@@ -125,6 +125,10 @@ impl Out {
         }
     }
 
+    pub fn page_form(&self) -> Option<PageForm> {
+        if let Form::Page(form) = self.form { Some(form) } else { None }
+    }
+
     /// Whether the file lists rows for a spreadsheet.
     pub fn is_table(&self) -> bool {
         matches!(self.form, Form::Csv | Form::Xlsx)

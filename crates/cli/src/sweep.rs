@@ -21,7 +21,7 @@ Each point is solved, or played if --bots is given or best play is undefined. A 
 gets its exact odds. --time is for the whole sweep, and --work and --games for each point.";
 
 #[derive(Args)]
-#[command(mut_arg("out", |out| out.help("Also save the answer: FILE.json holds all of it, FILE.csv its main table, and FILE.xlsx all its tables")))]
+#[command(mut_arg("out", |out| out.help("Also save the answer: FILE.html is a report, FILE.json holds all of it, and FILE.csv or FILE.xlsx its tables")))]
 pub struct Sweep {
     #[command(flatten)]
     question: Question,

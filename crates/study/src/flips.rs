@@ -28,6 +28,7 @@ pub fn points_and_flips<B: Bench>(bench: &B, axes: &[Axis]) -> Result<(Vec<Point
                     // In a grid, a point can keep the answer of only one neighbor.
                     Step::Same(Some(kept)) if is_first => found[to] = *kept,
                     Step::Same(_) | Step::Blank => {}
+                    Step::Flipped { .. } if axes.len() == 1 && flips.is_empty() && was_tie(bench, &mut found, to)? => {}
                     Step::Flipped { is_uncertain } => {
                         if axis.is_real && found[from].is_firm() && found[to].is_firm() && !is_uncertain {
                             gaps.extend(Gap::new(flips.len(), number, &found[from], &found[to]));
@@ -54,6 +55,19 @@ pub fn points_and_flips<B: Bench>(bench: &B, axes: &[Axis]) -> Result<(Vec<Point
         flips[gap.flip].between = Some((gap.near, gap.ends.0));
     }
     Ok((found.into_iter().map(|found| found.point).collect(), flips))
+}
+
+/// The first point has none before it to settle its ties. If this one's answer is best at all before it, they take that.
+fn was_tie<B: Bench>(bench: &B, found: &mut [Found<B::Plan>], to: usize) -> Result<bool, Failure> {
+    let mut kept: Vec<Found<B::Plan>> = Vec::new();
+    for earlier in found[..to].iter().rev() {
+        match step(bench, kept.last().unwrap_or(&found[to]), earlier)? {
+            Step::Same(Some(own)) if own.point.status.is_sure() => kept.push(*own),
+            _ => return Ok(false),
+        }
+    }
+    found.iter_mut().zip(kept.into_iter().rev()).for_each(|(old, new)| *old = new);
+    Ok(true)
 }
 
 /// Between two points that differ in this axis.

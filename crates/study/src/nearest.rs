@@ -9,7 +9,8 @@ use minmaxer_answers::{Failure, Flip, PointAnswer, Sensitivity, Value};
 use crate::bench::{Bench, Found, Setting, Step, changes, step};
 use crate::flips::tidy;
 
-const RUNGS: [f64; 4] = [0.1, 0.25, 0.5, 1.0];
+/// Those above 1 are only for full care, and lead only away from 0.
+const RUNGS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 /// With full care, every whole value up to this far away is tried, unless a flip is nearer.
 const NEAR_WHOLES: f64 = 12.0;
 
@@ -34,6 +35,17 @@ pub struct Number {
     pub size: f64,
     pub is_percent: bool,
     pub is_read: bool,
+}
+
+impl Number {
+    /// Every value that is tried unless a flip turns up, the furthest first.
+    pub fn probes(&self) -> Vec<Value> {
+        let hunt = Hunt::new(self, Care::Full);
+        let near = (1..=NEAR_WHOLES as usize).filter(|_| hunt.is_whole()).map(|distance| distance as f64);
+        let distances = RUNGS.iter().rev().map(|&share| hunt.distance(share)).chain(near);
+        let steps = distances.flat_map(|distance| [(0, distance), (1, distance)]);
+        steps.filter(|&(side, own)| hunt.may_go(side, own)).map(|(side, own)| hunt.value(side, own)).collect()
+    }
 }
 
 /// Ranked, with `leading` as the measure whose change counts. All numbers take their steps side by side.
@@ -141,7 +153,7 @@ impl<'n> Hunt<'n> {
             return asked;
         }
         // What the strides have stepped over.
-        let reach = self.nearest().map_or(self.number.size, |(_, distance)| distance - 1.0).min(NEAR_WHOLES);
+        let reach = self.nearest().map_or(NEAR_WHOLES, |(_, distance)| distance - 1.0).min(NEAR_WHOLES);
         let near = (1..=reach as usize).flat_map(|distance| [0, 1].map(|side| (side, distance as f64)));
         let is_new = |&(side, distance): &(usize, f64)| {
             let side = &self.sides[side];
@@ -168,16 +180,22 @@ impl<'n> Hunt<'n> {
             let side = open.into_iter().find(|&side| self.told.nudged.is_none() && self.sides[side].same() == 0.0);
             return Vec::from_iter(side.map(|side| (side, distance)));
         }
-        while let Some(&share) = RUNGS.get(self.rungs) {
+        while let Some(&share) = RUNGS.get(self.rungs).filter(|&&share| share <= 1.0 || self.care == Care::Full) {
             self.rungs += 1;
             let distance = self.distance(share);
-            let further = open.iter().filter(|&&side| distance > self.sides[side].same());
+            let further =
+                open.iter().filter(|&&side| distance > self.sides[side].same() && self.may_go(side, distance));
             let asked: Vec<_> = further.map(|&side| (side, distance)).collect();
             if !asked.is_empty() {
                 return asked;
             }
         }
         Vec::new()
+    }
+
+    /// Never across 0, where few numbers make sense.
+    fn may_go(&self, side: usize, distance: f64) -> bool {
+        (side == 0) == (self.start >= 0.0) || distance <= self.start.abs()
     }
 
     fn distance(&self, share: f64) -> f64 {
@@ -188,6 +206,9 @@ impl<'n> Hunt<'n> {
     fn tell<P>(&mut self, (side, distance): (usize, f64), base: &Found<P>, found: &Found<P>, step: Step<P>) {
         let value = self.value(side, distance);
         let changes = changes(&base.point, &found.point);
+        // With no turns left there is no game, which is no news.
+        let is_empty = |found: &Found<P>| matches!(&found.point.answer, Some(PointAnswer::Order(own) | PointAnswer::Opening(own)) if own.is_empty());
+        let step = if is_empty(found) && !is_empty(base) { Step::Blank } else { step };
         if !matches!(step, Step::Blank) || !changes.is_empty() {
             let tried = value.number().unwrap_or(self.start);
             self.told.tried = (self.told.tried.0.min(tried), self.told.tried.1.max(tried));

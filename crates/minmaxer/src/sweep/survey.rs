@@ -10,10 +10,10 @@ use super::worth::options;
 use crate::Options;
 use crate::rules::Rules;
 
-/// A value that the survey picks may make the model far larger. A plan there gets so many times the steps of the
+/// A value that the survey picks may make the model far larger. A search there gets so many times the steps of the
 /// model as it stands, and at least so many.
 const WORK_TIMES: u64 = 12;
-const LEAST_WORK: u64 = 20_000_000;
+const LEAST_WORK: u64 = 5_000_000;
 /// A point of no more steps takes some hundredths of a second.
 const FEW_STEPS: u64 = 300_000;
 const MOST_NUMBERS: usize = 1_000;
@@ -23,7 +23,8 @@ pub(super) fn survey(bench: &Workbench<'_>, rules: &Rules, sweep: &mut Sweep) ->
     let numbers = numbers(bench, rules)?;
     let base = bench.measure(&[Vec::new()])?.remove(0);
     let most_work = base.plan.steps.saturating_mul(if base.point.status.is_sure() { WORK_TIMES } else { 1 });
-    _ = bench.probing.set(base.plan.branches.as_ref().map(|_| most_work.max(LEAST_WORK)));
+    let is_counted = base.plan.branches.is_some() || (base.plan.is_policy && base.point.status.is_sure());
+    _ = bench.probing.set(is_counted.then_some(most_work.max(LEAST_WORK)));
     sweep.points = vec![base.point.clone()];
     let leading = sweep.leading_measure().map(String::from);
     sweep.options = options(bench, rules, &base)?;
@@ -62,18 +63,19 @@ fn numbers(bench: &Workbench<'_>, rules: &Rules) -> Result<Vec<Number>, Failure>
         let sizes = [size_of(parameter), alike().map(|other| size_of(other)).fold(0.0, f64::max), 1.0];
         let size = sizes.into_iter().find(|&size| size > 0.0).unwrap_or(1.0);
         let value = parameter.value.number().unwrap_or(0.0);
-        let differs = |other: f64| {
-            let options = bench.options.clone().set(&parameter.path, setting_text(&Value::Real(other)));
+        let differs = |other: &Value| {
+            let options = bench.options.clone().set(&parameter.path, setting_text(other));
             rulebook(&options).ok().is_none_or(|other| other != own_rulebook)
         };
         let is_percent = |own: &Parameter| rules.sources.text(own.span).trim_end_matches(['"', ' ']).ends_with('%');
-        Number {
+        let number = Number {
             path: parameter.path.clone(),
             value: parameter.value.clone(),
             is_percent: is_percent(parameter) || (value == 0.0 && alike().any(|other| is_percent(other))),
-            is_read: [value + size, value - size, value + 1.0, value - 1.0].into_iter().any(differs),
+            is_read: true,
             size,
-        }
+        };
+        Number { is_read: number.probes().iter().any(differs), ..number }
     };
     Ok(all.iter().map(number).collect())
 }

@@ -27,7 +27,7 @@ pub(super) struct Workbench<'a> {
     pub watch: Option<&'a str>,
     /// The first point, which tells how to go about the others.
     pub pilot: OnceLock<Found<Plan>>,
-    /// Set for the values that a survey picks by itself: the most steps of a plan. A mistake there is only a blank.
+    /// Set for the values that a survey picks by itself: the most steps of a search. A mistake there is only a blank.
     pub probing: OnceLock<Option<u64>>,
     pub sampling: Sampling,
     journal: &'a Journal,

@@ -21,7 +21,7 @@ pub(super) fn blocks(sweep: &Sweep) -> Vec<Block> {
     blocks.push(if unread.is_empty() {
         Vec::new()
     } else {
-        headed("These numbers do not change the rules", entry("", unread, ','))
+        headed("These numbers left the rules the same at every value that was tried", entry("", unread, ','))
     });
     if sweep.numbers.is_empty() {
         blocks.push(prose("The model has no numbers to change. Declare one with `param`, or in a `table`."));
