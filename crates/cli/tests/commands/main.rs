@@ -9,6 +9,7 @@ mod options;
 mod playtest;
 #[cfg(target_os = "linux")]
 mod signals;
+mod solver;
 mod spreadsheets;
 mod sweep;
 mod tiles;
