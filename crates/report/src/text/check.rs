@@ -90,6 +90,8 @@ fn term_words(term: &Term, status: CheckStatus) -> String {
         (_, TermBasis::NoPlay, _) => "has no value".to_string(),
         _ => "is not known".to_string(),
     };
+    // A term with loop variables ends in an `=` of its own.
+    let words = if term.text.ends_with(')') || !words.starts_with('=') { words } else { words.replacen('=', "is", 1) };
     format!("{} {words}{}", term.text, term.note.as_ref().map_or(String::new(), |note| format!("; {note}")))
 }
 
