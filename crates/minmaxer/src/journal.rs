@@ -45,14 +45,17 @@ impl Journal {
     /// A journal that cannot be written is only a warning.
     pub fn open(files: &Files, options: &Options, command: &str, question: &str) -> Result<Journal, Failure> {
         let Some(folder) = &options.journal else { return Ok(Journal::default()) };
-        let rules = Rules::compile(files, options)?;
-        let model = Path::new(&rules.setup.model).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let (model, read) = match files.is_workbook() {
+            true => (files.workbook()?.name.clone(), crate::workbook::validate(files, options)?),
+            false => Rules::compile(files, options).map(|own| (own.setup.model.clone(), own.answer((), Vec::new())))?,
+        };
+        let model = Path::new(&model).file_name().unwrap_or_default().to_string_lossy().into_owned();
         let asked = json!([options.set, options.bots, options.seed_or_default(), options.work, question]);
         let heading = json!({
             "journal": FORMAT,
             "version": env!("CARGO_PKG_VERSION"),
             "asked": asked,
-            "model": fingerprint(&rules.answer((), Vec::new())),
+            "model": fingerprint(&read),
         });
         let family = format!("{model}.{command}-");
         let path = folder.join(format!("{family}{}{ENDING}", checksum(asked.to_string().as_bytes())));

@@ -17,6 +17,8 @@ const NEAR_WHOLES: f64 = 12.0;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Care {
     Full,
+    /// As close, but without the further and the nearest values.
+    Plain,
     /// For points that take long.
     Sparing,
 }
@@ -24,7 +26,7 @@ pub enum Care {
 impl Care {
     /// A flip is placed to within this share of its number's size.
     fn finest(self) -> f64 {
-        if self == Care::Full { 0.005 } else { 0.025 }
+        if self == Care::Sparing { 0.025 } else { 0.005 }
     }
 }
 

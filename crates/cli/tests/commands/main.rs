@@ -13,6 +13,7 @@ mod solver;
 mod spreadsheets;
 mod sweep;
 mod tiles;
+mod tune;
 
 use std::fs;
 use std::path::PathBuf;

@@ -8,6 +8,7 @@ mod labels;
 mod policies;
 mod surveys;
 mod sweeps;
+mod tuning;
 
 use minmaxer::{BestPlay, Failure, Model, Options, Solution, Verdict};
 

@@ -7,6 +7,7 @@ mod playtest;
 mod sheet;
 mod solution;
 mod sweep;
+mod tune;
 mod xlsx;
 
 use minmaxer_answers::{Named, Setup, Value};
@@ -23,6 +24,7 @@ pub use sheet::sheet_book;
 pub(crate) use solution::policy_table;
 pub use solution::solution_book;
 pub use sweep::sweep_book;
+pub use tune::tune_book;
 
 /// An answer laid out for a spreadsheet.
 #[derive(Clone, Debug, PartialEq)]

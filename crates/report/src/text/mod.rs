@@ -18,6 +18,7 @@ pub(crate) mod solution;
 pub(crate) mod story;
 pub(crate) mod sweep;
 mod table;
+mod tune;
 pub(crate) mod words;
 
 pub use check::checks_text;
@@ -31,3 +32,4 @@ pub use solution::solution_text;
 pub use story::recent_steps;
 pub use sweep::sweep_text;
 pub(crate) use sweep::{answer_words, flip_words};
+pub use tune::tune_text;
