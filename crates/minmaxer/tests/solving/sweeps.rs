@@ -159,12 +159,14 @@ maximize mix
 
 #[test]
 fn no_answer_depends_on_the_threads_or_on_where_a_run_was_stopped() {
+    let workbook = Model::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/taxes.xlsx")).unwrap();
     let questions = [
         (model(HUGE), over("salt", "1..4"), Options::new().work(5_000)),
         (model(SHOP), over("price", "1..8"), Options::new()),
         (example("taxes"), over("growth", "2%..6%:2%"), Options::new()),
         (example("pig"), over("goal", "10..13"), Options::new().bots(["random"]).games(300)),
         (model(SHOP), Over::new(), Options::new()),
+        (workbook, over("largest", "6..8"), Options::new().work(20_000)),
     ];
     for (model, over, options) in questions {
         let unbroken = swept(&model, over.clone(), options.clone().threads(1));
