@@ -4,6 +4,7 @@ mod answers;
 mod check;
 mod files;
 mod libreoffice;
+mod live;
 mod odds;
 mod options;
 mod playtest;
