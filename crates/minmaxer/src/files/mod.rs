@@ -15,6 +15,8 @@ use crate::editing::Workspace;
 pub(crate) use disk::{Kind, decoded, read};
 pub(crate) use workbook::Workbook;
 
+type Contents = BTreeMap<PathBuf, Vec<u8>>;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Files {
     main: PathBuf,
@@ -25,7 +27,7 @@ pub(crate) struct Files {
     /// Where the main file is a workbook, once it has been read.
     book: Arc<OnceLock<Result<minmaxer_workbook::Book, String>>>,
     /// What has been read from the disk, if that is read only once.
-    remembered: Option<Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>>,
+    remembered: Option<Arc<Mutex<Contents>>>,
 }
 
 impl Files {
