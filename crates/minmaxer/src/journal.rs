@@ -34,7 +34,10 @@ pub(crate) struct Journal {
 #[derive(Default)]
 struct Writer {
     file: Option<File>,
+    /// About what there was to resume.
     warning: Option<Diagnostic>,
+    /// Why nothing is being kept, which matters only if something is left to resume.
+    trouble: Option<Diagnostic>,
 }
 
 impl Journal {
@@ -42,14 +45,17 @@ impl Journal {
     /// A journal that cannot be written is only a warning.
     pub fn open(files: &Files, options: &Options, command: &str, question: &str) -> Result<Journal, Failure> {
         let Some(folder) = &options.journal else { return Ok(Journal::default()) };
-        let rules = Rules::compile(files, options)?;
-        let model = Path::new(&rules.setup.model).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let (model, read) = match files.is_workbook() {
+            true => (files.workbook()?.name.clone(), crate::workbook::validate(files, options)?),
+            false => Rules::compile(files, options).map(|own| (own.setup.model.clone(), own.answer((), Vec::new())))?,
+        };
+        let model = Path::new(&model).file_name().unwrap_or_default().to_string_lossy().into_owned();
         let asked = json!([options.set, options.bots, options.seed_or_default(), options.work, question]);
         let heading = json!({
             "journal": FORMAT,
             "version": env!("CARGO_PKG_VERSION"),
             "asked": asked,
-            "model": fingerprint(&rules.answer((), Vec::new())),
+            "model": fingerprint(&read),
         });
         let family = format!("{model}.{command}-");
         let path = folder.join(format!("{family}{}{ENDING}", checksum(asked.to_string().as_bytes())));
@@ -77,6 +83,11 @@ impl Journal {
         if let Some(theirs) = lines.first() {
             refuse_other(theirs, &heading, command)?;
         }
+        // A kill can tear only the last line, before its end.
+        if options.resume && bytes[length as usize..].contains(&b'\n') {
+            let message = format!("`{}` is damaged, so some of its work was done again", journal.path.display());
+            journal.writer().warning = Some(warning(message));
+        }
         let entry = |line: &Json| Some((line.get(0)?.as_str()?.to_string(), line.get(1)?.clone()));
         journal.earlier = lines.iter().skip(1).filter_map(entry).collect();
         let begun = file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0)));
@@ -102,8 +113,8 @@ impl Journal {
 
     /// Removes the file if nothing is left to resume, and says whether it stays. One that is only dropped stays too.
     pub fn close(self, is_finished: bool, warnings: &mut Vec<Diagnostic>) -> bool {
-        let Writer { file, warning } = std::mem::take(&mut *self.writer());
-        warnings.extend(warning);
+        let Writer { file, warning, trouble } = std::mem::take(&mut *self.writer());
+        warnings.extend(warning.into_iter().chain(trouble.filter(|_| !is_finished)));
         let is_kept = file.is_some();
         drop(file);
         if is_kept && is_finished {
@@ -120,7 +131,7 @@ impl Journal {
 
     fn give_up(&self, writer: &mut Writer, why: &io::Error) {
         let message = format!("no journal could be kept for `--resume` in `{}`: {why}", self.path.display());
-        *writer = Writer { file: None, warning: Some(warning(message)) };
+        (writer.file, writer.trouble) = (None, Some(warning(message)));
     }
 }
 
@@ -207,6 +218,16 @@ mod tests {
             assert_eq!(journal.get("b").is_some(), length == whole.len());
             assert_eq!(journal.get("c"), Some(&json!(3)));
         }
+    }
+
+    #[test]
+    fn a_journal_of_another_format_is_refused_and_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = open(folder.path(), MODEL, Options::new()).unwrap().path;
+        append(&mut File::create(&path).unwrap(), &json!({ "journal": FORMAT + 1 })).unwrap();
+        let before = fs::read(&path).unwrap();
+        let refusal = open(folder.path(), MODEL, Options::new().resume(true)).err().unwrap();
+        assert!(refusal.to_string().contains("another version") && fs::read(&path).unwrap() == before);
     }
 
     #[test]

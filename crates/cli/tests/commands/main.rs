@@ -1,6 +1,7 @@
 //! The command as a user meets it: what it prints where, the files that it writes, and its exit status.
 
 mod answers;
+mod check;
 mod files;
 mod libreoffice;
 mod live;
@@ -12,6 +13,7 @@ mod playtest;
 mod signals;
 mod solver;
 mod spreadsheets;
+mod sweep;
 mod tiles;
 mod tune;
 

@@ -9,6 +9,7 @@ use super::measuring::Plan;
 
 pub(super) fn found_json(Found { point, plan, noise, is_mean }: &Found<Plan>) -> Json {
     let reading = |own: &Reading| json!([own.name, value_json(&own.value), own.stderr]);
+    let codes = |branches: &Vec<Branch>| branches.iter().map(|branch| branch.0).collect::<Json>();
     let answer = point.answer.as_ref().map(|answer| match answer {
         PointAnswer::Order(order) => json!(["order", named_json(order)]),
         PointAnswer::Opening(options) => json!(["opening", named_json(options)]),
@@ -25,10 +26,14 @@ pub(super) fn found_json(Found { point, plan, noise, is_mean }: &Found<Plan>) ->
         "games": point.games,
         "unfinished": point.unfinished,
         "terms": plan.terms.iter().map(value_json).collect::<Json>(),
-        "branches": plan.branches.as_ref().map(|branches| Vec::from_iter(branches.iter().map(|branch| branch.0))),
+        "branches": plan.branches.as_ref().map(codes),
+        "tied_plans": plan.tied_plans.iter().map(codes).collect::<Json>(),
         "may_tie": plan.may_tie,
         "tied_openings": named_json(&plan.tied_openings),
         "steps": plan.steps,
+        "is_cramped": plan.is_cramped,
+        "is_by_positions": plan.is_by_positions,
+        "is_policy": plan.is_policy,
         "noise": noise,
         "is_mean": is_mean,
     })
@@ -55,13 +60,17 @@ pub(super) fn found_from(json: &Json) -> Option<Found<Plan>> {
         games: json["games"].as_u64(),
         unfinished: json["unfinished"].as_f64()?,
     };
+    let branches = |codes: &Json| each(codes, |code| code.as_i64().map(Branch));
     let plan = Plan {
         terms: each(&json["terms"], value_from)?,
-        branches: each(&json["branches"], |code| code.as_i64().map(Branch)),
+        branches: branches(&json["branches"]),
+        tied_plans: each(&json["tied_plans"], branches)?,
         may_tie: json["may_tie"].as_bool()?,
         tied_openings: named_from(&json["tied_openings"])?,
         steps: json["steps"].as_u64()?,
-        is_cramped: false,
+        is_cramped: json["is_cramped"].as_bool()?,
+        is_by_positions: json["is_by_positions"].as_bool()?,
+        is_policy: json["is_policy"].as_bool()?,
     };
     Some(Found { point, plan, noise: each(&json["noise"], Json::as_f64)?, is_mean: json["is_mean"].as_bool()? })
 }

@@ -21,7 +21,7 @@ pub(super) fn blocks(sweep: &Sweep) -> Vec<Block> {
     blocks.push(if unread.is_empty() {
         Vec::new()
     } else {
-        headed("These numbers do not change the rules", entry("", unread, ','))
+        headed("These numbers left the rules the same at every value that was tried", entry("", unread, ','))
     });
     if sweep.numbers.is_empty() {
         blocks.push(prose("The model has no numbers to change. Declare one with `param`, or in a `table`."));
@@ -35,6 +35,8 @@ pub(crate) fn leading_names(sweep: &Sweep) -> Vec<&str> {
     let Some(base) = sweep.points.first() else { return Vec::new() };
     let mut names = columns(sweep);
     names.retain(|name| base.measure(name).is_some_and(|own| own.value.number().is_some()));
+    // With no goal, a play is only one of those that are allowed, and its measures say nothing of the others.
+    names.retain(|_| sweep.method != SweepMethod::Solve || base.score.is_some() || sweep.watch.is_some());
     names.truncate(if sweep.method == SweepMethod::Solve { 1 } else { MOST_MEASURES });
     names
 }
@@ -146,7 +148,7 @@ pub(crate) fn options_heading(sweep: &Sweep) -> &'static str {
         }
         SweepMethod::Solve => "Best play with one option forbidden",
         _ if is_scripted => {
-            "The change when an option is taken only if there is no other; a strategy's own pick has no other"
+            "The change when an option is taken only if there is no other, and a strategy picks at random instead"
         }
         _ => "The change when an option is taken only if there is no other",
     }
