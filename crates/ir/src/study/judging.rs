@@ -232,7 +232,10 @@ impl<'a> Judge<'a> {
             }
             Stmt::Load { to, from, index } => ((to, 0), self.cell(from, place(self, index)?)),
             Stmt::Store { to, index, value } => ((to, place(self, index)?), self.read(value)),
-            Stmt::Clear { slot } => return Ok(self.memory.retain(|place, _| place.0 != slot)),
+            Stmt::Clear { slot } => {
+                self.memory.retain(|place, _| place.0 != slot);
+                return Ok(());
+            }
             Stmt::Score { term, .. } => return self.mark(&self.study.marks[term as usize]),
             _ => return Ok(()),
         };

@@ -19,6 +19,8 @@ const FREE_STEPS: u64 = 200_000;
 /// Reals hold every whole number below this size, so sums that stay below it are exact.
 const EXACT_WHOLES: f64 = (1_u64 << 53) as f64;
 
+type Layers = Vec<Vec<Chunk>>;
+
 /// The positions of one layer.
 #[derive(Default)]
 struct Layer {
@@ -27,7 +29,7 @@ struct Layer {
 }
 
 /// With the steps that one point would take alone, on average. `None` where a limit is passed.
-pub(super) fn layers(bundled: &Bundled<'_>) -> Result<Option<(Vec<Vec<Chunk>>, u64)>, Fault> {
+pub(super) fn layers(bundled: &Bundled<'_>) -> Result<Option<(Layers, u64)>, Fault> {
     let shape = bundled.game.shape();
     let (width, count) = (shape.size.div_ceil(size_of::<Word>()), bundled.count as u64);
     let mut current = Layer { words: vec![Word::default(); width], points: vec![u64::MAX >> (64 - count)] };
