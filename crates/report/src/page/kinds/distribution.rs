@@ -12,9 +12,11 @@ use crate::text::odds::rows::{Row, are_comparable, bulk, is_whole, number, reach
 const MOST_OVERLAID: usize = 6;
 const MOST_GROUPS: usize = 8;
 const MOST_RANKED: usize = 14;
-/// More values than this are gathered into ranges. A sample gets ranges sooner, since they smooth its noise.
+/// More values than this are gathered into ranges.
 const MOST_VALUES: usize = 200;
 const MOST_RANGES: f64 = 80.0;
+/// Those two are fewer for a sample, which smooths its noise and leaves room for each bar's interval.
+const MOST_IN_A_SAMPLE: (usize, f64) = (36, 34.0);
 
 /// Of all but truths.
 pub(super) fn add_distributions(parts: &mut Parts, measures: &[&MeasureOdds]) {
@@ -72,12 +74,13 @@ impl Ranges {
             let margin = high / 8.0 - low / 8.0;
             values.retain(|&value| reaches(value, low - margin) && reaches(high + margin, value));
         }
-        let most = if group.iter().any(|measure| measure.games.is_some()) { MOST_VALUES / 2 } else { MOST_VALUES };
+        let is_sampled = group.iter().any(|measure| measure.games.is_some());
+        let (most, ranges) = if is_sampled { MOST_IN_A_SAMPLE } else { (MOST_VALUES, MOST_RANGES) };
         let is_whole = group.iter().all(|measure| is_whole(measure));
         let (Some(&first), Some(&last), true) = (values.first(), values.last(), values.len() > most) else {
             return Ranges { starts: values, width: None, is_whole };
         };
-        let (width, offset) = (width(&values, is_whole, MOST_RANGES), f64::from(is_whole && first == 1.0));
+        let (width, offset) = (width(&values, is_whole, ranges), f64::from(is_whole && first == 1.0));
         let [least, most] = [first, last].map(|value| ((value - offset) / width + 1e-9).floor() as i64);
         let starts = (least..=most).take(2 * MOST_VALUES).map(|place| place as f64 * width + offset).collect();
         Ranges { starts, width: Some(width), is_whole }
@@ -142,7 +145,7 @@ impl Ranges {
             format!("Beyond the chart: {}{} of plays.", if group.len() > 1 { "at most " } else { "" }, brief(beyond))
         }));
         if group.iter().any(|measure| measure.games.is_some()) {
-            caption.push("Counted in a sample, with 95% intervals where they are wide enough to see.".into());
+            caption.push("Counted in a sample, with 95% intervals where there is room to draw them.".into());
         }
         Figure::new(&format!("{}: the chance of each value", names(group)), &plot, width).captioned(&caption.join(" "))
     }
