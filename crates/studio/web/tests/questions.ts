@@ -51,7 +51,7 @@ test("a slider's result is compared with a pinned one, and kept as a check", () 
 
 test("a tuning is reviewed as a difference before it is applied", () => {
   const model = (sides: number) =>
-    `param sides = ${sides}  # faces\nmeasure face = die(sides)\nvary sides in 2..20\ntarget minimize abs(mean(face) - 6.5)\n`;
+    `param sides = ${sides} # faces\nmeasure face = die(sides)\nvary sides in 2..20\ntarget minimize abs(mean(face) - 6.5)\n`;
   return Session.run({ "die.game": model(6) }, async (studio) => {
     await studio.answers();
     await studio.click("Tune");

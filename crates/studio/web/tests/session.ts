@@ -13,7 +13,7 @@ export const ROOT = resolve(import.meta.dirname, "../../../..");
 export const MINMAXER =
   process.env.MINMAXER ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/minmaxer");
 /** Nothing waits for a time to pass. This only ends a test that would wait for ever. */
-const PATIENCE = 180_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 180_000);
 
 let browser: Promise<Browser> | undefined;
 
@@ -57,7 +57,7 @@ export class Session {
     ).newContext({ viewport: { width: 1366, height: 768 }, ...options });
     try {
       for (const [path, content] of Object.entries(files ?? {})) session.write(path, content);
-      context.setDefaultTimeout(Number(process.env.PATIENCE ?? PATIENCE));
+      context.setDefaultTimeout(PATIENCE);
       context.on("weberror", (fault) => session.faults.push(String(fault.error().stack)));
       context.on(
         "request",
