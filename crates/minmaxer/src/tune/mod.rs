@@ -40,7 +40,7 @@ const USUAL_STEPS: u64 = 1_000_000_000;
 const LEAST_SETTINGS: u64 = 100;
 /// Compiling a setting takes as long as several hundred games, so it usually gets this many. But a model needs at least
 /// so many settings for each thing that changes, and so many in all.
-const GAMES_FOR_A_SETTING: u64 = 1_000;
+const GAMES_FOR_A_SETTING: u64 = 500;
 const SETTINGS_FOR_A_PLACE: u64 = 20;
 const SETTINGS_FOR_A_MODEL: u64 = 300;
 /// The bots `best` and `mcts` are built anew for each setting.
