@@ -6,7 +6,8 @@
 //! Chances and percentiles use Chernoff's bound in its relative-entropy form (Hoeffding, "Probability Inequalities for
 //! Sums of Bounded Random Variables", 1963), which assumes nothing. Other means use the empirical Bernstein bound
 //! (Maurer and Pontil, 2009). That needs the width of all values, which is taken to be twice the width that was seen:
-//! no sample can rule out a play that is both rare and extreme.
+//! no sample can rule out a play that is both rare and extreme. But where the rules bound a measure, those bounds stand
+//! in if they are narrower, or if the measure has not varied yet.
 
 /// Past this many different values, a percentile keeps the interval that it had.
 const MOST_KEPT: usize = 8_000_000;
@@ -16,7 +17,8 @@ const LEAST_FOR_WIDTH: u64 = 1_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
     Truth,
-    Whole,
+    /// With the least and the most that the rules allow, if they are known.
+    Whole(Option<(i64, i64)>),
     Real,
 }
 
@@ -86,12 +88,25 @@ impl Tally {
             (None, scale) => {
                 let seen = self.ends.1 - self.ends.0;
                 // A measure that has not varied yet still could: a whole number by 1, and a real by its own size.
-                let unseen = if scale == Scale::Whole { 1.0 } else { self.mean.abs().max(1.0) };
-                let width = 2.0 * if seen > 1e-12 * unseen { seen } else { unseen };
+                let unseen = if scale == Scale::Real { self.mean.abs().max(1.0) } else { 1.0 };
+                let (low, high) = match scale {
+                    Scale::Whole(Some((low, high))) => (low as f64, high as f64),
+                    _ => (f64::NEG_INFINITY, f64::INFINITY),
+                };
+                let width = match seen > 1e-12 * unseen {
+                    true => (2.0 * seen).min(high - low),
+                    false => {
+                        if high.is_finite() {
+                            high - low
+                        } else {
+                            2.0 * unseen
+                        }
+                    }
+                };
                 let (logarithm, variance) = (libm::log(4.0 / risk), self.squares / (count - 1.0));
                 let reach =
                     (2.0 * variance * logarithm / count).sqrt() + 7.0 * width * logarithm / (3.0 * (count - 1.0));
-                (self.mean, (self.mean - reach, self.mean + reach))
+                (self.mean, ((self.mean - reach).max(low), (self.mean + reach).min(high)))
             }
         })
     }
@@ -170,10 +185,10 @@ mod tests {
         for ((missed, width), widest) in [
             (misses(Scale::Truth, None, 0.5, coin(0.5)), 0.09),
             (misses(Scale::Truth, None, 0.001, coin(0.001)), 0.006),
-            (misses(Scale::Whole, None, 10.0, wait), 2.0),
+            (misses(Scale::Whole(None), None, 10.0, wait), 2.0),
             (misses(Scale::Real, Some(0.9), 0.9, Random::fraction), 0.05),
             // 1 - 0.9^21 is 0.891, and 1 - 0.9^22 is 0.902.
-            (misses(Scale::Whole, Some(0.9), 22.0, wait), 5.0),
+            (misses(Scale::Whole(None), Some(0.9), 22.0, wait), 5.0),
         ] {
             assert!(missed <= 30 && width < widest, "{missed} misses, and a width of {width}");
         }

@@ -2,11 +2,11 @@
 
 use minmaxer_answers::{Ending, Failure, PointAnswer, PointStatus, SweepMethod, Value};
 use minmaxer_game::compare_reals;
-use minmaxer_ir::Program;
+use minmaxer_ir::{Program, Stmt, holds_any};
 use minmaxer_study::{Found, Standing, are_close, is_same};
 
 use super::measuring::Plan;
-use super::scheduling::Workbench;
+use super::workbench::Workbench;
 use super::{is_part, watched};
 use crate::Options;
 use crate::play::retrace;
@@ -57,7 +57,8 @@ impl Workbench<'_> {
         })
     }
 
-    /// First the earlier plan itself is tried, and then the best of all plans that have its answer.
+    /// First the earlier plan itself is tried, then those that are known to tie, and then the best of all that have its
+    /// answer.
     fn among_plans(
         &self,
         rules: &Rules,
@@ -71,25 +72,31 @@ impl Workbench<'_> {
                 || (!found.point.status.is_sure() && is_better(&own.plan.terms, &found.plan.terms, rules));
             (own.point.status, own.point.set, own.plan.steps) =
                 (found.point.status, found.point.set.clone(), found.plan.steps);
-            own.plan.may_tie = true;
+            (own.plan.may_tie, own.plan.tied_plans) = (true, found.plan.tied_plans.clone());
             let is_kept = is_as_good && own.point.answer.as_ref().is_some_and(|own| is_same(own, wanted));
             is_kept.then(|| Standing::StillBest(Box::new(own)))
         };
         let Some(branches) = &earlier.plan.branches else { return Ok(Standing::Beaten) };
-        if let Ok((playing, true)) = retrace(rules, branches, |_, _| {})
-            && playing.play.ending == Ending::Finished
-        {
-            let mut own = self.of_play(found.point.status, &playing.play, playing.terms);
-            own.plan.branches = Some(branches.clone());
-            if let Some(kept) = keeps(own) {
-                return Ok(kept);
+        for branches in std::iter::once(branches).chain(&found.plan.tied_plans) {
+            if let Ok((playing, true)) = retrace(rules, branches, |_, _| {})
+                && playing.play.ending == Ending::Finished
+            {
+                let mut own = self.of_play(found.point.status, &playing.play, playing.terms);
+                own.plan.branches = Some(branches.clone());
+                if let Some(kept) = keeps(own) {
+                    return Ok(kept);
+                }
             }
         }
         let narrowed = match wanted {
             _ if !found.point.status.is_sure() => return Ok(Standing::Unknown),
-            // A plan that makes each decision once is the only one with its order.
+            _ if !found.plan.tied_plans.is_empty() => return Ok(Standing::Beaten),
+            // Where no decision comes twice, a plan is the only one with its order.
             PointAnswer::Order(order)
-                if order.len() == branches.len() && makes_each_once(order) && makes_each_once_in(found) =>
+                if order.len() == branches.len()
+                    && makes_each_once(order)
+                    && makes_each_once_in(found)
+                    && !may_vary_in_length(&rules.program) =>
             {
                 return Ok(Standing::Beaten);
             }
@@ -160,6 +167,19 @@ impl Workbench<'_> {
 
 fn makes_each_once(order: &[(String, Value)]) -> bool {
     order.iter().map(|(decision, _)| decision).collect::<std::collections::BTreeSet<_>>().len() == order.len()
+}
+
+/// Whether some choice stands in a loop whose rounds depend on play.
+fn may_vary_in_length(program: &Program) -> bool {
+    let leaves = |stmt: &Stmt| matches!(stmt, Stmt::Break(_));
+    let pauses = |body: &[Stmt]| holds_any(body, &|stmt| matches!(stmt, Stmt::Pause(_)));
+    holds_any(&program.body, &|stmt| match stmt {
+        Stmt::Loop { body, .. } => pauses(body),
+        Stmt::For { first, last, body, .. } => {
+            pauses(body) && (first.bits().is_none() || last.bits().is_none() || holds_any(body, &leaves))
+        }
+        _ => false,
+    })
 }
 
 fn makes_each_once_in(found: &Found<Plan>) -> bool {

@@ -18,11 +18,11 @@ pub(crate) mod solution;
 pub(crate) mod story;
 pub(crate) mod sweep;
 mod table;
-mod tune;
+pub(crate) mod tune;
 pub(crate) mod words;
 
-pub(crate) use check::check_details;
 pub use check::checks_text;
+pub(crate) use check::{check_details, checks_tally};
 pub use odds::odds_text;
 pub use play::play_text;
 pub use playtest::playtest_text;
