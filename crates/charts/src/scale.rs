@@ -107,7 +107,7 @@ impl Scale {
         };
         let size = exponent(low.abs().max(high.abs()));
         let tick = |place: i64| (decimal(place * times, power), label(place * times, power, size, axis.unit));
-        let ticks = Vec::from_iter((first..=last).take(50).map(tick).filter(|tick| tick.0.is_finite()));
+        let ticks = Vec::from_iter((first..=last).take(50).map(tick).filter(|tick| is_written(tick.0, axis.unit)));
         if let (true, Some(first), Some(last)) = (is_rounded, ticks.first(), ticks.last()) {
             (low, high) = (low.min(first.0), high.max(last.0));
         }
@@ -116,9 +116,17 @@ impl Scale {
 
     fn log(axis: &Axis, low: f64, high: f64, most_ticks: usize) -> Scale {
         let (first, last) = (exponent(low), libm::log10(high).ceil() as i32);
-        let stride = ((last - first) as usize).div_ceil(most_ticks).max(1);
+        let stride = [1, 2, 3, 5, 10, 20, 50, 100]
+            .into_iter()
+            .find(|own| own * most_ticks as i32 >= last - first)
+            .unwrap_or(200);
+        let (first, last) = (first.div_euclid(stride) * stride, (last + stride - 1).div_euclid(stride) * stride);
         let tick = |power: i32| (decimal(1, power), label(1, power, power, axis.unit));
-        let ticks = (first..=last.min(308)).step_by(stride).map(tick).collect();
+        let ticks = (first..=last)
+            .step_by(stride as usize)
+            .map(tick)
+            .filter(|tick| tick.0 > 0.0 && is_written(tick.0, axis.unit))
+            .collect();
         Scale {
             low: first.into(),
             high: last.into(),
@@ -150,6 +158,11 @@ impl Scale {
 
 /// The height of an axis's ticks and title.
 pub(crate) const FOOT: f64 = 43.0;
+
+/// Whether a label can hold it.
+fn is_written(value: f64, unit: Unit) -> bool {
+    (if unit == Unit::Percent { 100.0 * value } else { value }).is_finite()
+}
 
 fn exponent(value: f64) -> i32 {
     format!("{value:e}").rsplit('e').next().and_then(|end| end.parse().ok()).unwrap_or(0)
@@ -208,6 +221,6 @@ mod tests {
         assert_eq!(labels(Unit::Whole, 7.0, 7.0), "6 7 8");
         assert_eq!(labels(Unit::Real, 0.0, 3e-200), "0 1e-200 2e-200 3e-200");
         assert_eq!(labels(Unit::Real, f64::MIN, f64::MAX), "-1e308 0 1e308");
-        assert_eq!(labels(Unit::Real, 2.0, 9e19), "1 10,000 100M 1e12 1e16 1e20");
+        assert_eq!(labels(Unit::Real, 2.0, 9e19), "1 100,000 10B 1e15 1e20");
     }
 }

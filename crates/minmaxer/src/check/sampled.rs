@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use minmaxer_answers::{Failure, TermBasis, Value};
-use minmaxer_ir::Type;
 use minmaxer_ir::study::{Interval, Question, QuestionKind};
+use minmaxer_ir::{Operand, Program, Shortcuts, Stepping, Stmt, Type, Widths, visit};
 use minmaxer_study::{Scale, Tally};
 use rayon::prelude::*;
 
@@ -16,7 +16,8 @@ use crate::rewriting::Opened;
 use crate::rules::{Rules, own_fault};
 
 /// The games at the first look. Each later look has half as many again.
-const FIRST_LOOK: u64 = 32;
+const FIRST_LOOK: u64 = 1_000;
+const FIRST_LOOK_WITH_SEARCH: u64 = 32;
 /// A thread plays at most this many games between looks at the clock, and at first far fewer.
 const MOST_IN_A_BATCH: u64 = 1_024;
 const BATCHES_AT_ONCE: u64 = 256;
@@ -33,16 +34,17 @@ pub(super) struct Sample {
     /// Also those of a look that time cut short.
     played: u64,
     dead_ends: u64,
+    first_look: u64,
 }
 
 impl Sample {
     /// `risk` is for each question.
     pub fn new(questions: Vec<Question>, risk: f64, rules: &Rules) -> Sample {
         let tally = |question: &Question| {
-            let columns = rules.program.asking(&question.subject.name).map(|(_, columns)| columns).unwrap_or_default();
+            let (program, columns) = rules.program.asking(&question.subject.name).unwrap_or_default();
             let scale = match columns.first().map(|column| &column.ty) {
                 Some(Type::Truth) => Scale::Truth,
-                Some(Type::Whole) => Scale::Whole,
+                Some(Type::Whole) => Scale::Whole(bounds_of_result(&program)),
                 _ => Scale::Real,
             };
             Tally::new(
@@ -53,12 +55,14 @@ impl Sample {
         };
         let unknown = |question| Known::nothing(question, TermBasis::Estimated { games: 0 }, None);
         let (tallies, known) = (questions.iter().map(tally).collect(), questions.iter().map(unknown).collect());
-        Sample { questions, tallies, known, games: 0, played: 0, dead_ends: 0 }
+        let searches = rules.setup.bots.iter().any(|bot| matches!(crate::seating::budget(bot), Ok(Some(_))));
+        let first_look = if searches { FIRST_LOOK_WITH_SEARCH } else { FIRST_LOOK };
+        Sample { questions, tallies, known, games: 0, played: 0, dead_ends: 0, first_look }
     }
 
     /// Plays on to the next look, unless the alarm rings first.
     fn grow(&mut self, play: &Play<'_>, most: u64, alarm: &Alarm) -> Result<(), Failure> {
-        let goal = (self.games + self.games / 2).max(FIRST_LOOK).min(most).max(self.played);
+        let goal = (self.games + self.games / 2).max(self.first_look).min(most).max(self.played);
         let size = (goal / 1_024).clamp(1, MOST_IN_A_BATCH);
         while self.played < goal {
             let (first, end) = (self.played, goal.min(self.played + size * BATCHES_AT_ONCE));
@@ -95,9 +99,26 @@ impl Sample {
                 }
                 None => Known::nothing(question, basis, None),
             };
-            known.term.note = (self.dead_ends > 0).then(|| format!("it leaves out {} dead ends", self.dead_ends));
+            known.term.note =
+                (self.dead_ends > 0).then(|| format!("it leaves out the {} that met a dead end", self.dead_ends));
         }
     }
+}
+
+/// What folding can tell of a program's one whole result.
+fn bounds_of_result(program: &Program) -> Option<(i64, i64)> {
+    /// Wider bounds come from the size of a cell, and not from the rules.
+    const WIDEST: u64 = 1 << 53;
+    let shortcuts = Shortcuts { gains: false, halves: false, widths: Widths::full(), ..Shortcuts::default() };
+    let (form, mut ends) = (Stepping::new(program, &shortcuts).ok()?, Vec::new());
+    visit(&form.program().body, &mut |stmt| match *stmt {
+        Stmt::Gain { value: Operand::Slot(slot), .. } => {
+            ends.extend([form.program().slot(slot).range.0, form.program().slot(slot).range.1])
+        }
+        Stmt::Gain { value, .. } => ends.extend(value.bits()),
+        _ => {}
+    });
+    Some((*ends.iter().min()?, *ends.iter().max()?)).filter(|(low, high)| low.abs_diff(*high) < WIDEST)
 }
 
 /// Grows all samples, look by look, until `is_clear` or each has `most` games.

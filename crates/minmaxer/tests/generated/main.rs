@@ -3,6 +3,7 @@
 //! `MINMAXER_MODELS=100000` tries that many of each kind.
 
 mod brute_force;
+mod bundles;
 mod expectimax;
 mod lockstep;
 mod odds;

@@ -8,8 +8,10 @@ use std::time::Instant;
 use minmaxer_answers::{Diagnostic, Effort, Failure, Named, Point, PointAnswer, PointStatus, Reading, Value, Verdict};
 use minmaxer_ir::study::setting_text;
 use minmaxer_study::{Bench, Found, Setting, Standing, are_close, is_same};
+use serde_json::{Value as Json, json};
 
 use crate::files::Files;
+use crate::journal::Journal;
 use crate::sweep::measuring::at;
 use crate::{Options, Progress, workbook};
 
@@ -17,6 +19,7 @@ pub(super) struct Cells<'a> {
     files: &'a Files,
     options: &'a Options,
     watch: Option<&'a str>,
+    journal: &'a Journal,
     started: Instant,
     /// Set for the values that a survey picks by itself: the most steps for each. A mistake there is only a blank.
     pub probing: Option<u64>,
@@ -36,9 +39,9 @@ pub(super) struct Plan {
 }
 
 impl<'a> Cells<'a> {
-    pub fn new(files: &'a Files, options: &'a Options, watch: Option<&'a str>) -> Self {
+    pub fn new(files: &'a Files, options: &'a Options, watch: Option<&'a str>, journal: &'a Journal) -> Self {
         let (warnings, is_cut, done) = Default::default();
-        Cells { files, options, watch, started: Instant::now(), probing: None, warnings, is_cut, done }
+        Cells { files, options, watch, journal, started: Instant::now(), probing: None, warnings, is_cut, done }
     }
 
     /// With one of so many shares of the time that is left. `None` once that is up.
@@ -52,6 +55,29 @@ impl<'a> Cells<'a> {
         let work = self.options.work.into_iter().chain(self.probing).min();
         let options = Options { time, work, listener: None, ..self.options.clone() };
         Some(setting.iter().fold(options, |options, (path, value)| options.set(path, setting_text(value))))
+    }
+
+    /// The journal holds only what the search gave. What `--time` or a stop may have cut short is not kept.
+    fn journalled(&self, options: &Options, start: Option<&[f64]>) -> Result<Found<Plan>, Failure> {
+        let key = format!("point {} {:?}", self.done.get().0, options.set);
+        let recall = |kept: &Json| {
+            let status = PointStatus::ALL.into_iter().find(|status| kept[0] == status.label())?;
+            let values = kept[1].as_array()?.iter().map(Json::as_f64).collect::<Option<_>>()?;
+            let mut found = self.worked_out(options, values, status).ok()?;
+            found.plan.steps = kept[2].as_u64()?;
+            Some(found)
+        };
+        if let Some(found) = self.journal.get(&key).and_then(recall) {
+            return Ok(found);
+        }
+        let found = self.solved(options, start)?;
+        let is_stopped = options.stop.as_ref().is_some_and(|flag| flag.load(Ordering::SeqCst));
+        if found.point.status.is_sure() || !(is_stopped || options.time.is_some()) {
+            self.journal.put(&key, json!([found.point.status.label(), found.plan.values, found.plan.steps]));
+        } else if is_stopped {
+            self.is_cut.set(true);
+        }
+        Ok(found)
     }
 
     fn solved(&self, options: &Options, start: Option<&[f64]>) -> Result<Found<Plan>, Failure> {
@@ -132,7 +158,7 @@ impl Bench for Cells<'_> {
             let start = all.iter().rev().find_map(|found| found.plan.values.as_deref());
             let mut found = match self.options_at(setting, rounds * (settings.len() - number) + 1) {
                 None => blank(Point::empty(PointStatus::NotReached)),
-                Some(options) => match self.solved(&options, start) {
+                Some(options) => match self.journalled(&options, start) {
                     Err(_) if self.probing.is_some() => blank(Point::empty(PointStatus::NoneFound)),
                     found => found.map_err(at(setting))?,
                 },

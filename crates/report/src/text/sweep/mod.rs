@@ -10,7 +10,7 @@ use self::flips::setting_words;
 pub(crate) use self::flips::{answer_words, flip_words};
 use super::layout::{Block, FILES_HAVE_ALL, JSON_HAS_ALL, abridged, entry, headed, left_out, page, prose};
 use super::table::table;
-use super::words::{as_value, counted, rounded};
+use super::words::{as_value, counted, grouped, rounded};
 
 const MOST_COLUMNS: usize = 8;
 /// More flips of a number than this are told in one line.
@@ -48,7 +48,10 @@ pub(crate) fn heading(sweep: &Sweep) -> Block {
         SweepMethod::Solve => format!("Solved {what}{}.", trust("proven", "not proven")),
         SweepMethod::Odds => format!("Worked out the odds of {what}{}.", trust("exact", "estimated")),
         SweepMethod::Playtest => {
-            let games = counted(reached.iter().filter_map(|point| point.games).max().unwrap_or(0), "game");
+            let all = || reached.iter().filter_map(|point| point.games);
+            let (least, most) = (all().min().unwrap_or(0), all().max().unwrap_or(0));
+            let games = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
+            let games = games + &counted(most, "game");
             let each = if sweep.axes.is_empty() { "" } else { " each" };
             format!("Played {what} with the bots {}: {games}{each}, from the same seeds.", sweep.setup.bots.join(", "))
         }
