@@ -6,6 +6,7 @@ mod arguments;
 mod bench;
 mod check;
 mod journal;
+mod live;
 mod mistakes;
 mod odds;
 mod out;
@@ -13,9 +14,11 @@ mod playtest;
 mod progress;
 mod run;
 mod solve;
+mod studio;
 mod sweep;
 mod terminal;
 mod tiles;
+mod tune;
 mod workbook;
 
 use std::process::ExitCode;
@@ -43,7 +46,11 @@ fn main() -> ExitCode {
         Ok(Command::Playtest(arguments)) => playtest::playtest(&arguments, started),
         Ok(Command::Sweep(arguments)) => sweep::sweep(&arguments, started),
         Ok(Command::Check(arguments)) => check::check(&arguments, started),
+        Ok(Command::Tune(arguments)) => tune::tune(&arguments, started),
         Ok(Command::Tiles(command)) => tiles::tiles(&command),
+        Ok(Command::Studio(arguments)) => studio::studio(&arguments),
+        Ok(Command::StudioWorker) => minmaxer_studio::work(),
+        Ok(Command::Live(live)) => live.run(),
         Ok(Command::Bench(arguments)) => bench::bench(&arguments),
         Err(failure) => Err(failure),
     };

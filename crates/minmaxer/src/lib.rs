@@ -18,6 +18,7 @@
 
 mod answer;
 mod check;
+pub mod editing;
 mod engine;
 mod files;
 mod journal;
@@ -35,6 +36,7 @@ mod solve;
 mod sweep;
 mod ties;
 pub mod tiles;
+mod tune;
 mod workbook;
 mod write;
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use minmaxer_answers::{Diagnostic, Failure, Odds, Play, Solution};
 
+use crate::editing::{Outline, Workspace};
 use crate::files::Files;
 use crate::rules::Rules;
 use crate::write::FileChange;
@@ -23,7 +24,11 @@ impl Model {
     ///
     /// Or reads an `.xlsx` or `.xlsm` workbook, which can be solved.
     pub fn load(path: impl AsRef<Path>) -> Result<Model, Failure> {
-        let files = Files::on_disk(path.as_ref())?;
+        Model::load_in(&Workspace::default(), path.as_ref())
+    }
+
+    pub(crate) fn load_in(workspace: &Workspace, path: &Path) -> Result<Model, Failure> {
+        let files = Files::on_disk(workspace, path)?;
         if files.is_workbook() {
             with_deep_stack(|| Ok(files.workbook().map(drop)?))?;
         }
@@ -59,6 +64,11 @@ impl Model {
             return with_deep_stack(|| workbook::validate(&self.files, options));
         }
         with_deep_stack(|| Ok(Rules::compile(&self.files, options)?.answer((), Vec::new())))
+    }
+
+    /// Like [`validate`](Self::validate), and tells what the model declares.
+    pub fn outline(&self, options: &Options) -> Result<Answer<Outline>, Failure> {
+        with_deep_stack(|| crate::editing::outline(&self.files, options))
     }
 
     /// The files as they would be with these values written in, each given as for `--set`. Only the values change, in
@@ -105,6 +115,18 @@ impl Model {
     /// The names of the model's checks, in file order, without working them out.
     pub fn check_names(&self, options: &Options) -> Result<Answer<Vec<String>>, Failure> {
         with_deep_stack(|| crate::check::names(&self.files, options))
+    }
+
+    /// Changes what `vary` allows, to meet the targets while the checks pass. [`Options::games`] and [`Options::time`]
+    /// are for the whole tuning, and [`Options::work`] is for each exact term of each setting.
+    pub fn tune(&self, options: &Options) -> Result<Answer<crate::Tuning>, Failure> {
+        with_deep_stack(|| crate::tune::tune(&self.files, options))
+    }
+
+    /// Like [`write_values`](Self::write_values), for a setting that a tuning gave. Values that the files already hold
+    /// stay as they are written.
+    pub fn write_setting(&self, setting: &crate::TunedSetting) -> Result<Answer<Vec<FileChange>>, Failure> {
+        with_deep_stack(|| crate::tune::changes(&self.files, &setting.set))
     }
 
     /// Finds the best play for one player, or for two opposed ones. If a bot is named, also says how far it falls short.

@@ -97,7 +97,7 @@ impl Opened {
     }
 }
 
-fn at_least_and_at_most(writer: &mut Writer<'_>, cell: Operand, value: f64, allowance: f64) -> [Operand; 2] {
+pub(super) fn at_least_and_at_most(writer: &mut Writer<'_>, cell: Operand, value: f64, allowance: f64) -> [Operand; 2] {
     if cell.kind(&writer.program.slots) == Kind::Whole {
         return [writer.op(Op::AtMost, value.ceil() as i64, cell), writer.op(Op::AtMost, cell, value.floor() as i64)];
     }

@@ -1,5 +1,6 @@
 //! Sweeps. Each point is the model compiled with its own settings, and asked the ordinary question.
 
+mod cells;
 mod keeping;
 mod measuring;
 mod playing;
@@ -7,6 +8,8 @@ mod request;
 mod scheduling;
 mod standing;
 mod survey;
+mod workbench;
+mod worth;
 
 use minmaxer_answers::{Axis, Diagnostic, Failure, PointStatus, Setup, Sweep, SweepMethod, Value};
 use minmaxer_diagnostics::listing;
@@ -15,13 +18,16 @@ use minmaxer_ir::{Column, Program, SiteKind, Type};
 use minmaxer_study::points_and_flips;
 
 pub use self::request::Over;
-use self::scheduling::Workbench;
+use self::workbench::Workbench;
 use crate::files::Files;
 use crate::journal::Journal;
 use crate::rules::{RANDOM_BOT, Rules};
 use crate::{Answer, Options, policy};
 
 pub(crate) fn sweep(files: &Files, over: &Over, options: &Options) -> Result<Answer<Sweep>, Failure> {
+    if files.is_workbook() {
+        return cells::sweep(files, over, options);
+    }
     let started = std::time::Instant::now();
     let rules = Rules::for_study(files, options)?;
     let (mut has_choices, mut why_played) = (has_choices(&rules.program), None);
