@@ -72,7 +72,10 @@ impl Surveyor<'_> {
         }
         let given = |(path, _): &(String, String)| {
             let given = self.given(self.model.address(path)?);
-            given.ok_or_else(|| Diagnostic::unplaced(format!("cannot find where `{path}` is written")))
+            given.ok_or_else(|| {
+                Diagnostic::unplaced(format!("cannot find where `{path}` is written"))
+                    .hint("if an `extend` leaves its row out, add the row there")
+            })
         };
         Ok(Givens { columns, set: set.iter().map(given).collect::<Result<_, _>>()? })
     }
@@ -88,12 +91,16 @@ impl Surveyor<'_> {
             Address::Cell { table, column: at, row } => {
                 let info = &self.model.types[table];
                 let column = &info.table()?.columns[at];
-                let (cell, declared) = (&column.cells[row], self.model.names.get(info.name.as_str())?.1);
+                let cell = &column.cells[row];
+                let (declared, at, line) = match &column.extension {
+                    Some(extension) => (extension.declared, extension.column, extension.rows[row]? + 1),
+                    None => (self.model.names.get(info.name.as_str())?.1, at, row + 1),
+                };
                 let home = if let Some(used) = self.files.sheets.get(&cell.span.file) {
                     let is_formula = cell.origin != Origin::Typed;
                     Home::Sheet { sheet: used.sheet.clone(), place: place_of(cell.span), is_formula }
                 } else if self.is_inline(declared) {
-                    let beyond = (at + 1).saturating_sub(self.files.grids[&declared][row + 1].len());
+                    let beyond = (at + 1).saturating_sub(self.files.grids[&declared][line].len());
                     Home::Text(Spot::Inline { cell: cell.span.range(), beyond })
                 } else {
                     Home::Text(Spot::Csv { cell: cell.span.range(), heading: column.header.range() })
@@ -113,8 +120,12 @@ impl Surveyor<'_> {
     }
 
     fn is_inline(&self, table: Span) -> bool {
-        let is_it =
-            |item: &Item| matches!(item, Item::Table { name, source: TableSource::Inline(_) } if name.span == table);
+        let is_it = |item: &Item| match item {
+            Item::Table { name, source } | Item::Extend { name, source } => {
+                name.span == table && matches!(source, TableSource::Inline(_))
+            }
+            _ => false,
+        };
         self.files.items.iter().any(is_it)
     }
 

@@ -99,7 +99,7 @@ impl Gatherer<'_> {
         for item in tree.items {
             let outcome = match &item {
                 Item::Use { path } => self.used(path),
-                Item::Table { name, source } => self.table(source).map(|table| {
+                Item::Table { name, source } | Item::Extend { name, source } => self.table(source).map(|table| {
                     self.files.grids.insert(name.span, table.grid);
                     self.diagnostics.extend(table.warnings);
                 }),

@@ -6,7 +6,7 @@ use minmaxer_syntax::tree::{Clause, Expr, ExprKind, NotePart, Step, Stmt, StmtKi
 pub(crate) fn within<'a>(expr: &'a Expr, see: &mut impl FnMut(&'a Expr)) {
     see(expr);
     let inner: Vec<&Expr> = match &expr.kind {
-        ExprKind::Field(one, _) | ExprKind::Negate(one) | ExprKind::Not(one) => vec![one],
+        ExprKind::Field(one, _) | ExprKind::Negate(one) | ExprKind::Not(one) | ExprKind::Unchosen(one) => vec![one],
         ExprKind::Index(a, b) | ExprKind::Binary(_, a, b) => vec![a, b],
         ExprKind::Call { arguments, .. } => arguments.iter().map(|argument| &argument.value).collect(),
         ExprKind::Method { receiver, arguments, .. } => {

@@ -79,7 +79,7 @@ fn heads_table(text: &str, tokens: &[Token], indentation: &str) -> bool {
     let [first, second, rest @ ..] = tokens else { return false };
     let word = &text[first.range()];
     let is_header = matches!(rest, [Token { kind: Kind::Colon, .. }]);
-    if word != "table" {
+    if !matches!(word, "table" | "extend") {
         return is_header && second.kind == Kind::Name && closest(word, ["table"]).is_some();
     }
     let is_named = second.kind.is_atom() && !matches!(&text[second.range()], "chooses" | "secretly");

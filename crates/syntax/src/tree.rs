@@ -40,6 +40,11 @@ pub enum Item {
         name: Name,
         source: TableSource,
     },
+    /// More columns for the table of this name.
+    Extend {
+        name: Name,
+        source: TableSource,
+    },
     Record {
         name: Name,
         fields: Vec<(Name, Expr)>,
@@ -248,6 +253,8 @@ pub enum ExprKind {
     Comprehension(Box<Generator>),
     /// `x for a in A if c`, only as an argument of a call.
     Generator(Box<Generator>),
+    /// What an item holds until `choose xs[k] in options for k in K` comes to it: an empty value of the options' type.
+    Unchosen(Box<Expr>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 mod columns;
 mod effects;
+mod extending;
 mod settings;
 mod tables;
 
@@ -91,6 +92,11 @@ impl<'a> Model<'a> {
         model.names.insert("Player", (Declared::Type(PLAYER), Span::default()));
         for item in &files.items {
             diagnostics.extend(model.declare(item, files).err());
+        }
+        for item in &files.items {
+            if let Item::Extend { name, .. } = item {
+                diagnostics.extend(model.extend(name, files).err());
+            }
         }
         model.type_columns();
         for (index, info) in model.types.iter().enumerate() {

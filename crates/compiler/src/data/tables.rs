@@ -9,6 +9,8 @@ use minmaxer_sheets::{Cell, Content, Grid, Origin};
 use minmaxer_syntax::tree::Name;
 use unicode_normalization::UnicodeNormalization;
 
+use super::extending::Extension;
+
 #[derive(Default)]
 pub(crate) struct Table {
     pub columns: Vec<Column>,
@@ -27,6 +29,8 @@ pub(crate) struct Column {
     pub values: Vec<i64>,
     /// Reported only if the model reads the column.
     pub complaint: Option<Diagnostic>,
+    /// `None` for one of the table's own.
+    pub extension: Option<Extension>,
 }
 
 /// A row's or column's name in a model: lower case, with `_` for each run of anything but letters and digits.
@@ -122,7 +126,16 @@ impl Column {
         };
         let cells = rows.iter().map(cell).collect();
         let (name, header) = (identifier(&head.text), head.span);
-        Column { name, header, names_rows: false, cells, ty: Type::Unknown, values: Vec::new(), complaint: None }
+        Column {
+            name,
+            header,
+            names_rows: false,
+            cells,
+            ty: Type::Unknown,
+            values: Vec::new(),
+            complaint: None,
+            extension: None,
+        }
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &Cell> {

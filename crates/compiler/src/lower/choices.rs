@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use minmaxer_diagnostics::{Diagnostic, Span};
 use minmaxer_ir::{Block, Complaint, Event, GAP, Kind, Operand, Phrase, SiteInfo, SiteKind, Stmt, Type};
-use minmaxer_syntax::tree::Choice;
+use minmaxer_syntax::tree::{Choice, Expr};
 
 use super::conversions::join;
 use super::options::{Holder, OptionSet};
@@ -48,6 +48,16 @@ impl<'a> Lower<'a> {
                 self.store_in(&target, option, choice.source.span).and(chooser.map(drop))
             }
         }
+    }
+
+    /// An empty value of the type of some options. If they are no collection, the choice itself says so.
+    pub(super) fn unchosen(&mut self, options: &'a Expr, hint: &Type) -> Lowered<Value<'a>> {
+        let ty = self.discard(|lower| lower.expr(options, &Type::List(hint.clone().into(), 0))).item_type();
+        if ty == Type::Unknown {
+            return Err(Skip);
+        }
+        let place = self.blank(&ty, options.span)?;
+        Ok(self.read(&place))
     }
 
     fn chooser(&mut self, choice: &'a Choice, span: Span) -> Lowered<Operand> {

@@ -65,6 +65,7 @@ impl<'a> Lower<'a> {
             ExprKind::Array(items) => self.array(items, hint, span),
             ExprKind::Comprehension(generator) => self.comprehension(generator, hint, span),
             ExprKind::Generator(generator) => self.generated_list(generator, hint, span),
+            ExprKind::Unchosen(options) => self.unchosen(options, hint),
         }
     }
 

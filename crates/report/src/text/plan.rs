@@ -11,6 +11,8 @@ use super::words::counted;
 /// More decisions than this in a row, each made once, share a paragraph.
 const MOST_ON_OWN_LINES: usize = 12;
 const FEWEST_CELLS_DRAWN: usize = 4;
+/// Of the items of one array. With fewer zeros than this, each is listed.
+const FEWEST_ZEROS_LEFT_OUT: usize = 8;
 
 /// An option, and the model's word for one time round the choice.
 pub(super) type Taken<'a> = (&'a Value, Option<&'static str>);
@@ -18,6 +20,7 @@ pub(super) type Taken<'a> = (&'a Value, Option<&'static str>);
 pub(super) fn plan(play: &Play) -> Block {
     let mut decisions = decisions(play);
     let mut lines = boards(&mut decisions);
+    lines.extend(amounts(&mut decisions));
     for alike in decisions.chunk_by(|(_, one), (_, next)| one.len() == 1 && next.len() == 1) {
         if alike.len() > MOST_ON_OWN_LINES {
             lines.extend(entry("", alike.iter().map(|(name, taken)| format!("{name}: {}", taken[0].0)).collect(), ';'));
@@ -54,6 +57,29 @@ fn boards(decisions: &mut Vec<(&str, Vec<Taken<'_>>)>) -> Block {
         if let Some(board) = cells.into_iter().collect::<Option<Vec<_>>>().and_then(|cells| drawn(root, &cells)) {
             lines.extend(board);
             decisions.retain(|(name, _)| cell(name).is_none_or(|(own, _)| own != root));
+        }
+    }
+    lines
+}
+
+/// Lists the arrays of amounts that are mostly 0 without their zeros, and takes them out.
+fn amounts(decisions: &mut Vec<(&str, Vec<Taken<'_>>)>) -> Block {
+    fn array(name: &str) -> Option<&str> {
+        Some(name.strip_suffix(']')?.split_once('[')?.0)
+    }
+    let is_zero = |taken: &[Taken<'_>]| matches!(taken, [(Value::Whole(0) | Value::Real(0.0), _)]);
+    let mut arrays: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+    for (name, taken) in decisions.iter() {
+        arrays.entry(array(name).unwrap_or_default()).or_default().push((*name, taken.clone()));
+    }
+    let mut lines = Vec::new();
+    for (root, items) in arrays.into_iter().filter(|(root, _)| !root.is_empty()) {
+        let (zeros, others): (Vec<_>, Vec<_>) = items.iter().partition(|(_, taken)| is_zero(taken));
+        if zeros.len() >= FEWEST_ZEROS_LEFT_OUT.max(others.len()) && others.iter().all(|(_, taken)| taken.len() == 1) {
+            lines.extend(others.iter().flat_map(|(name, taken)| entry(name, vec![taken[0].0.to_string()], ';')));
+            let which = if others.is_empty() { "all" } else { "the other" };
+            lines.extend(entry(&format!("{which} {} of {root}", zeros.len()), vec!["0".to_string()], ';'));
+            decisions.retain(|(name, _)| array(name) != Some(root));
         }
     }
     lines

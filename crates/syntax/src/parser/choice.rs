@@ -20,7 +20,13 @@ impl Parser<'_> {
     }
 
     /// Reads on from just after the chooser, if there is one.
-    pub(super) fn choice(&mut self, chooser: Option<Expr>, start: Span, starts_line: bool) -> Parsed<Stmt> {
+    pub(super) fn choice(
+        &mut self,
+        chooser: Option<Expr>,
+        start: Span,
+        starts_line: bool,
+        rules: &mut Vec<Stmt>,
+    ) -> Parsed<Stmt> {
         let secret = self.verb(if chooser.is_some() { "chooses" } else { "choose" })?;
         let target = self.decision(EXAMPLE)?;
         let source = broken(target.span);
@@ -28,6 +34,8 @@ impl Parser<'_> {
         if self.options(&mut choice).is_err() {
             self.skip_to(&[Kind::Else]);
         }
+        let keys = self.at(Kind::For).then(|| self.keys_of_choice().unwrap_or_default());
+        self.skip_to(&[Kind::Else]);
         let span = self.since(start);
 
         if starts_line && self.at(Kind::Newline) && self.kind(1) == Kind::Else {
@@ -45,7 +53,10 @@ impl Parser<'_> {
         } else {
             self.end_line();
         }
-        Ok(Stmt { kind: StmtKind::Choose(Box::new(choice)), span })
+        Ok(match keys {
+            Some(keys) => self.choice_for_each(choice, keys, span, rules),
+            None => Stmt { kind: StmtKind::Choose(Box::new(choice)), span },
+        })
     }
 
     /// Returns whether the choice is secret.
@@ -110,8 +121,10 @@ impl Parser<'_> {
         if self.eat(Kind::If) || self.eat_word("where") {
             choice.filter = Some(self.expression()?);
         }
-        if !self.ends_statement(0) && !self.at(Kind::Else) {
-            return Err(self.unexpected("only `or none`, `where` and `else:` can follow the options, in that order"));
+        if !self.ends_statement(0) && !self.at(Kind::Else) && !self.at(Kind::For) {
+            return Err(
+                self.unexpected("only `or none`, `where`, `for` and `else:` can follow the options, in that order")
+            );
         }
         choice.source = source;
         Ok(())

@@ -47,6 +47,7 @@ impl Parser<'_> {
                 Item::Board { shape: self.definition(keyword, &name, &[]), name }
             }
             "table" => Item::Table { name: self.name("table Card:")?, source: self.table_source()? },
+            "extend" => Item::Extend { name: self.name("extend Card:")?, source: self.table_source()? },
             _ => self.question(keyword, start)?,
         })
     }

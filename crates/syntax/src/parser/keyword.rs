@@ -16,9 +16,9 @@ const ALONE: [&str; 4] = ["pass", "stop", "break", "continue"];
 /// These may be followed by a value that starts with `(`.
 const BEFORE_VALUE: [&str; 9] =
     ["require", "assert", "track", "reveal", "match", "maximize", "minimize", "always", "players"];
-const OTHERS: [&str; 15] = [
+const OTHERS: [&str; 16] = [
     "choose", "secret", "secretly", "note", "param", "enum", "board", "table", "record", "use", "measure", "strategy",
-    "check", "vary", "target",
+    "check", "vary", "target", "extend",
 ];
 
 pub fn declared_functions<'a>(text: &'a str, tokens: &[Token]) -> HashSet<&'a str> {

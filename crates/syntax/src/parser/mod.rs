@@ -6,6 +6,7 @@
 mod block;
 mod choice;
 mod declaration;
+mod each;
 mod expression;
 mod habits;
 mod keyword;

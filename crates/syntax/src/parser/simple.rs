@@ -105,14 +105,14 @@ impl Parser<'_> {
     }
 
     /// A statement with no keyword: an assignment, a call, or a choice by some player.
-    pub(super) fn plain_statement(&mut self) -> Parsed<Stmt> {
+    pub(super) fn plain_statement(&mut self, rules: &mut Vec<Stmt>) -> Parsed<Stmt> {
         let (start, position, starts_line) = (self.here(), self.position, self.at_line_start());
         if let Some(statement) = self.foreign_statement()? {
             return Ok(statement);
         }
         let first = self.place()?;
         if self.at_chooses(0) {
-            return self.choice(Some(first), start, starts_line);
+            return self.choice(Some(first), start, starts_line, rules);
         }
         if let Some((operator, value)) = self.assignment() {
             self.check_place(

@@ -16,15 +16,15 @@ impl Parser<'_> {
             Some("while") => Ok(self.while_statement()),
             Some("for") => self.for_statement(),
             Some("match") => Ok(self.match_statement()),
-            Some("choose" | "secretly") => self.choice(None, start, self.at_line_start()),
-            Some("secret") if self.at_chooses(1) => self.choice(None, start, self.at_line_start()),
+            Some("choose" | "secretly") => self.choice(None, start, self.at_line_start(), rules),
+            Some("secret") if self.at_chooses(1) => self.choice(None, start, self.at_line_start(), rules),
             Some("var" | "secret") => self.variable(rules),
             Some(
                 word @ ("return" | "break" | "continue" | "pass" | "stop" | "require" | "assert" | "track" | "note"
                 | "reveal"),
             ) => self.simple_statement(word),
             Some(word) => return self.declaration(word),
-            None => self.plain_statement(),
+            None => self.plain_statement(rules),
         };
         match outcome {
             Ok(statement) => rules.push(statement),

@@ -46,6 +46,9 @@ impl Printer {
             Item::Table { name, source: TableSource::File { path, sheet, range } } => {
                 format!("table {} from <{}>{}{}", n(name), n(path), after("sheet", sheet, n), after("range", range, n))
             }
+            Item::Extend { name, source } => {
+                self.item(&Item::Table { name: name.clone(), source: source.clone() }).replacen("table", "extend", 1)
+            }
             Item::Record { name, fields } => format!("record {} {{{}}}", n(name), self.named(fields)),
             Item::Func(Func { name, parameters, body }) => {
                 format!("func {}({}) {}", n(name), join(parameters, ", ", n), self.block(body))
@@ -161,6 +164,7 @@ impl Printer {
             },
             ExprKind::Array(all) => format!("[{}]", join(all, ", ", e)),
             ExprKind::Comprehension(generator) => format!("[{}]", self.generator(generator)),
+            ExprKind::Unchosen(options) => format!("unchosen({})", e(options)),
             ExprKind::Generator(generator) => self.generator(generator),
         }
     }
