@@ -3,11 +3,14 @@
 use minmaxer_answers::{Sense, Worth};
 use minmaxer_game::{Branch, compare_reals};
 
-use crate::formula::{Calculation, Formula, Id, Node, Relation, Tolerance};
+use crate::formula::{Calculation, Condition, Formula, Id, Node, Relation, Tolerance};
+use crate::linear::Linear;
 use crate::{Finding, Method, Settings, Watch, allocate};
 
 /// A real amount within this share of its limit is at it.
 const AT_THE_LIMIT: f64 = 1e-8;
+/// With real choices, two scores within this share are as close as the solver can tell.
+const ROUNDING: f64 = 1e-10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Margin {
@@ -42,9 +45,10 @@ pub fn margins(formula: &Formula, basis: Basis<'_>, settings: &Settings, watch: 
     };
     margins.sort_by_key(|(.., margin)| !margin.binds);
     let mut work = settings.work.unwrap_or(u64::MAX);
+    let is_convex = basis.is_proven && basis.method == Some(Method::Linear) && is_linear_without_limits(formula);
     for (place, limit, margin) in &mut margins {
         // In a linear program, a limit that has room holds nothing back.
-        if basis.is_proven && basis.method == Some(Method::Linear) && !margin.binds {
+        if is_convex && !margin.binds {
             margin.worth = Worth::Proven(0.0);
             continue;
         } else if work == 0 || watch.stop.load(std::sync::atomic::Ordering::Relaxed) {
@@ -65,7 +69,8 @@ pub fn margins(formula: &Formula, basis: Basis<'_>, settings: &Settings, watch: 
         };
         let allocated = allocate(&eased, &again, Watch { report: &|_, _| {}, ..watch });
         work = work.saturating_sub(allocated.steps);
-        let change = |own: f64| if compare_reals(own, score).is_eq() { 0.0 } else { own - score };
+        let is_rounding = |own: f64| formula.is_continuous() && (own - score).abs() <= ROUNDING * score.abs();
+        let change = |own: f64| if compare_reals(own, score).is_eq() || is_rounding(own) { 0.0 } else { own - score };
         margin.worth = match allocated.finding {
             Finding::Proven(plan) if basis.is_proven => Worth::Proven(change(plan.terms[0])),
             Finding::Proven(plan) | Finding::Unproven { best: Some(plan), .. } => Worth::Found(change(plan.terms[0])),
@@ -75,6 +80,12 @@ pub fn margins(formula: &Formula, basis: Basis<'_>, settings: &Settings, watch: 
     }
     margins.sort_by_key(|&(place, ..)| place);
     margins.into_iter().map(|(.., margin)| margin).collect()
+}
+
+/// A model may be linear only because a limit keeps play away from an `if`, and easing that limit may then pay.
+fn is_linear_without_limits(formula: &Formula) -> bool {
+    let ranges: Vec<_> = formula.variables.iter().map(|variable| variable.range).collect();
+    Linear::of(formula, &ranges).is_some_and(|linear| !linear.has_integers())
 }
 
 /// Also gives the side that is the limit: the constant, or else the larger.
@@ -111,6 +122,7 @@ fn measure(formula: &Formula, place: usize, values: &[f64]) -> Option<(Id, Margi
         }
     };
     let (requirement, worth) = (condition.requirement?, Worth::Unknown);
+    let amount = if compare_reals(values[amount], values[limit]).is_eq() { limit } else { amount };
     Some((limit, Margin { requirement, amount: values[amount], sense, limit: values[limit], binds, worth }))
 }
 
@@ -127,7 +139,25 @@ fn eased(formula: &Formula, place: usize, side: Id, by: f64) -> Formula {
     };
     let mut test = formula.nodes[formula.conditions[place].test];
     test.operands[usize::from(test.operands[0] != side)] = moved;
-    eased.conditions[place].test = eased.push(test);
+    let test = eased.push(test);
+    substitute(&mut eased, place, test);
     eased.compact();
     eased
+}
+
+/// Gives a condition another test. The later parts of its `require` are asked only if it holds, so they get it too.
+fn substitute(formula: &mut Formula, place: usize, test: Id) {
+    let old = formula.conditions[place];
+    let is_sibling = |own: &Condition| own.requirement == old.requirement;
+    let last = formula.conditions.iter().filter(|own| is_sibling(own)).map(|own| own.test).max().unwrap_or(old.test);
+    let mut moved: Vec<Id> = (0..=last.0).map(Id).collect();
+    moved[old.test] = test;
+    for id in (old.test.0 + 1..=last.0).map(Id) {
+        let node = formula.nodes[id];
+        let operands = node.operands.map(|operand| moved[operand]);
+        if operands != node.operands {
+            moved[id] = formula.push(Node { operands, ..node });
+        }
+    }
+    formula.conditions.iter_mut().filter(|own| is_sibling(own)).for_each(|own| own.test = moved[own.test]);
 }

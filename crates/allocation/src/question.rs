@@ -16,6 +16,8 @@ pub const NO_END: i64 = 1 << 53;
 pub struct Hints {
     /// Whether an infinity or [`NO_END`] at the end of a range means that it has none. Only then can a score be unbounded.
     pub has_open_ranges: bool,
+    /// Another size of an end that means the same.
+    pub infinity: Option<f64>,
     /// Groups of whole choices that must all differ. A choice is its place in the order of play, from 0.
     pub all_different: Vec<Vec<usize>>,
 }

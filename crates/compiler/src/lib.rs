@@ -17,7 +17,7 @@ use minmaxer_ir::study::{Study, Subject};
 use givens::Surveyor;
 pub use givens::{Given, Givens, Home};
 pub use loading::{Loaded, Loader, MOST_FILES};
-pub use lower::{MOST_CELLS, MOST_CELLS_IN_ALL, MOST_STATEMENTS};
+pub use lower::{INFINITY, MOST_CELLS, MOST_CELLS_IN_ALL, MOST_STATEMENTS};
 
 /// The most seats at a game.
 pub const MOST_PLAYERS: i64 = 100;

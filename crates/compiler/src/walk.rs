@@ -90,6 +90,14 @@ pub(crate) fn changed_place(expr: &Expr) -> Option<&Expr> {
     }
 }
 
+/// Whether this is the first value of the array in `choose xs[k] in options for k in K`.
+pub(crate) fn is_unchosen(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Comprehension(generator) => is_unchosen(&generator.value),
+        kind => matches!(kind, ExprKind::Unchosen(_)),
+    }
+}
+
 pub(crate) fn bare_name(expr: &Expr) -> Option<&str> {
     if let ExprKind::Name(name) = &expr.kind { Some(name) } else { None }
 }

@@ -43,6 +43,7 @@ pub struct Formula {
     pub(crate) all_different: Vec<Vec<usize>>,
     pub(crate) is_in_turns: bool,
     pub(crate) is_wide: bool,
+    pub(crate) longest_listing: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -182,6 +183,11 @@ impl Formula {
     /// Whether some choice is continuous, or has too many options for trying each to be much use.
     pub fn is_wide(&self) -> bool {
         self.is_wide
+    }
+
+    /// The most values of a fixed range that a `where` must test, one by one, to list the options of a choice.
+    pub fn longest_listing(&self) -> u64 {
+        self.longest_listing
     }
 
     pub fn is_continuous(&self) -> bool {

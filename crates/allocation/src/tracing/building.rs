@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use minmaxer_game::RELATIVE_ALLOWANCE;
 
 use super::memory::Cell;
-use crate::formula::{Calculation, Condition, Formula, Id, Interval, Node, Relation, Rounding, Tolerance};
+use crate::formula::{Calculation, Formula, Id, Interval, Node, Relation, Rounding, Tolerance};
 
 pub(super) struct Builder {
     pub formula: Formula,
@@ -37,6 +37,7 @@ impl Builder {
             all_different: Vec::new(),
             is_in_turns: false,
             is_wide: false,
+            longest_listing: 0,
         };
         let mut builder = Builder {
             formula,
@@ -241,19 +242,5 @@ impl Builder {
         });
         let first = self.constant(first);
         self.make(Calculation::Pick(list), [index, first, Id::ZERO])
-    }
-
-    /// Adds the conditions that make `test` true, one for each part of an `and`.
-    pub fn insist(&mut self, guard: Id, test: Id, requirement: Option<usize>) {
-        let (mut waiting, mut seen) = (vec![(test, true)], std::collections::BTreeSet::new());
-        while let Some((test, wanted)) = waiting.pop() {
-            let Node { calculation, operands: [a, b, _], .. } = self.formula.nodes[test];
-            match (calculation, wanted) {
-                _ if guard == Id::ZERO || test == Id(wanted.into()) || !seen.insert((test, wanted)) => {}
-                (Calculation::Not, _) => waiting.push((a, !wanted)),
-                (Calculation::And, true) | (Calculation::Or, false) => waiting.extend([(b, wanted), (a, wanted)]),
-                _ => self.formula.conditions.push(Condition { guard, test, wanted, requirement }),
-            }
-        }
     }
 }

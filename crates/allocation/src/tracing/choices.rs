@@ -75,8 +75,11 @@ impl<'p> Tracer<'p> {
         let builder = &mut self.builder;
         let (low, high) = (builder.ranges[first].low, builder.ranges[last].high);
         let [is_first_fixed, is_last_fixed] = [first, last].map(|end| builder.formula.constant(end).is_some());
-        let is_absent = |end: f64| end.is_infinite() || (is_whole && end.abs() >= LARGEST_WHOLE);
-        let is_open = self.hints.has_open_ranges && [low, high].iter().all(|&end| end.abs() < FAR || is_absent(end));
+        let is_absent = |end: f64| {
+            let is_farthest = end.is_infinite() || (is_whole && end.abs() >= LARGEST_WHOLE);
+            (self.hints.has_open_ranges && is_farthest) || self.hints.infinity == Some(end.abs())
+        };
+        let is_open = [low, high].iter().all(|&end| end.abs() < FAR || is_absent(end));
         if !is_open && (low.is_infinite() || high.is_infinite()) {
             return Err(Untraceable);
         }
@@ -111,6 +114,10 @@ impl<'p> Tracer<'p> {
         let is_run = self.block(body, round).is_ok() && self.exits.len() == exits && !self.has_read_unknown;
         if let (true, &[(is_offered, code)]) = (is_run, &self.offers[..]) {
             self.builder.insist(guard, is_offered, None);
+            let formula = &mut self.builder.formula;
+            if let [Some(first), Some(last)] = ends.map(|end| formula.constant(end)) {
+                formula.longest_listing = formula.longest_listing.max((last - first + 1.0) as u64);
+            }
             return Ok(Some(code));
         }
         self.builder.forget_since(mark);

@@ -4,6 +4,7 @@
 
 mod building;
 mod choices;
+mod insisting;
 mod memory;
 mod operations;
 mod tolerance;

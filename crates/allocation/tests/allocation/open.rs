@@ -1,4 +1,4 @@
-//! Ranges that have no end, which the language cannot write.
+//! Ranges that have no end, as a workbook has them.
 
 use minmaxer_allocation::{Finding, Hints, Settings};
 use minmaxer_ir::{Block, Operand, Stmt};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use minmaxer_diagnostics::{Diagnostic, Span};
 use minmaxer_ir::{Block, Complaint, Event, GAP, Kind, Operand, Phrase, SiteInfo, SiteKind, Stmt, Type};
-use minmaxer_syntax::tree::{Choice, Expr};
+use minmaxer_syntax::tree::{Choice, Expr, ExprKind};
 
 use super::conversions::join;
 use super::options::{Holder, OptionSet};
@@ -52,10 +52,16 @@ impl<'a> Lower<'a> {
 
     /// An empty value of the type of some options. If they are no collection, the choice itself says so.
     pub(super) fn unchosen(&mut self, options: &'a Expr, hint: &Type) -> Lowered<Value<'a>> {
-        let ty = self.discard(|lower| lower.expr(options, &Type::List(hint.clone().into(), 0))).item_type();
-        if ty == Type::Unknown {
-            return Err(Skip);
-        }
+        // The ends of a range may read the items that are chosen so far. Storing a real widens the array.
+        let source = match options.kind {
+            ExprKind::Range { .. } => return Ok(Value::whole(0)),
+            _ => self.discard(|lower| lower.expr(options, &Type::List(hint.clone().into(), 0))),
+        };
+        let ty = match source.item_type() {
+            _ if matches!(source, Value::Unknown) => return Err(Skip),
+            Type::Unknown => Type::Whole,
+            ty => ty,
+        };
         let place = self.blank(&ty, options.span)?;
         Ok(self.read(&place))
     }
@@ -81,7 +87,7 @@ impl<'a> Lower<'a> {
             Holder::Place(target) => target.ty.clone(),
             Holder::Name(..) => self.decisions.get(&name).map_or(Type::Unknown, |(ty, _)| ty.clone()),
         };
-        let source = self.expr(&choice.source, &Type::List(hint.into(), 0));
+        let source = self.options_of(choice, hint).unwrap_or(Value::Unknown);
         let otherwise = choice.otherwise.as_deref().map(|body| self.no_option_block(body, span));
         let among = if let Value::Series(Series::Members(family)) = source { Some(family) } else { None };
         let source = self.without_repeats(source);

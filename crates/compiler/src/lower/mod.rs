@@ -20,6 +20,7 @@ mod lists;
 mod luck;
 mod names;
 mod numbers;
+mod open_ranges;
 mod options;
 mod parameters;
 mod places;
@@ -45,6 +46,7 @@ use minmaxer_ir::{Block, Label, Program, Type};
 use minmaxer_syntax::tree::Item;
 
 use self::constants::Constants;
+pub use self::open_ranges::INFINITY;
 use self::scope::{Binding, CallId, Scope, VariableKey};
 use self::secrets::Leaks;
 use crate::Request;

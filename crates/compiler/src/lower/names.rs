@@ -143,6 +143,8 @@ impl<'a> Lower<'a> {
                 lower @ ("true" | "false" | "none") => unknown.hint(format!("write `{lower}`, in small letters")),
                 "null" | "nil" | "nothing" => unknown.hint("write `none`"),
                 "yes" | "no" => unknown.hint("write `true` or `false`"),
+                "infinity" | "inf" => unknown
+                    .hint("`infinity` stands only at an end of a choice's range, as in `choose x in 0..infinity`"),
                 "pi" => unknown.hint("declare it: `param pi = 3.141592653589793`"),
                 "me" | "options" if name == name.to_lowercase() => {
                     unknown.hint(format!("`{name}` has a meaning only in a strategy"))

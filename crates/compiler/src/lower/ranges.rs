@@ -16,12 +16,23 @@ fn decimal_unit(first: f64, step: f64) -> Option<f64> {
 
 impl<'a> Lower<'a> {
     pub(super) fn range(&mut self, first: &'a Expr, last: &'a Expr, step: &'a Step, span: Span) -> Lowered<Value<'a>> {
-        let mut end = |expr| {
-            let value = self.expr(expr, &Type::Unknown);
+        self.range_with([first, last], [None; 2], step, span)
+    }
+
+    /// An end that is `given` is not worked out.
+    pub(super) fn range_with(
+        &mut self,
+        [first, last]: [&'a Expr; 2],
+        given: [Option<i64>; 2],
+        step: &'a Step,
+        span: Span,
+    ) -> Lowered<Value<'a>> {
+        let mut end = |expr, given: Option<i64>| {
+            let value = given.map_or_else(|| self.expr(expr, &Type::Unknown), Value::whole);
             self.snapshot(value, span).unwrap_or(Value::Unknown)
         };
-        let (from, to) = (end(first), end(last));
-        let by = if let Step::By(by) = step { end(by) } else { Value::whole(1) };
+        let (from, to) = (end(first, given[0]), end(last, given[1]));
+        let by = if let Step::By(by) = step { end(by, None) } else { Value::whole(1) };
         let is_real = [&from, &to, &by].iter().any(|value| value.ty() == Type::Real);
         Ok(Value::Series(match step {
             Step::Any => {

@@ -39,6 +39,8 @@ impl<'a> Lower<'a> {
     fn by_statement_kind(&mut self, stmt: &'a Stmt) -> Lowered<()> {
         let span = stmt.span;
         match &stmt.kind {
+            // A choice for each key stores into its array if there is one already.
+            StmtKind::Var { name, value, .. } if walk::is_unchosen(value) && self.binding(&name.text).is_some() => {}
             StmtKind::Var { name, value, secret, seen_by } => self.declaration(name, value, *secret, seen_by.as_ref()),
             StmtKind::Assign { target, operator, value } => self.assignment(target, *operator, value, span)?,
             StmtKind::If { arms, otherwise } => {

@@ -1,8 +1,8 @@
 //! What a play tells its reader, and the conditions that it must meet.
 
 use minmaxer_diagnostics::Span;
-use minmaxer_ir::{Block, ComplaintId, Event, GAP, Phrase, Shown, Stmt, Type};
-use minmaxer_syntax::tree::{Expr, Name, NotePart};
+use minmaxer_ir::{Block, ComplaintId, Event, GAP, Operand, Phrase, Shown, Stmt, Type};
+use minmaxer_syntax::tree::{Argument, Expr, ExprKind, Name, NotePart};
 
 use super::scope::{Context, Realm, Scope};
 use super::value::Value;
@@ -58,8 +58,28 @@ impl<'a> Lower<'a> {
         Ok(self.storable(value, written.span)?.shown())
     }
 
+    /// `all(c for x in xs)` is required of each `x` in turn, so that each is a limit with a name of its own.
     pub(super) fn require(&mut self, condition: &'a Expr) {
+        if let ExprKind::Call { function, arguments } = &condition.kind
+            && let [Argument { name: None, value: Expr { kind: ExprKind::Generator(generator), .. } }] = &arguments[..]
+            && function.text == "all"
+            && !self.model.functions.contains_key("all")
+        {
+            let required = self.generate(generator, &Type::Truth, &mut |lower, value, _| {
+                let (holds, written) = (lower.as_truth(&value, generator.value.span)?, &generator.value);
+                lower.dead_end_unless(holds, written);
+                Ok(())
+            });
+            if required.is_err() {
+                self.skipped.get_or_insert(condition.span);
+            }
+            return;
+        }
         let holds = self.condition(condition);
+        self.dead_end_unless(holds, condition);
+    }
+
+    fn dead_end_unless(&mut self, holds: Operand, condition: &'a Expr) {
         let complaint = self.unmet(condition, "`require`");
         self.branch(holds, Block::new(), vec![Stmt::DeadEnd(complaint)]);
     }

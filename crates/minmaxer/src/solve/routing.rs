@@ -14,6 +14,10 @@ use crate::rules::Rules;
 
 /// With no more plans than this, a model is small: the search through positions gets to finish, and settles ties.
 const FEW_PLANS: f64 = 1.1e6;
+/// With more than this, all chosen at once, the methods for allocations go first. They mostly need no second turn.
+const VAST_PLANS: f64 = 1e12;
+/// So many tests of a `where` take about as long as a step, but are not counted.
+const TESTS_IN_A_STEP: u64 = 100;
 /// The steps of the first turn through positions: for a small model or a game in turns, and for any other.
 const LONG_FIRST_TURN: u64 = 30_000_000;
 const SHORT_FIRST_TURN: u64 = 300_000;
@@ -31,7 +35,8 @@ pub(crate) fn best_plan(
     alarm: &Alarm,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Option<Planned>, Failure> {
-    let Some(formula) = Formula::of(&rules.program, &Hints::default()) else {
+    let hints = Hints { infinity: Some(minmaxer_compiler::INFINITY as f64), ..Hints::default() };
+    let Some(formula) = Formula::of(&rules.program, &hints) else {
         return through_positions(rules, options, start, alarm, warnings);
     };
     let mut race = Race {
@@ -84,6 +89,13 @@ impl Race<'_> {
         }
         let is_limited = self.options.time.is_some() || self.options.work.is_some();
         let is_at_home = formula.most_plans() <= FEW_PLANS || (formula.is_in_turns() && !formula.is_wide());
+        if !formula.is_in_turns() && formula.most_plans() > VAST_PLANS {
+            self.allocate(SHORT_FIRST_TURN.min(self.work_left() / 4).max(1))?;
+            if self.is_over() {
+                self.note_alarm();
+                return Ok(());
+            }
+        }
         let first = if is_at_home { LONG_FIRST_TURN } else { SHORT_FIRST_TURN.min(self.work_left() / 4) };
         let mut may_finish = self.go_through_positions(first)? == Some(Limit::Work);
         // What is linear and not played in turns seldom has positions that merge.
@@ -107,10 +119,14 @@ impl Race<'_> {
             may_finish = self.go_through_positions(turn)? == Some(Limit::Work);
             turn = turn.saturating_mul(GROWTH);
         }
+        self.note_alarm();
+        Ok(())
+    }
+
+    fn note_alarm(&mut self) {
         if self.alarm.has_rung() {
             self.set_limit(if self.alarm.rang_on_time() { Limit::Time } else { Limit::Interrupted });
         }
-        Ok(())
     }
 
     fn work_left(&self) -> u64 {
@@ -127,6 +143,8 @@ impl Race<'_> {
     }
 
     fn go_through_positions(&mut self, most: u64) -> Result<Option<Limit>, Setback> {
+        let is_shortened = most < u64::MAX && self.formula.is_wide() && self.formula.most_plans() > FEW_PLANS;
+        let most = if is_shortened { 1 + most / (1 + self.formula.longest_listing() / TESTS_IN_A_STEP) } else { most };
         let options = Options { work: self.work(most), ..self.options.clone() };
         let planned = through_positions(self.rules, &options, self.start.clone(), self.alarm, &mut self.warnings)?;
         Ok(self.enter(planned.ok_or_else(|| Setback::Differs("only the search meets a roll".into()))?, None))

@@ -6,7 +6,7 @@ use super::expression::Level;
 use super::statement::{ONE_AT_A_TIME, broken_variable};
 use super::{Failed, Parsed, Parser};
 use crate::token::Kind;
-use crate::tree::{Choice, Clause, Expr, ExprKind, Generator, Name, Step, Stmt, StmtKind};
+use crate::tree::{Choice, Clause, Expr, ExprKind, Generator, Name, Stmt, StmtKind};
 
 const EXAMPLE: &str = "choose army[t] in 0..99 for t in Troop";
 
@@ -50,17 +50,12 @@ impl Parser<'_> {
         if !fits || keys.is_empty() {
             if !keys.is_empty() {
                 let wanted: String = keys.iter().map(|(key, _)| format!("[{}]", key.text)).collect();
-                let message = "a choice with a `for` makes a new array, with an item for each key";
+                let message = "a choice with a `for` fills an array, with an item for each key";
                 self.complain(choice.target.span, message, format!("write `{}{wanted}` here", array.text));
             }
             return broken_variable(array);
         }
-        // The ends of a range may read the items that are chosen so far, so the range cannot be asked for its type.
-        let unchosen = match choice.source.kind {
-            ExprKind::Range { step: Step::Any, .. } => ExprKind::Real(0.0),
-            ExprKind::Range { .. } => ExprKind::Whole(0),
-            _ => ExprKind::Unchosen(Box::new(choice.source.clone())),
-        };
+        let unchosen = ExprKind::Unchosen(Box::new(choice.source.clone()));
         let mut value = Expr { kind: unchosen, span: choice.source.span };
         // Each player sees their own entry of a secret array that is keyed by `Player`.
         let is_first_key = |chooser: &Expr| matches!(&chooser.kind, ExprKind::Name(name) if *name == keys[0].0.text);

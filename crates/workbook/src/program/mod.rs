@@ -94,7 +94,8 @@ pub(crate) fn compiled(
         && !is_linear(graph, score.into_iter().chain(rows.iter().flat_map(|row| [row.amount, row.limit])));
     let mut sources = Sources::default();
     sources.add(format!("{name} [{}]", book.sheets[settings.sheet as usize]), text);
-    let (hints, start) = (Hints { has_open_ranges: true, all_different }, schedule.order.iter().map(branch).collect());
+    let (hints, start) =
+        (Hints { has_open_ranges: true, all_different, infinity: None }, schedule.order.iter().map(branch).collect());
     Compiled { program: lowering.program, sources, search: Search { hints, start, is_in_turns }, warnings: Vec::new() }
 }
 
