@@ -3,6 +3,9 @@
 //! Each has one recorded play in `playthroughs/`. To record a new example, or a change that is meant, run the tests with
 //! `MINMAXER_RECORD=1` and read the difference.
 
+mod cities;
+mod enumeration;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

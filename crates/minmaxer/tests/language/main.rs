@@ -1,5 +1,6 @@
 //! What the language means, on tiny models whose values are worked out by hand.
 
+mod amounts;
 mod collections;
 mod data;
 mod flow;

@@ -128,3 +128,68 @@ maximize count((city[c] == entertainment_office) == (c.x > 0) for c in Plot)
     assert_reads(&solution, &rows);
     assert_reads(&solution, &["enterta = entertainment_center, entert2 = entertainment_office"]);
 }
+
+fn worths(rules: &str) -> Vec<(String, Worth)> {
+    let margins = solved(&model(rules), Options::new()).reasons.margins;
+    margins.into_iter().map(|own| (own.requirement.case, own.worth)).collect()
+}
+
+/// Each good earns its place in the enum, and is held back by a limit of its own.
+#[test]
+fn each_part_of_a_test_that_stops_early_has_its_own_worth() {
+    let start = "enum Good: tin, iron, gold\nchoose x[g] in 0..100_000 for g in Good\nmaximize sum(x[g] * index(g) for g in Good)\n";
+    let named = worths(&format!("{start}require all(x[g] <= 10 for g in Good)\n"));
+    let expected = [("g = tin", 1.0), ("g = iron", 2.0), ("g = gold", 3.0)];
+    assert_eq!(named, expected.map(|(case, worth)| (case.to_string(), Worth::Proven(worth))));
+
+    let in_a_function =
+        "func fits():\n    for g in Good:\n        if x[g] > 10: return false\n    return true\nrequire fits()\n";
+    let unnamed = worths(&format!("{start}{in_a_function}")).into_iter().map(|(_, worth)| worth);
+    assert_eq!(unnamed.collect::<Vec<_>>(), [1.0, 2.0, 3.0].map(Worth::Proven));
+
+    // Only the first is a plain limit here, and easing it must not lift the last.
+    let filtered = "require true and all(x[g] <= 10 for g in Good if g != iron or x[tin] > 0)\nrequire x[iron] <= 10\n";
+    assert_eq!(worths(&format!("{start}{filtered}"))[0].1, Worth::Proven(1.0));
+}
+
+#[test]
+fn a_limit_with_room_is_worth_the_bonus_that_lies_just_past_it() {
+    let rules = "choose x in 0..99 step any\nrequire x <= 5\nmaximize (100 if x >= 5.5 else 0) - x\n";
+    let [(_, Worth::Proven(worth))] = worths(rules)[..] else { panic!("{:?}", worths(rules)) };
+    assert!((worth - 94.5).abs() < 1e-6);
+}
+
+#[test]
+fn a_where_on_a_wide_range_does_not_hold_up_the_proof() {
+    let rules =
+        "choose x in 0..100_000\nchoose y in 0..100_000 where x + y <= 500\nrequire y <= 2\nmaximize x + 50 * y\n";
+    let solution = solved(&model(rules), Options::new());
+    assert_eq!((solution.verdict.status(), solution.verdict.score()), ("proven", Some(Whole(598))));
+    assert!(solution.effort.steps < 100_000);
+}
+
+#[test]
+fn a_range_with_no_end_may_leave_the_score_unbounded() {
+    for step in ["", " step any"] {
+        let verdict = |rest: &str| {
+            let rules = format!("choose x in 0..infinity{step}\nchoose y in -infinity..infinity{step}\n{rest}\n");
+            let verdict = solved(&model(&rules), Options::new().work(2_000_000)).verdict;
+            (verdict.status(), verdict.score().and_then(|score| score.number()))
+        };
+        assert_eq!(verdict("require x - y <= 3\nmaximize x"), ("unbounded", None));
+        assert_eq!(verdict("require x - y <= 3\nmaximize x - 2 * y"), ("proven", Some(6.0)));
+        assert_eq!(verdict("require x - y >= 3 and y - x >= 1\nmaximize x"), ("infeasible", None));
+        assert_eq!(verdict("maximize sqrt(x) + 0 * y").0, "best_found");
+    }
+    let far = solved(&model("choose x in 0..2 ^ 53\nmaximize x\n"), Options::new().work(1_000_000));
+    assert_ne!(far.verdict.status(), "unbounded");
+}
+
+#[test]
+fn amounts_that_are_mostly_zero_are_listed_without_them_and_two_way_measures_are_tables() {
+    let rules = "enum Way: up, down\nchoose x[i] in 0..1 for i in 1..10\nrequire sum(x) == 1\nmaximize x[4]\n\
+                 measure m = [[i * index(w) for w in Way] for i in 9..10]\n";
+    let solution = solved(&model(rules), Options::new());
+    assert_reads(&solution, &["Plan:", "  x[4]: 1", "  the other 9 of x: 0"]);
+    assert_reads(&solution, &["  m:", "        up  down", "    9    9    18", "    10  10    20"]);
+}
