@@ -194,6 +194,11 @@ impl Formula {
         self.variables.iter().any(|variable| !variable.is_whole && !variable.range.is_point())
     }
 
+    /// Whether the range of some choice has no end.
+    pub fn is_open(&self) -> bool {
+        self.variables.iter().any(|variable| variable.is_open && variable.range.size() >= FAR)
+    }
+
     /// There are no more plans than this, unless the formula is continuous.
     pub fn most_plans(&self) -> f64 {
         self.variables.iter().map(|variable| variable.range.width() + 1.0).product()

@@ -131,7 +131,7 @@ impl Programming {
     fn can_be_unbounded(&self, tally: &Tally<'_>) -> bool {
         tally.formula.variables.iter().all(|variable| variable.is_open || variable.range.size() < FAR)
             && self.linear.columns.iter().any(|column| !column.range.is_finite())
-            && tally.formula.variables.iter().any(|variable| variable.is_open && variable.range.size() >= FAR)
+            && tally.formula.is_open()
             && self.linear.rows.iter().all(|row| row.sense != Sense::Below)
     }
 

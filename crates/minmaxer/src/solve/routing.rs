@@ -84,7 +84,8 @@ struct Race<'a> {
 impl Race<'_> {
     fn run(&mut self) -> Result<(), Setback> {
         let formula = self.formula;
-        if formula.is_continuous() {
+        // Positions could never all be tried, and the far end of an open range would only overflow.
+        if formula.is_continuous() || formula.is_open() {
             return self.allocate(u64::MAX).map(drop);
         }
         let is_limited = self.options.time.is_some() || self.options.work.is_some();

@@ -181,6 +181,8 @@ fn a_range_with_no_end_may_leave_the_score_unbounded() {
         assert_eq!(verdict("require x - y >= 3 and y - x >= 1\nmaximize x"), ("infeasible", None));
         assert_eq!(verdict("maximize sqrt(x) + 0 * y").0, "best_found");
     }
+    let coins = "choose x[i] in 0..infinity for i in 1..4\nrequire sum(x[i] * [162, 976, 1348, 2706][i] for i in 1..4) == 18517\n";
+    assert_eq!(solved(&model(coins), Options::new()).verdict.status(), "infeasible", "even coins make no odd sum");
     let far = solved(&model("choose x in 0..2 ^ 53\nmaximize x\n"), Options::new().work(1_000_000));
     assert_ne!(far.verdict.status(), "unbounded");
 }
