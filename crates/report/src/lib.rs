@@ -18,9 +18,11 @@ mod sheet;
 mod sweep;
 mod text;
 mod tiles;
+mod tune;
 
 pub use crate::csv::{play_csv, policy_csv};
 pub use book::playtest_book;
+pub use book::sheet_book;
 pub use book::{Book, odds_book, play_book, solution_book};
 pub use check::{checks_csv, checks_json, checks_junit};
 pub use diagnostics::{dead_end, diagnostics, failure};
@@ -36,3 +38,4 @@ pub use text::{checks_text, sweep_text};
 pub use text::{odds_text, play_text, recent_steps, solution_text};
 pub use text::{playtest_text, prompt_text};
 pub use tiles::{saved_json, tile_check_json, tile_check_text, tiling_json, tiling_text};
+pub use {book::tune_book, text::tune_text, tune::tune_json};

@@ -8,8 +8,10 @@ mod options;
 mod playtest;
 #[cfg(target_os = "linux")]
 mod signals;
+mod solver;
 mod spreadsheets;
 mod tiles;
+mod tune;
 
 use std::fs;
 use std::path::PathBuf;
