@@ -1,5 +1,7 @@
 //! Further terms for a goal, and further requirements on the measures: the means of looking among tied plays.
 
+use minmaxer_allocation::{Formula, Hints};
+use minmaxer_answers::Value;
 use minmaxer_ir::{
     Block, Complaint, Event, EventId, Kind, Op, Operand, Phrase, Program, Shown, SiteKind, Stmt, Type, visit,
 };
@@ -58,6 +60,16 @@ impl Opened {
                 }
             });
         }
+    }
+
+    /// Allows only plays that tie with these terms. That gives the methods for allocations a bound to prune by. A game in
+    /// turns is left as it is, since positions that differ only in their score would no longer merge.
+    pub fn only_tied(source: Program, terms: &[Value]) -> Program {
+        let is_at_once = Formula::of(&source, &Hints::default()).is_some_and(|formula| !formula.is_in_turns());
+        let Some(opened) = Opened::new(&source, &[]).filter(|_| is_at_once) else { return source };
+        let mut opened = Opened { cells: opened.terms.clone(), ..opened };
+        opened.require_equal(0, &Vec::from_iter(terms.iter().filter_map(Value::number)), 1e-9);
+        opened.closed()
     }
 
     /// Allows only plays whose cells come after these, in the order of a dictionary.

@@ -101,6 +101,7 @@ impl Workbench<'_> {
             },
         };
         let Some(narrowed) = narrowed else { return Ok(Standing::Unknown) };
+        let narrowed = Opened::only_tied(narrowed, &found.plan.terms);
         let work = options.work.unwrap_or(USUAL_WORK);
         let own = self.solved(&rules.with_program(narrowed), &Options { work: Some(work), ..options.clone() }, None)?;
         let otherwise = if own.point.status.is_sure() { Standing::Beaten } else { Standing::Unknown };

@@ -16,7 +16,7 @@ const USES: [i32; 21] = [25, 20, 20, 10, 10, 20, 10, 5, 5, 5, 5, 5, 5, 5, 5, 5, 
 /// Of metal, food, science, money and safety, which are the goods of the five specializations.
 const PRICES: [f64; 5] = [1.0, 0.02, 3.0, 1.0, 1.0];
 const FOCUSES: [&str; 5] = ["industry", "farming", "research", "tax", "defense"];
-const INCOME: f64 = 30.0;
+const INCOME: f64 = 32.0;
 
 #[derive(Clone, Copy)]
 struct Site {
