@@ -28,6 +28,7 @@ pub fn points_and_flips<B: Bench>(bench: &B, axes: &[Axis]) -> Result<(Vec<Point
                     // In a grid, a point can keep the answer of only one neighbor.
                     Step::Same(Some(kept)) if is_first => found[to] = *kept,
                     Step::Same(_) | Step::Blank => {}
+                    Step::Flipped { .. } if axes.len() == 1 && flips.is_empty() && was_tie(bench, &mut found, to)? => {}
                     Step::Flipped { is_uncertain } => {
                         if axis.is_real && found[from].is_firm() && found[to].is_firm() && !is_uncertain {
                             gaps.extend(Gap::new(flips.len(), number, &found[from], &found[to]));
@@ -40,10 +41,33 @@ pub fn points_and_flips<B: Bench>(bench: &B, axes: &[Axis]) -> Result<(Vec<Point
             stride *= axis.values.len();
         }
     }
+    // Other answers may lie between those of two points. The flip then reaches on to where the later one begins.
+    let mut backwards = Vec::new();
     for gap in narrowed(bench, gaps)? {
-        flips[gap.flip].between = Some(gap.ends);
+        let answers = gap.new.point.answer.as_ref().zip(gap.far.point.answer.as_ref());
+        match answers.is_some_and(|(own, far)| is_same(own, far)) {
+            true => flips[gap.flip].between = Some(gap.ends),
+            false => backwards
+                .extend(Gap::new(gap.flip, gap.axis, &gap.far, &gap.new).map(|back| Gap { near: gap.ends.0, ..back })),
+        }
+    }
+    for gap in narrowed(bench, backwards)? {
+        flips[gap.flip].between = Some((gap.near, gap.ends.0));
     }
     Ok((found.into_iter().map(|found| found.point).collect(), flips))
+}
+
+/// The first point has none before it to settle its ties. If this one's answer is best at all before it, they take that.
+fn was_tie<B: Bench>(bench: &B, found: &mut [Found<B::Plan>], to: usize) -> Result<bool, Failure> {
+    let mut kept: Vec<Found<B::Plan>> = Vec::new();
+    for earlier in found[..to].iter().rev() {
+        match step(bench, kept.last().unwrap_or(&found[to]), earlier)? {
+            Step::Same(Some(own)) if own.point.status.is_sure() => kept.push(*own),
+            _ => return Ok(false),
+        }
+    }
+    found.iter_mut().zip(kept.into_iter().rev()).for_each(|(old, new)| *old = new);
+    Ok(true)
 }
 
 /// Between two points that differ in this axis.
@@ -68,6 +92,10 @@ struct Gap<P> {
     ends: (f64, f64),
     old: Found<P>,
     new: Found<P>,
+    /// What `new` was at first.
+    far: Found<P>,
+    /// In a gap that is narrowed from its far end: the last value with the first answer.
+    near: f64,
     /// How many values in a row have had an answer of their own.
     novelties: usize,
 }
@@ -75,7 +103,7 @@ struct Gap<P> {
 impl<P: Clone> Gap<P> {
     fn new(flip: usize, axis: usize, old: &Found<P>, new: &Found<P>) -> Option<Self> {
         let ends = (old.point.set[axis].1.number()?, new.point.set[axis].1.number()?);
-        Some(Gap { flip, axis, ends, old: old.clone(), new: new.clone(), novelties: 0 })
+        Some(Gap { flip, axis, ends, old: old.clone(), new: new.clone(), far: new.clone(), near: ends.1, novelties: 0 })
     }
 
     fn middle(&self) -> f64 {

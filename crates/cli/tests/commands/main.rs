@@ -1,15 +1,19 @@
 //! The command as a user meets it: what it prints where, the files that it writes, and its exit status.
 
 mod answers;
+mod check;
 mod files;
 mod libreoffice;
+mod live;
 mod odds;
 mod options;
+mod pages;
 mod playtest;
 #[cfg(target_os = "linux")]
 mod signals;
 mod solver;
 mod spreadsheets;
+mod sweep;
 mod tiles;
 mod tune;
 

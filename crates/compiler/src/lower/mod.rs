@@ -45,6 +45,7 @@ use minmaxer_ir::study::Study;
 use minmaxer_ir::{Block, Label, Program, Type};
 use minmaxer_syntax::tree::Item;
 
+pub(crate) use self::builtins::BUILTINS;
 use self::constants::Constants;
 pub use self::open_ranges::INFINITY;
 use self::scope::{Binding, CallId, Scope, VariableKey};

@@ -17,8 +17,7 @@ pub(super) struct Repeat {
 }
 
 impl Repeat {
-    pub const CUT_SHORT: &str =
-        "A clock, the machine's memory or Ctrl-C cut this short, so a repeat may end elsewhere.";
+    pub const CUT_SHORT: &str = "It depends on a clock, the machine's memory or Ctrl-C, so a repeat may end elsewhere.";
 
     pub fn new(command: &str, setup: &Setup) -> Repeat {
         let mut words = Vec::from_iter(command.split(' ').map(String::from));
@@ -40,6 +39,16 @@ impl Repeat {
         if matches!(limit, Some(Limit::Time | Limit::Memory | Limit::Interrupted)) {
             self.caveat = Some(Repeat::CUT_SHORT);
         }
+    }
+
+    /// A caveat, if the command changed what it read.
+    pub fn rewrites(&self) -> Option<&'static str> {
+        let has_written = self.words.iter().any(|word| word == "--write");
+        has_written.then_some("It ran with --write, so a repeat may start from the values that it wrote.")
+    }
+
+    pub fn has_clock(&self) -> bool {
+        self.games.is_none() && self.words.iter().any(|word| word == "--time" || word.starts_with("--time="))
     }
 
     pub fn line(&self) -> String {

@@ -7,7 +7,6 @@ use super::words::{counted, grouped, rounded, tidied};
 
 /// Of one model, or of all in a folder.
 pub fn checks_text(models: &[Checks]) -> String {
-    let all = || models.iter().flat_map(|model| &model.checks);
     let mut blocks = Vec::new();
     for model in models {
         blocks.push(if models.len() > 1 { vec![format!("{}:", model.setup.model)] } else { Vec::new() });
@@ -22,6 +21,12 @@ pub fn checks_text(models: &[Checks]) -> String {
             blocks.push(lines);
         }
     }
+    blocks.push(checks_tally(models));
+    page(blocks)
+}
+
+pub(crate) fn checks_tally(models: &[Checks]) -> Block {
+    let all = || models.iter().flat_map(|model| &model.checks);
     let count = |status: CheckStatus| {
         let count = all().filter(|check| check.status == status).count();
         (count > 0).then(|| format!("{count} {}", status.label()))
@@ -34,11 +39,11 @@ pub fn checks_text(models: &[Checks]) -> String {
         false => prose(&format!("{}: {}.", counted(all().count() as u64, "check"), counts.join(", "))),
     };
     tally.extend(risk_words(models).iter().flat_map(|words| prose(words)));
-    if all().any(|check| check.status == CheckStatus::Undecided) {
+    let may_learn = |term: &Term| !term.note.as_ref().is_some_and(|note| note.ends_with("never end"));
+    if all().any(|check| check.status == CheckStatus::Undecided && check.terms.iter().all(may_learn)) {
         tally.push(format!("{INDENT}hint: more `--games`, `--time` or `--memory` may settle what is undecided"));
     }
-    blocks.push(tally);
-    page(blocks)
+    tally
 }
 
 /// A line for each term and, unless the check passed, for each comparison that did not hold.
@@ -55,7 +60,10 @@ pub(crate) fn check_details(check: &Check) -> Block {
 /// `None` if nothing was sampled.
 pub(crate) fn risk_words(models: &[Checks]) -> Option<String> {
     let risk = models.iter().flat_map(|model| &model.checks).filter_map(|check| check.risk).reduce(f64::max)?;
-    Some(format!("Luck makes a sampled verdict wrong at most 1 time in {}.", grouped((1.0 / risk).round() as u64)))
+    Some(format!(
+        "Luck makes a sampled verdict wrong at most 1 time in {}, unless rare plays are extreme.",
+        grouped((1.0 / risk).round() as u64)
+    ))
 }
 
 fn term_words(term: &Term, status: CheckStatus) -> String {
@@ -82,6 +90,8 @@ fn term_words(term: &Term, status: CheckStatus) -> String {
         (_, TermBasis::NoPlay, _) => "has no value".to_string(),
         _ => "is not known".to_string(),
     };
+    // A term with loop variables ends in an `=` of its own.
+    let words = if term.text.ends_with(')') || !words.starts_with('=') { words } else { words.replacen('=', "is", 1) };
     format!("{} {words}{}", term.text, term.note.as_ref().map_or(String::new(), |note| format!("; {note}")))
 }
 

@@ -4,12 +4,13 @@ mod bench;
 
 use minmaxer_answers::{Axis, Diagnostic, Failure, PointStatus, Setup, Sweep, SweepMethod, Value};
 use minmaxer_ir::study::setting_text;
-use minmaxer_study::{Bench, Number, points_and_flips, sensitivities};
+use minmaxer_study::{Bench, Care, Number, points_and_flips, sensitivities};
 use minmaxer_workbook::Problem;
 
 use self::bench::Cells;
 use super::{Over, request};
 use crate::files::Files;
+use crate::journal::Journal;
 use crate::{Answer, Options, workbook};
 
 const MOST_NUMBERS: usize = 1_000;
@@ -18,14 +19,19 @@ const WORK_TIMES: u64 = 12;
 const LEAST_WORK: u64 = 2_000_000;
 
 pub(super) fn sweep(files: &Files, over: &Over, options: &Options) -> Result<Answer<Sweep>, Failure> {
-    if options.resume {
-        let refusal = Diagnostic::unplaced("a sweep of a workbook keeps no journal").hint("leave out `--resume`");
-        return Err(Failure::from(refusal).into_refusal());
-    }
+    let question = format!("{:?}", (&over.paths, &over.watch, &options.workbook));
+    let (journal, mut warnings) = (Journal::open(files, options, "sweep", &question)?, Vec::new());
+    let mut outcome = journalled(files, over, options, &journal);
+    journal.close(outcome.as_ref().ok().is_none_or(|sweep| sweep.is_finished), &mut warnings);
+    outcome.iter_mut().for_each(|answer| answer.warnings.append(&mut warnings));
+    outcome
+}
+
+fn journalled(files: &Files, over: &Over, options: &Options, journal: &Journal) -> Result<Answer<Sweep>, Failure> {
     let (book, checked) = (files.workbook()?, workbook::validate(files, options)?);
     let problem = workbook::problem(&book, options)?;
     over.watch.iter().try_for_each(|watch| problem.watched(watch, None).map(drop))?;
-    let mut bench = Cells::new(files, options, over.watch.as_deref());
+    let mut bench = Cells::new(files, options, over.watch.as_deref(), journal);
     let (model, set, seed) = (book.name.clone(), options.set.clone(), options.seed_or_default());
     let mut sweep = Sweep {
         setup: Setup { model, set, bots: Vec::new(), seed },
@@ -45,7 +51,7 @@ pub(super) fn sweep(files: &Files, over: &Over, options: &Options) -> Result<Ans
         let times = if base.point.status.is_sure() { WORK_TIMES } else { 1 };
         bench.probing = Some(base.plan.steps.saturating_mul(times).max(LEAST_WORK));
         sweep.points = vec![base.point.clone()];
-        sweep.numbers = sensitivities(&bench, &base, &numbers, sweep.leading_measure())?;
+        sweep.numbers = sensitivities(&bench, &base, (&numbers, Care::Plain), sweep.leading_measure())?;
     } else {
         (sweep.points, sweep.flips) = points_and_flips(&bench, &sweep.axes)?;
     }

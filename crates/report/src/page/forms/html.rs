@@ -9,6 +9,9 @@ use crate::page::Page;
 use crate::page::label::{Label, Tone};
 use crate::page::parts::{Figure, Part, Table};
 
+/// In characters. A longer cell of a table may take several lines.
+const LONGEST_UNBROKEN: usize = 36;
+
 /// The CSS for [`Page::body`], in light and dark. Every rule is under the class `report`.
 pub const PAGE_STYLE: &str = {
     const OWN: &str = include_str!("page.css");
@@ -61,8 +64,8 @@ pub(in crate::page) fn body(page: &Page) -> String {
     parts(&mut out, &page.parts.0);
     _ = writeln!(out, "<footer>\n<h2>{RECORD_HEADING}</h2>\n<dl class=\"record\">");
     page.record.iter().for_each(|(name, value)| _ = writeln!(out, "<dt>{name}</dt><dd>{}</dd>", escaped(value)));
-    let caveat = page.repeat.caveat.map_or(String::new(), |caveat| format!("<p class=\"aside\">{caveat}</p>"));
-    let command = escaped(&page.repeat.line());
+    let caveat = page.caveat().map_or(String::new(), |caveat| format!("<p class=\"aside\">{caveat}</p>"));
+    let command = escaped(&page.command());
     _ = writeln!(out, "<dt>{REPEAT_NAME}</dt><dd><pre class=\"command\">{command}</pre>{caveat}</dd>\n</dl>");
     parts(&mut out, &page.appendix.0);
     out + "</footer>\n</article>\n"
@@ -138,7 +141,10 @@ fn table(table: &Table) -> String {
     let classes = (0..table.headings.len()).map(|column| if table.is_figures(column) { " class=\"n\"" } else { "" });
     let classes = Vec::from_iter(classes);
     let row = |cells: &[String], tag: &str| {
-        let cell = |(cell, class): (&String, &&str)| format!("<{tag}{class}>{}</{tag}>", escaped(cell));
+        let cell = |(cell, class): (&String, &&str)| {
+            let class = if cell.chars().count() > LONGEST_UNBROKEN { " class=\"long\"" } else { class };
+            format!("<{tag}{class}>{}</{tag}>", escaped(cell))
+        };
         format!("<tr>{}</tr>\n", String::from_iter(cells.iter().zip(&classes).map(cell)))
     };
     let (head, rows) = (row(&table.headings, "th"), String::from_iter(table.rows.iter().map(|own| row(own, "td"))));

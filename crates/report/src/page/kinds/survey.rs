@@ -3,7 +3,7 @@
 use minmaxer_answers::{OptionWorth, Reading, Sensitivity, Sweep, SweepMethod};
 use minmaxer_charts::{Axis, Ink, Rank, Ranking, Unit};
 
-use super::{interval, words};
+use super::{ONE_ERROR, WHISKERS, interval, words};
 use crate::page::parts::{Figure, Parts, WIDTH};
 use crate::text::sweep::flips::{change_words, place_words, setting_words};
 use crate::text::sweep::survey::{change, leading_names, nearest, options_heading, remark, standing};
@@ -44,7 +44,7 @@ pub(super) fn add_survey(parts: &mut Parts, sweep: &Sweep) {
     flips.told(nearest(sweep));
     if let (Some(ranking), 1..) = (distances(sweep), flips.0.len()) {
         let mut figure = Parts::default();
-        figure.figure(Figure { table: None, ..Figure::ranking("", "number", ranking, WIDTH) });
+        figure.figure(Figure::ranking("", "number", ranking, WIDTH).without_table());
         flips.0.splice(1..1, figure.0);
     }
     parts.0.extend(flips.0);
@@ -53,7 +53,9 @@ pub(super) fn add_survey(parts: &mut Parts, sweep: &Sweep) {
     });
     parts.section(options_heading(sweep), |parts| names.iter().for_each(|name| add_options(parts, sweep, name)));
     let unread = sweep.numbers.iter().filter(|number| !number.is_read).map(|number| format!("`{}`", number.path));
-    parts.section("These numbers do not change the rules", |parts| parts.prose(&Vec::from_iter(unread).join(", ")));
+    parts.section("These numbers left the rules the same at every value that was tried", |parts| {
+        parts.prose(&Vec::from_iter(unread).join(", "))
+    });
 }
 
 fn find<'a>(changes: &'a [Reading], name: &str) -> Option<(f64, &'a Reading)> {
@@ -93,15 +95,18 @@ fn rank(label: String, changes: &[Reading], name: &str, is_sure: bool) -> Rank {
 }
 
 fn add_changes(parts: &mut Parts, noun: &str, name: &str, rows: Vec<Rank>) {
-    let notes = [
-        (rows.iter().any(|row| row.range.is_some()), "Whiskers are 95% intervals, and ± is one standard error."),
-        (rows.iter().any(|row| row.is_hollow && row.value.abs() > 0.0), "A hollow bar is unproven, or could be noise."),
-    ];
-    let caption = Vec::from_iter(notes.iter().filter(|note| note.0).map(|note| note.1)).join(" ");
+    let [whiskers, errors] = if rows.iter().any(|row| row.range.is_some()) { [WHISKERS, ONE_ERROR] } else { [""; 2] };
+    let has_hollow = rows.iter().any(|row| row.is_hollow && row.value.abs() > 0.0);
+    let hollow = if has_hollow { "A hollow bar is unproven, or could be noise." } else { "" };
     if !rows.is_empty() {
         let ranking =
             Ranking { axis: Axis::new(format!("change in {name}"), Unit::Real).with_zero(), rows, reference: None };
-        parts.figure(Figure::ranking(&format!("`{name}`"), noun, ranking, WIDTH).captioned(&caption));
+        parts.figure(
+            Figure::ranking(&format!("`{name}`"), noun, ranking, WIDTH)
+                .captioned(hollow)
+                .noted(errors)
+                .captioned(whiskers),
+        );
     }
 }
 

@@ -57,6 +57,13 @@ pub(crate) fn flip_words(sweep: &Sweep, flip: &Flip) -> String {
     let beside =
         flip.beside.iter().map(|(path, value)| format!(" with {path} = {}", setting_words(sweep, path, value)));
     let doubt = if flip.is_uncertain { " (uncertain)" } else { "" };
+    let step = flip.from.number().zip(flip.at.number()).map_or(0.0, |(from, at)| (from - at).abs());
+    if let Some((old, new)) = flip.between.filter(|(old, new)| (old - new).abs() > step / 1e3 && !sweep.axes.is_empty())
+    {
+        let [old, new] = [old, new].map(|end| setting_words(sweep, &flip.path, &rounded(end, 3)));
+        let (path, beside, change) = (&flip.path, beside.collect::<String>(), change_words(sweep, flip));
+        return format!("From {path} = about {old} to {new}{beside}, by way of other answers, {change}{doubt}.");
+    }
     format!(
         "At {} = {}{}, {}{doubt}.",
         flip.path,
