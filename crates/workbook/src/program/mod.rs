@@ -109,7 +109,7 @@ pub(crate) fn compiled(
         is_in_turns.then(|| apart::kept_apart(lowering.program.clone(), &all_different, line("all different")));
     let mut sources = Sources::default();
     sources.add(format!("{name} [{}]", book.sheets[settings.sheet as usize]), text);
-    let hints = Hints { has_open_ranges: true, all_different };
+    let hints = Hints { has_open_ranges: true, all_different, infinity: None };
     Compiled { program: lowering.program, sources, search: Search { hints, starts, in_turns }, warnings: Vec::new() }
 }
 
