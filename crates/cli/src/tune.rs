@@ -114,5 +114,13 @@ fn write(model: &Model, tuning: &Tuning) -> Result<(), Failure> {
         terminal::paragraph(&format!("Changed {name}:\n{}", lines.collect::<String>()));
     }
     terminal::warn(&changes);
+    let unwritten = tuning.setup.set.iter().filter(|(path, _)| setting.set.iter().all(|(own, _)| own != path));
+    let unwritten: Vec<String> = unwritten.map(|(path, value)| format!("`{path}={value}`")).collect();
+    if !unwritten.is_empty() {
+        let given = unwritten.join(", ").replace(char::is_control, " ");
+        terminal::paragraph(&format!(
+            "warning: what `--set` gave was not written: {given}. Without it, the checks may not pass.\n"
+        ));
+    }
     if changes.is_empty() { skip("the model already has these values") } else { Ok(()) }
 }

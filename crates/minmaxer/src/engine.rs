@@ -86,8 +86,8 @@ fn no_machine_code(why: String) -> Diagnostic {
 
 /// A game for bots to play. It has room for any value and gives its results as play ends, so it is built only once.
 pub(crate) enum Roomy {
-    Native(Native),
-    Interpreted(Interpreted),
+    Native(Box<Native>),
+    Interpreted(Box<Interpreted>),
 }
 
 impl Roomy {
@@ -101,13 +101,13 @@ impl Roomy {
         let native = switches.native.then(|| Native::new(form.clone()));
         let native =
             native.and_then(|native| native.map_err(|Unavailable(why)| warnings.push(no_machine_code(why))).ok());
-        Ok(native.map_or_else(|| Roomy::Interpreted(Interpreted(form)), Roomy::Native))
+        Ok(native.map_or_else(|| Roomy::Interpreted(Box::new(Interpreted(form))), |game| Roomy::Native(Box::new(game))))
     }
 
     pub fn game(&self) -> &dyn Game {
         match self {
-            Roomy::Native(game) => game,
-            Roomy::Interpreted(game) => game,
+            Roomy::Native(game) => &**game,
+            Roomy::Interpreted(game) => &**game,
         }
     }
 

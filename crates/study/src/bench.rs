@@ -4,6 +4,8 @@ use minmaxer_answers::{Failure, Named, Point, PointAnswer, PointStatus, Reading,
 
 /// Two estimates are within noise unless they are this many standard errors apart.
 const CLEAR_GAP: f64 = 3.0;
+/// The standard error of fewer games says little, and may be 0 by chance.
+const FEWEST_GAMES: u64 = 30;
 /// Solvers promise their reals to within this share of their size.
 const ACCURACY: f64 = 1e-9;
 
@@ -71,7 +73,10 @@ pub(crate) fn step<B: Bench>(bench: &B, from: &Found<B::Plan>, to: &Found<B::Pla
 }
 
 fn is_clear<P>(from: &Found<P>, to: &Found<P>) -> bool {
-    let is_trusted = |found: &Found<P>| found.point.status.is_sure() || found.point.status == PointStatus::Estimated;
+    let is_trusted = |Found { point, .. }: &Found<P>| {
+        let has_games = point.games.is_none_or(|games| games >= FEWEST_GAMES);
+        point.status.is_sure() || (point.status == PointStatus::Estimated && has_games)
+    };
     let (Some(PointAnswer::Measure(before)), Some(PointAnswer::Measure(after))) =
         (&from.point.answer, &to.point.answer)
     else {

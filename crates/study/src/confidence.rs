@@ -7,7 +7,7 @@
 //! Sums of Bounded Random Variables", 1963), which assumes nothing. Other means use the empirical Bernstein bound
 //! (Maurer and Pontil, 2009). That needs the width of all values, which is taken to be twice the width that was seen:
 //! no sample can rule out a play that is both rare and extreme. But where the rules bound a measure, those bounds stand
-//! in if they are narrower, or if the measure has not varied yet.
+//! in if they are narrower. A measure that has not varied yet has only those bounds.
 
 /// Past this many different values, a percentile keeps the interval that it had.
 const MOST_KEPT: usize = 8_000_000;
@@ -87,22 +87,13 @@ impl Tally {
             (None, _) if self.count < LEAST_FOR_WIDTH => (self.mean, (f64::NEG_INFINITY, f64::INFINITY)),
             (None, scale) => {
                 let seen = self.ends.1 - self.ends.0;
-                // A measure that has not varied yet still could: a whole number by 1, and a real by its own size.
-                let unseen = if scale == Scale::Real { self.mean.abs().max(1.0) } else { 1.0 };
                 let (low, high) = match scale {
                     Scale::Whole(Some((low, high))) => (low as f64, high as f64),
                     _ => (f64::NEG_INFINITY, f64::INFINITY),
                 };
-                let width = match seen > 1e-12 * unseen {
-                    true => (2.0 * seen).min(high - low),
-                    false => {
-                        if high.is_finite() {
-                            high - low
-                        } else {
-                            2.0 * unseen
-                        }
-                    }
-                };
+                // Of a measure that has not varied yet, a sample says nothing about how far it could.
+                let has_varied = seen > 1e-12 * self.mean.abs().max(1.0);
+                let width = if has_varied { (2.0 * seen).min(high - low) } else { high - low };
                 let (logarithm, variance) = (libm::log(4.0 / risk), self.squares / (count - 1.0));
                 let reach =
                     (2.0 * variance * logarithm / count).sqrt() + 7.0 * width * logarithm / (3.0 * (count - 1.0));

@@ -217,5 +217,10 @@ impl Study {
 
 /// A value as `--set` takes it, with every digit of a real.
 pub fn setting_text(value: &Value) -> String {
-    if let Value::Real(real) = value { real.to_string() } else { value.key() }
+    match value {
+        // In full, it would be read as a whole number that is too large.
+        Value::Real(real) if real.abs() >= 1e15 => format!("{real:e}"),
+        Value::Real(real) => real.to_string(),
+        other => other.key(),
+    }
 }

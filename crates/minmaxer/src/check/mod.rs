@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use minmaxer_answers::{Check, Checks, Diagnostic, Failure, Term, TermBasis};
 use minmaxer_ir::study::{Interval, Question};
 
+pub(crate) use self::sampled::bounds_of_result;
 pub(crate) use self::terms::{Worked, worked_out};
 use crate::files::Files;
 use crate::playtest::Sampling;

@@ -106,7 +106,7 @@ impl Sample {
 }
 
 /// What folding can tell of a program's one whole result.
-fn bounds_of_result(program: &Program) -> Option<(i64, i64)> {
+pub(crate) fn bounds_of_result(program: &Program) -> Option<(i64, i64)> {
     /// Wider bounds come from the size of a cell, and not from the rules.
     const WIDEST: u64 = 1 << 53;
     let shortcuts = Shortcuts { gains: false, halves: false, widths: Widths::full(), ..Shortcuts::default() };

@@ -10,12 +10,14 @@ use minmaxer_playtest::{Decisions, Onlooker, Tally};
 /// Every turn up to this one has a band. After it, a quarter as many do for each doubling.
 const ALL_TURNS_TO: u64 = 64;
 
+type ByTurn = BTreeMap<u64, Vec<Tally>>;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Inside {
     pub games: u64,
     pub decisions: Decisions,
     /// By the names of a `track`'s columns, and then by turn.
-    pub tracks: Vec<(Vec<String>, BTreeMap<u64, Vec<Tally>>)>,
+    pub tracks: Vec<(Vec<String>, ByTurn)>,
     pub ran: BTreeSet<Span>,
 }
 

@@ -50,6 +50,18 @@ impl Results {
         Some(Estimate { value, stderr, low: value - reach, high: value + reach })
     }
 
+    /// For an answer that must hold. Results that never varied say nothing of how far they could, so only the `bounds`
+    /// that the rules put on them count.
+    pub fn sure_mean(&self, ty: &Type, bounds: impl FnOnce() -> Option<(i64, i64)>) -> Option<Estimate> {
+        let estimate = self.mean(ty)?;
+        if *ty == Type::Truth || self.ends.1 > self.ends.0 {
+            return Some(estimate);
+        }
+        let width = bounds().map_or(f64::INFINITY, |(low, high)| low.abs_diff(high) as f64);
+        let reach = SURE * SURE * width / self.mean.count() as f64;
+        Some(Estimate { low: estimate.value - reach, high: estimate.value + reach, ..estimate })
+    }
+
     /// Its bounds are the results at the ranks that luck could have moved it by. Where those lie past the ends of the
     /// sample, a search makes do with the ends, and an answer that `must_hold` has no bound.
     pub fn percentile(&mut self, share: f64, must_hold: bool) -> Option<Estimate> {

@@ -118,9 +118,10 @@ impl Knob {
                 };
                 let start = (0..values.len()).min_by(|&a, &b| way(&values[a]).total_cmp(&way(&values[b]))).unwrap_or(0);
                 // A step such as 0.1 leaves rounding in its values, which nobody wants written into a model.
-                let tidy = |value: &Value| match value {
-                    Value::Real(_) => Value::Real(value.to_string().parse().unwrap_or(0.0)),
-                    other => other.clone(),
+                // But a sixth needs all of its digits.
+                let tidy = |value: &Value| match (value, value.to_string().parse::<f64>()) {
+                    (Value::Real(real), Ok(short)) if (short - real).abs() <= 1e-15 * real.abs() => Value::Real(short),
+                    (other, _) => other.clone(),
                 };
                 let mut values: Vec<Value> = values.iter().map(tidy).collect();
                 if values[start] == tidy(own) {

@@ -13,6 +13,7 @@ use super::estimates::Results;
 use super::exact::for_searching;
 use super::measuring::{Answered, Extras, Gauge, Means, Setback};
 use super::sharing::shared;
+use crate::check::bounds_of_result;
 use crate::playtest::{Job, Sampler};
 use crate::rules::{Rules, own_fault};
 use crate::{Options, seating};
@@ -90,7 +91,15 @@ impl Gauge<'_> {
                 QuestionKind::Percentile(share) => results.percentile(share, trial.is_final),
                 _ => results.mean(&columns[at].ty),
             };
-            let mut term = estimate(&mut all[at])?;
+            let bounds = || {
+                let (program, _) =
+                    rules.program.asking(&question.subject.name).filter(|_| columns[at].ty == Type::Whole)?;
+                bounds_of_result(&program)
+            };
+            let mut term = match question.kind {
+                QuestionKind::Mean if trial.is_final => all[at].sure_mean(&columns[at].ty, bounds)?,
+                _ => estimate(&mut all[at])?,
+            };
             // Sampling can pin a percentile to one value, but it never shows two things to be equal.
             if is_equated && term.low == term.high && trial.is_final {
                 (term.low, term.high) = (term.low - 1.0, term.high + 1.0);

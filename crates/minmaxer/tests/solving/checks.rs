@@ -134,6 +134,7 @@ check "undecided at the truth": mean(odd) == 50%
 check "undecided with no hits": mean(rare) <= 0
 check "passed with no hits": mean(rare) < 1%
 check "undecided with a jackpot unseen": mean(jackpot) < 0.1
+check "undecided with a real jackpot unseen": mean(jackpot / 2) < 0.1
 check "passed by a percentile": percentile(digit, 55%) <= 5
 check "undecided though pinned": percentile(digit, 55%) == 5
 check "undecided at the top": percentile(mix_of, 100%) < 1_000_000_007

@@ -188,3 +188,12 @@ fn no_answer_depends_on_the_threads_or_on_where_a_run_was_stopped() {
     assert!(!sweep.flips.is_empty() && sweep.flips.iter().all(|flip| flip.is_uncertain));
     assert_eq!(sweep.points[2].set, [("salt".into(), Value::Whole(3))]);
 }
+
+#[test]
+fn two_games_make_no_flip_certain() {
+    let rules = "players 3\nparam c = 1\nPlayer(1) chooses x in 1..2\nmeasure won = d2 == 1 + c mod 2\n";
+    let all = (1..=8)
+        .flat_map(|seed| swept(&model(rules), over("c", "1,2").watch("won"), Options::new().games(2).seed(seed)).flips);
+    let are_uncertain: Vec<bool> = all.map(|flip| flip.is_uncertain).collect();
+    assert!(!are_uncertain.is_empty() && !are_uncertain.contains(&false), "{are_uncertain:?}");
+}

@@ -281,3 +281,24 @@ fn what_cannot_be_tuned_is_refused() {
     let chained = format!("{varied}target maximize mean(x, sides = percentile(x, 50%))\n");
     assert_says(&refusal(&chained, Options::new()), &["depend on another's answer"]);
 }
+
+#[test]
+fn listed_reals_keep_every_digit() {
+    let sixths = "param p = 0.5\nvary p in 0..1 step 1/6\ncheck \"whole\": 6 * p == 1\n";
+    assert_eq!(numbers(&tuned(sixths, Options::new())), [1.0 / 6.0]);
+    let tenths = "param p = 0.5\nvary p in 0..1 step 0.1\ntarget minimize abs(p - 0.3)\n";
+    assert_eq!(numbers(&tuned(tenths, Options::new())), [0.3]);
+    assert_eq!(numbers(&tuned("param e = 1.5\nvary e in [1.5, 1e19]\ntarget maximize e\n", Options::new())), [1e19]);
+}
+
+#[test]
+fn a_jackpot_that_was_never_seen_passes_no_check() {
+    // The mean is `c`, so every setting fails.
+    for jackpot in ["10_000_000 * c", "1e7 * c"] {
+        let rules = format!(
+            "param c = 1\nmeasure gold = {jackpot} if die(10_000_000) == 7 else 0\nvary c in 1..3\n\
+             target maximize c\ncheck \"cheap\": mean(gold) < 0.5\n"
+        );
+        assert_ne!(tuned(&rules, sampled(4_000)).after.map(|after| after.status()), Some(CheckStatus::Passed));
+    }
+}

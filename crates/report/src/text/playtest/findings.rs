@@ -99,6 +99,6 @@ fn gap(standings: &[Standing], minimize: bool, noun: &str) -> Vec<String> {
         true => {
             format!("The {noun} matters by more than noise: {} does best, and {} worst.", named(best), named(worst))
         }
-        false => format!("No {noun} has an advantage that is more than noise."),
+        false => format!("These games do not show that the {noun} matters: the gaps could be noise."),
     }]
 }
