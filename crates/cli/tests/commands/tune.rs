@@ -61,3 +61,10 @@ fn a_parameter_that_follows_another_is_held_at_its_tuned_value() {
     desk.exits(0, "tune m.game --write");
     assert!(desk.read("m.game").starts_with("param a = 3\nparam b = 4\n"));
 }
+
+#[test]
+fn what_set_gave_is_not_written_and_a_warning_says_so() {
+    let desk = Desk::new("param a = 1\nparam b = 1\nvary a in 1..5\ntarget minimize abs(a * b - 12)\n");
+    desk.exits(0, "tune m.game --set b=4 --write").remarks(&["not written: `b=4`"]);
+    assert!(desk.read("m.game").starts_with("param a = 3\nparam b = 1\n"));
+}
