@@ -174,6 +174,10 @@ impl Reply {
         Reply { claims: facts.iter().filter_map(Fact::claim).collect(), facts, ..self }
     }
 
+    pub fn has_figures(&self) -> bool {
+        !self.facts.is_empty()
+    }
+
     pub fn document(&self) -> String {
         self.page.clone().with_parameters(&self.parameters).with_sources(&self.sources, &self.warnings).html()
     }

@@ -69,7 +69,7 @@ fn answer(job: &Job, model: &Model, question: &str) -> Result<(), Failure> {
     std::thread::scope(|scope| {
         let (working, done) = mpsc::channel::<()>();
         let flag = Arc::clone(&is_over);
-        if ["odds", "solve", "playtest", "sweep", "tune"].contains(&question) {
+        if ["odds", "solve", "playtest", "tune"].contains(&question) {
             scope.spawn(move || preview(job, model, question, &done, &flag));
         }
         let reply = reply(job, model, question, &options);
@@ -96,7 +96,8 @@ fn preview(job: &Job, model: &Model, question: &str, done: &mpsc::Receiver<()>, 
         let Ok(reply) = reply(job, model, question, &options.stop_on(Arc::clone(is_over))) else { return };
         let message = reply.message("preview");
         let _turn = std::io::stdout().lock();
-        if !is_over.load(Ordering::SeqCst) {
+        // That a moment's search found nothing would read as bad news.
+        if reply.has_figures() && !is_over.load(Ordering::SeqCst) {
             send(&message);
         }
     }

@@ -34,7 +34,7 @@ test("the colony is solved, swept to a flip, checked and downloaded", () =>
     const { page } = studio;
     await studio.click("Which build order is best?");
     await studio.answers(/1,?076/);
-    await studio.sees(/proven/i, studio.report);
+    await studio.labels("Proven");
     await studio.click("Step through");
     await studio.click("To the end");
     await studio.sees(/turn\s*64/, ".stepper .state");
@@ -44,7 +44,7 @@ test("the colony is solved, swept to a flip, checked and downloaded", () =>
     await studio.set("Sweep values", "36,60");
     await studio.answers(/flip/i);
     await studio.click("Keep as a check");
-    await studio.answers(/passe[sd]/i);
+    await studio.labels("Passed");
     await studio.click("Save");
     await studio.sees("Saved", ".standing");
     const kept = /^check[^]*/m.exec(studio.read("colony.game"))?.[0] ?? "";

@@ -41,12 +41,12 @@ test("a slider's result is compared with a pinned one, and kept as a check", () 
     await studio.click("Unpin");
     await studio.click("Keep as a check");
     await studio.sees("abs(mean(damage, bonus = 5) - 12) <= 0.1", studio.editor);
-    await studio.answers(/passe[sd]/i);
+    await studio.labels("Passed");
     await studio.editor.press("ControlOrMeta+Home");
     await studio.page.keyboard.press("ArrowDown");
     await studio.page.keyboard.press("End");
     await studio.page.keyboard.type(" + 1");
-    await studio.answers(/fail/i);
+    await studio.labels("Failed");
   }));
 
 test("a tuning is reviewed as a difference before it is applied", () => {
@@ -104,7 +104,7 @@ test("a long run shows its best so far, and stops with it", () =>
     await studio.sees(/Best so far: \d/, ".status");
     await studio.sees(/best found/i, studio.report);
     await studio.click("Stop");
-    await studio.answers(/best found/i);
+    await studio.labels("Best found");
     await studio.sees("Stopped after", ".status");
   }));
 

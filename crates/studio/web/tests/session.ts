@@ -141,6 +141,11 @@ export class Session {
     await this.sees(text, ".view[aria-busy=false] .results:not(.stale) .pages > .page .report");
   }
 
+  /** Waits for an answer with this label. */
+  async labels(label: string): Promise<void> {
+    await this.sees(label, ".view[aria-busy=false] .results:not(.stale) .pages > .page header .label");
+  }
+
   /** Drags across the map from the middle of one cell to that of another. */
   async paint([columns, rows]: [number, number], ...cells: [number, number][]): Promise<void> {
     const box = await this.page.locator(".frame.paintable canvas").boundingBox();

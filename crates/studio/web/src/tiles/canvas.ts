@@ -81,7 +81,10 @@ export class Canvas {
       if (turn !== this.drawn) return;
       const scale = Math.min(image.width < 800 ? 2 : 1, LONGEST_SIDE / Math.max(image.width, image.height));
       [picture.width, picture.height] = [image.width * scale, image.height * scale];
-      picture.getContext("2d")?.drawImage(image, 0, 0, picture.width, picture.height);
+      const context = picture.getContext("2d", { willReadFrequently: true });
+      context?.drawImage(image, 0, 0, picture.width, picture.height);
+      // Until a pixel is read, a browser may keep the shapes, and draw them at the size on screen.
+      context?.getImageData(0, 0, 1, 1);
       this.frame.style.setProperty("--shape", String(image.width / image.height));
       this.frame.hidden = false;
     };

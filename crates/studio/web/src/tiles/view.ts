@@ -152,7 +152,9 @@ export class TilesView implements View {
           this.canvas.showLayers(message.layers, canPaint, isometric ? undefined : finding?.cell);
           const why = isometric
             ? "Switch to the view from above to paint."
-            : "To paint, use a .map file of up to 128 by 128 cells.";
+            : this.mapPath === ""
+              ? "The project's first level."
+              : "To paint, use a .map file of up to 128 by 128 cells.";
           fill(
             this.status,
             h(
@@ -199,9 +201,11 @@ export class TilesView implements View {
 
   private showProof({ status, summary, findings }: Extract<Message, { type: "proof" }>): void {
     const [verdict = "", ...rest] = summary.replaceAll("\n  ", " ").trim().split("\n");
+    // An LDtk project tiles only its own levels, so its findings have their maps as text.
+    const isProject = endingOf(this.path) === "ldtk";
     const item = ({ kind, problem, map }: Finding) => {
       const onclick = () => {
-        if (map) this.showFinding(map);
+        if (map && !isProject) this.showFinding(map);
         this.desk.reveal(problem);
       };
       return h(
@@ -209,7 +213,7 @@ export class TilesView implements View {
         { onclick },
         h("span.kind", null, kind.replace("_", " ")),
         explanation({ ...problem, notes: problem.notes.map((note) => note.replace("the map below", "its map")) }),
-        map && h("span.link", null, "Show its map"),
+        map && (isProject ? h("pre", null, map.text) : h("span.link", null, "Show its map")),
       );
     };
     fill(
