@@ -43,6 +43,7 @@ pub struct Formula {
     pub(crate) all_different: Vec<Vec<usize>>,
     pub(crate) is_in_turns: bool,
     pub(crate) is_wide: bool,
+    pub(crate) longest_listing: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -184,8 +185,18 @@ impl Formula {
         self.is_wide
     }
 
+    /// The most values of a fixed range that a `where` must test, one by one, to list the options of a choice.
+    pub fn longest_listing(&self) -> u64 {
+        self.longest_listing
+    }
+
     pub fn is_continuous(&self) -> bool {
         self.variables.iter().any(|variable| !variable.is_whole && !variable.range.is_point())
+    }
+
+    /// Whether the range of some choice has no end.
+    pub fn is_open(&self) -> bool {
+        self.variables.iter().any(|variable| variable.is_open && variable.range.size() >= FAR)
     }
 
     /// There are no more plans than this, unless the formula is continuous.

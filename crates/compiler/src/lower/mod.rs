@@ -20,6 +20,7 @@ mod lists;
 mod luck;
 mod names;
 mod numbers;
+mod open_ranges;
 mod options;
 mod parameters;
 mod places;
@@ -46,6 +47,7 @@ use minmaxer_syntax::tree::Item;
 
 pub(crate) use self::builtins::BUILTINS;
 use self::constants::Constants;
+pub use self::open_ranges::INFINITY;
 use self::scope::{Binding, CallId, Scope, VariableKey};
 use self::secrets::Leaks;
 use crate::Request;

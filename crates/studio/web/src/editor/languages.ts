@@ -15,7 +15,7 @@ const words = (text: string) => text.split(" ");
 /** These are keywords only where a statement starts, and names anywhere else. */
 export const GAME_STATEMENTS = words(
   "param enum players board table use record measure maximize minimize strategy check vary target choose require " +
-    "assert always track note reveal secret match stop break continue pass",
+    "assert always track note reveal secret match stop break continue pass extend",
 );
 export const GAME_WORDS = words(
   "and or not in if elif else for while func var return mod chooses secretly where step from",
