@@ -72,7 +72,7 @@ export class Canvas {
     };
   }
 
-  /** It is drawn at its own size and then scaled as a whole, since tiles that are scaled one by one show their seams. */
+  /** The old picture stays until the new one has loaded, so a stroke does not flicker. */
   showPicture(svg: string): void {
     const [image, turn, { picture }] = [new Image(), ++this.drawn, this];
     image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
@@ -81,10 +81,8 @@ export class Canvas {
       if (turn !== this.drawn) return;
       const scale = Math.min(image.width < 800 ? 2 : 1, LONGEST_SIDE / Math.max(image.width, image.height));
       [picture.width, picture.height] = [image.width * scale, image.height * scale];
-      const context = picture.getContext("2d", { willReadFrequently: true });
+      const context = picture.getContext("2d");
       context?.drawImage(image, 0, 0, picture.width, picture.height);
-      // Until a pixel is read, a browser may keep the shapes, and draw them at the size on screen.
-      context?.getImageData(0, 0, 1, 1);
       this.frame.style.setProperty("--shape", String(image.width / image.height));
       this.frame.hidden = false;
     };
