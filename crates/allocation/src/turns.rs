@@ -75,7 +75,7 @@ fn run(
     let limit = loop {
         let idle = tally.steps - tally.improved_at;
         let mut programming = programming.as_mut().filter(|own| !own.is_spent);
-        let pruning = pruning.as_mut().filter(|own| !own.is_spent() && !(is_plain && programming.is_some()));
+        let pruning = pruning.as_mut().filter(|own| !(own.is_spent() || (is_plain && programming.is_some())));
         let may_prove = match (&programming, &pruning) {
             (Some(_), _) => settings.is_patient || idle < PATIENCE_OF_PROGRAMMING,
             (_, Some(_)) => !is_continuous && (settings.is_patient || idle < PATIENCE_OF_PRUNING),

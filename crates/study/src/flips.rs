@@ -61,8 +61,12 @@ pub fn points_and_flips<B: Bench>(bench: &B, axes: &[Axis]) -> Result<(Vec<Point
 fn was_tie<B: Bench>(bench: &B, found: &mut [Found<B::Plan>], to: usize) -> Result<bool, Failure> {
     let mut kept: Vec<Found<B::Plan>> = Vec::new();
     for earlier in found[..to].iter().rev() {
+        // A point that only keeps its own answer has taken nothing from the later one.
+        let is_other = |own: &Point| {
+            own.answer.as_ref().zip(earlier.point.answer.as_ref()).is_some_and(|(own, old)| !is_same(own, old))
+        };
         match step(bench, kept.last().unwrap_or(&found[to]), earlier)? {
-            Step::Same(Some(own)) if own.point.status.is_sure() => kept.push(*own),
+            Step::Same(Some(own)) if own.point.status.is_sure() && is_other(&own.point) => kept.push(*own),
             _ => return Ok(false),
         }
     }

@@ -8,6 +8,7 @@ use crate::{Desk, HUGE, Printed, SHOP};
 fn what_is_not_a_model_is_refused_plainly() {
     let desk = Desk::new(SHOP);
     desk.write("picture.game", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
+    desk.write("book.XLSX", SHOP);
     File::create(desk.path("large.game")).unwrap().set_len(10_000_001).unwrap();
     for (file, phrase) in [
         ("n.game", "did you mean `m.game`?"),

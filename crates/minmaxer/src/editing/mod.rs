@@ -5,7 +5,7 @@
 //! use minmaxer::editing::Workspace;
 //!
 //! let workspace = Workspace::confined_to(".")?.with_unsaved("new.game", "param sides = 6\nmeasure face = die(sides)\n");
-//! let outline = workspace.model("new.game")?.outline(&Options::new())?;
+//! let outline = workspace.model("new.game")?.outline(&Options::new())?.result;
 //! assert_eq!((outline.parameters[0].path.as_str(), outline.has_luck), ("sides", true));
 //! assert!(workspace.model("../other.game").is_err());
 //! # Ok::<(), minmaxer::Failure>(())

@@ -94,7 +94,7 @@ fn plays_that_look_alike_to_it_get_the_same_choice_from_the_same_seed() {
         };
         let (own, theirs) = (cards(&dealt.events[..3]), cards(&dealt.events[3..]));
         (dealt.setup.seed, dealt.setup.bots) = (7, vec!["mcts:12".into(), "random".into()]);
-        let replay = Replay::from_json("deal.json", &report::play_json(&dealt)).unwrap();
+        let replay = Replay::from_json("deal.json", report::play_json(&dealt)).unwrap();
         let played = model(&rules).replay(&replay, &Options::new().interpret(true)).unwrap();
         let Event::Choice { option, .. } = &played.events[6] else { panic!("{:?}", played.events) };
         leads.entry(own.clone()).or_default().insert(option.to_string());

@@ -135,10 +135,7 @@ fn a_mistake_in_the_search_or_along_the_plan_comes_with_its_play() {
 
 #[test]
 fn four_players_are_refused() {
-    assert_says(
-        &example("black_hole").solve(&Options::new()).unwrap_err(),
-        &["4 players", "`playtest`", "`minmaxer odds`"],
-    );
+    assert_says(&example("black_hole").solve(&Options::new()).unwrap_err(), &["4 players", "`minmaxer playtest`"]);
 }
 
 #[test]

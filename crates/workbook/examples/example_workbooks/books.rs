@@ -6,8 +6,10 @@ use rust_xlsxwriter::{
 };
 
 type Made<T> = Result<T, XlsxError>;
+/// A file's name and its bytes.
+type File = (&'static str, Vec<u8>);
 
-pub fn all() -> Result<[(&'static str, Vec<u8>); 2], Box<dyn std::error::Error>> {
+pub fn all() -> Result<[File; 2], Box<dyn std::error::Error>> {
     let finished = |bytes: Vec<u8>| super::recalculated(&bytes);
     Ok([("taxes.xlsx", finished(taxes()?)?), ("colony.xlsx", finished(colony()?)?)])
 }
