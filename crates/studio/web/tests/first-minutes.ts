@@ -46,7 +46,7 @@ test("the colony is solved, swept to a flip, checked and downloaded", () =>
     await studio.click("Keep as a check");
     await studio.labels("Passed");
     await studio.click("Save");
-    await studio.sees("Saved", ".standing");
+    await studio.sees(/^Saved$/, ".standing");
     const kept = /^check[^]*/m.exec(studio.read("colony.game"))?.[0] ?? "";
     assert.match(
       kept,
@@ -98,7 +98,7 @@ test("a painted road is tiled, and a finding loads its map", () =>
     await studio.paint([18, 11], [0, 10], [3, 10], [3, 7]);
     await until(async () => (await picture()) !== before);
     await studio.click("Save");
-    await studio.sees("Saved", ".standing");
+    await studio.sees(/^Saved$/, ".standing");
     assert.match(studio.read("roads.map"), /^\/\/ A village[^]*\n\.{3}#\.{4}#{6}\.{4}\n\.{3}#\.{14}\n#{4}\.{14}\n$/);
     const json = execFileSync(MINMAXER, ["tiles", "apply", "roads.tiles", "roads.map", "--json"], {
       cwd: studio.folder,

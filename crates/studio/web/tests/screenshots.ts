@@ -65,7 +65,7 @@ async function tour(studio: Session): Promise<void> {
   await studio.sees("roads.tiles has no findings");
   await shot("roads");
   await studio.click("Save");
-  await studio.sees("Saved", ".standing");
+  await studio.sees(/^Saved$/, ".standing");
   const rules = studio.read("roads.tiles");
   await studio.retype(rules.slice(0, rules.indexOf("rule junction")));
   await page.getByText("Show its map").first().click();
