@@ -12,7 +12,7 @@ mod reals;
 pub use abilities::{Guesses, Played, Playout, Policy, Repair, Runner, Secrets, Worth};
 pub use branches::{Branch, Branches};
 pub use random::{Purpose, Random};
-pub use ranges::{Between, Cell, Hope, Lean, Ranged, Stepped, Stepper};
+pub use ranges::{Between, Cell, Hope, Lean, Ranged, Role, Stepped, Stepper};
 pub use reals::{LEAST_ALLOWANCE, MOST_ALLOWANCE, RELATIVE_ALLOWANCE, allowance, compare_reals};
 
 /// The most choices and rolls in one play.

@@ -88,6 +88,18 @@ pub struct Cell {
     /// It never has a value outside these.
     pub limits: Between,
     pub lean: Option<Lean>,
+    pub role: Role,
+}
+
+/// A guess at what a cell is to the game. A wrong guess makes bounds loose, and never wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Positions that differ in it are not alike: a count, an index or a phase.
+    Kind,
+    /// A time, a stock or the like. Its zero is apart if that means something else, such as that nothing is due.
+    Amount { is_more_better: bool, is_zero_apart: bool },
+    /// It follows from others, and has no better end.
+    Carried,
 }
 
 /// Take two positions that differ only in cells that lean, with the first no worse in any. Each play of the second is
@@ -106,8 +118,14 @@ pub trait Ranged: Send + Sync {
     /// Writes the smallest known box that holds one of the game's positions.
     fn enclose(&self, at: &[u8], ranges: &mut Vec<Between>) -> Site;
 
+    /// Grows a box to take in what seems to be no better than it: all later times, say, and all smaller stocks.
+    fn loosen(&self, site: Site, ranges: &mut [Between]);
+
     /// One thread's means of taking steps. No step depends on those before it.
     fn stepper(&self) -> Box<dyn Stepper + '_>;
+
+    /// A slower one for loosened boxes, in which most tests can go either way.
+    fn careful_stepper(&self) -> Box<dyn Stepper + '_>;
 }
 
 pub trait Stepper {

@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) resume: bool,
     /// Set by a sweep that asks what an option is worth.
     pub(crate) forbidden: Option<crate::rewriting::Forbidden>,
+    /// Set by a sweep that only asks whether some play scores this well. Any worse answer then means only that none does.
+    pub(crate) wanted: Option<f64>,
     pub(crate) switches: Switches,
     /// Set by a question that needs to know what has a name at each choice.
     pub(crate) scopes: bool,
@@ -75,11 +77,13 @@ pub struct Switches {
     pub anytime: bool,
     pub bounds: bool,
     pub dominance: bool,
+    pub relations: bool,
+    pub fronts: bool,
 }
 
 impl Default for Switches {
     fn default() -> Self {
-        Switches { slice: true, fold: true, gains: true, native: true, anytime: true, bounds: true, dominance: true }
+        Switches { slice: true, fold: true, gains: true, native: true, anytime: true, bounds: true, dominance: true, relations: true, fronts: true }
     }
 }
 

@@ -3,6 +3,8 @@
 use minmaxer_game::{Between, Cell, Site};
 use minmaxer_ir::Op;
 
+use crate::relations::Relations;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Register(pub u32);
 
@@ -10,13 +12,19 @@ pub struct Register(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Address(pub u32);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Row {
     pub first: Register,
     pub cells: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+impl Row {
+    pub fn registers(self) -> impl Iterator<Item = Register> {
+        (self.first.0..self.first.0 + self.cells).map(Register)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Instruction {
     Set {
         op: Op,
@@ -80,6 +88,8 @@ pub enum Instruction {
         is_real: bool,
         factor: f64,
     },
+    /// Applies the note that has this number.
+    Note(u32),
     End,
     /// A dead end, or the end of a listing.
     Stop,
@@ -110,6 +120,31 @@ impl Instruction {
             _ => Vec::new(),
         }
     }
+
+    /// Where it may go, other than on to the next.
+    pub fn target(mut self) -> Option<Address> {
+        self.target_mut().copied()
+    }
+
+    pub fn target_mut(&mut self) -> Option<&mut Address> {
+        use Instruction::*;
+        match self {
+            Unless { target, .. } | Jump(target) | Again { head: target, .. } | Offer { resume: target, .. } => {
+                Some(target)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn may_go_on(self) -> bool {
+        use Instruction::*;
+        !matches!(self, Jump(_) | Again { .. } | Pause(_) | End | Stop | Fail | Unknown)
+    }
+
+    pub fn row(self) -> Option<Row> {
+        use Instruction::*;
+        if let Load { row, .. } | Store { row, .. } | Clear(row) = self { Some(row) } else { None }
+    }
 }
 
 #[derive(Default)]
@@ -126,6 +161,24 @@ pub struct Code {
     pub is_real: Vec<bool>,
     pub tables: Vec<Vec<Between>>,
     pub sites: Vec<SiteCode>,
+    pub relations: Relations,
+}
+
+impl Code {
+    /// The bits or the rank that a register holds, if it is one of the program's constants.
+    pub fn constant(&self, register: Register) -> Option<i64> {
+        let range = self.blank[register.0 as usize];
+        (register.0 as usize >= self.variables && range.is_single()).then_some(range.0)
+    }
+
+    /// What a register stays within.
+    pub fn limits(&self, register: Register) -> Between {
+        *self.limits.get(register.0 as usize).unwrap_or(&self.blank[register.0 as usize])
+    }
+
+    pub fn addressed(&self) -> impl DoubleEndedIterator<Item = (Address, Instruction)> {
+        self.instructions.iter().enumerate().map(|(place, &instruction)| (Address(place as u32), instruction))
+    }
 }
 
 #[derive(Clone, Default)]
@@ -133,6 +186,10 @@ pub struct SiteCode {
     pub listing: Option<Address>,
     pub registers: Vec<Register>,
     pub cells: Vec<Cell>,
+    /// The cells whose values a balance stands in for.
+    pub stocks: Vec<usize>,
+    /// Pairs of a time and the clock. Once the clock has passed such a time, its value seems not to matter.
+    pub lapsing: Vec<(usize, usize)>,
 }
 
 /// What one way through the rules knows.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use minmaxer_game::{Between, Cell, Lean};
+use minmaxer_game::{Between, Cell, Lean, Role};
 use minmaxer_ir::{Kind, Label, Op, Operand, PauseStmt, Program, SiteKind, SlotId, Stepping, Stmt, holds_any, visit};
 
 use crate::code::{Address, Code, Instruction, Register, Row, SiteCode};
@@ -255,6 +255,7 @@ impl Flattener<'_> {
                 is_real: slot.kind == Kind::Real,
                 is_derived: slot.cells.is_none() && self.history.derives(&self.code, first, &held),
                 limits: self.code.limits[first.0 as usize],
+                role: Role::Kind,
             };
             site.cells.resize(site.registers.len(), cell);
         }

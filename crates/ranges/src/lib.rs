@@ -9,15 +9,22 @@ mod code;
 mod flattening;
 mod history;
 mod leaning;
+mod liveness;
 mod narrowing;
 mod reading;
+mod relations;
+mod roles;
 mod running;
+mod sorting;
 mod ways;
+
+use std::sync::OnceLock;
 
 use minmaxer_game::{Between, Cell, Ranged, Site, Stepper};
 use minmaxer_ir::{Kind, Program, Shortcuts, Stepping, Widths};
 
 use code::Code;
+use liveness::Meetings;
 use reading::Reading;
 use running::Runner;
 
@@ -26,15 +33,18 @@ pub struct Ranges {
     /// Where the site's number lies in a position.
     site: std::ops::Range<usize>,
     readings: Vec<Reading>,
+    /// `None` if the rules are too large for careful steps.
+    meetings: OnceLock<Option<Meetings>>,
 }
 
 impl Ranges {
-    /// For the positions of the stepping form that has these shortcuts. `None` if the rules are too large.
-    pub fn new(program: &Program, shortcuts: &Shortcuts) -> Option<Ranges> {
+    /// For the positions of the stepping form that has these shortcuts. `None` if the rules are too large. Without
+    /// `relations`, nothing is known of how variables are related.
+    pub fn new(program: &Program, shortcuts: &Shortcuts, relations: bool) -> Option<Ranges> {
         // The form that is searched is right only while each number fits its room, and a bound must see past that.
         let roomy = Stepping::new(program, &Shortcuts { widths: Widths::full(), ..shortcuts.clone() }).ok()?;
         let searched = Stepping::new(program, shortcuts).ok()?;
-        let (code, layout) = (flattening::flatten(&roomy)?, searched.layout());
+        let (mut code, layout) = (flattening::flatten(&roomy)?, searched.layout());
         let readings =
             roomy.layout().sites.iter().zip(&layout.sites).zip(&code.sites).map(|(sites, own)| match sites {
                 (Some(wanted), Some(held)) => {
@@ -43,7 +53,12 @@ impl Ranges {
                 (_, held) => held.is_none().then(Reading::default),
             });
         let site = layout.site_offset..layout.site_offset + layout.site_bytes;
-        Some(Ranges { readings: readings.collect::<Option<_>>()?, code, site })
+        let readings = readings.collect::<Option<_>>()?;
+        roles::assign(&mut code);
+        if relations {
+            relations::add(&mut code);
+        }
+        Some(Ranges { readings, code, site, meetings: OnceLock::new() })
     }
 }
 
@@ -55,11 +70,20 @@ impl Ranged for Ranges {
     fn enclose(&self, at: &[u8], ranges: &mut Vec<Between>) -> Site {
         let site = Site(at[self.site.clone()].iter().rev().fold(0, |sum, &byte| sum << 8 | u32::from(byte)) - 1);
         self.readings[site.0 as usize].read(at, ranges);
+        self.code.relations.complete(site, ranges);
         site
     }
 
+    fn loosen(&self, site: Site, ranges: &mut [Between]) {
+        roles::loosen(&self.code.sites[site.0 as usize], ranges);
+    }
+
     fn stepper(&self) -> Box<dyn Stepper + '_> {
-        Box::new(Runner::new(&self.code))
+        Box::new(Runner::new(&self.code, None))
+    }
+
+    fn careful_stepper(&self) -> Box<dyn Stepper + '_> {
+        Box::new(Runner::new(&self.code, self.meetings.get_or_init(|| Meetings::new(&self.code)).as_ref()))
     }
 }
 

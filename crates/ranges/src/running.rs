@@ -5,8 +5,10 @@ use minmaxer_ir::Op;
 
 use crate::arithmetic::{apply, are_numbers};
 use crate::code::{Address, Code, Instruction, Register, State, named};
+use crate::liveness::Meetings;
 use crate::narrowing::{narrow, without};
-use crate::ways::{Spares, Ways};
+use crate::sorting::Sorting;
+use crate::ways::{Forking, Spares, Ways};
 
 /// So many ways through one option are kept apart. Any more are joined wherever they meet.
 const MOST_FORKS: u64 = 24;
@@ -17,6 +19,7 @@ const FEW_VALUES: u64 = 16;
 const MOST_PARTS: u64 = 64;
 /// About so many instructions take as long as a step of a search by layers, with its merging.
 const INSTRUCTIONS_IN_A_STEP: u64 = 32;
+const INSTRUCTIONS_IN_A_NOTE: u64 = 12;
 /// A step of a box gives up after so many, and then anything may come of it.
 const MOST_INSTRUCTIONS: u64 = 1 << 20;
 
@@ -28,6 +31,8 @@ pub fn may_fork(op: Op) -> bool {
 
 pub struct Runner<'c> {
     code: &'c Code,
+    /// For careful steps.
+    meetings: Option<&'c Meetings>,
     spares: Spares<'c>,
     hope: Hope,
     arrived: Vec<Between>,
@@ -43,19 +48,22 @@ impl Stepper for Runner<'_> {
         let mut state = self.spares.blank();
         site.registers.iter().zip(ranges).for_each(|(&register, &range)| state[register] = range);
         // Kept apart, the ways through a listing would each make the same later offers.
-        self.play(listing, state, 0, arrive);
+        match self.code.relations.open(&mut state) {
+            true => self.play(listing, state, Forking::new(0), arrive),
+            false => self.spares.give(state),
+        }
         let hope = if self.spares.work > MOST_INSTRUCTIONS { Hope::UNKNOWN } else { self.hope };
         Stepped { hope, work: 1 + self.spares.work / INSTRUCTIONS_IN_A_STEP }
     }
 }
 
 impl<'c> Runner<'c> {
-    pub fn new(code: &'c Code) -> Self {
-        Runner { code, spares: Spares::new(code), hope: Hope::NONE, arrived: Vec::new() }
+    pub fn new(code: &'c Code, meetings: Option<&'c Meetings>) -> Self {
+        Runner { code, meetings, spares: Spares::new(code), hope: Hope::NONE, arrived: Vec::new() }
     }
 
-    fn play(&mut self, start: Address, state: State, forks: u64, arrive: &mut Arrive<'_>) {
-        let (mut ways, mut next) = (Ways::new(forks), Some((start, state)));
+    fn play(&mut self, start: Address, state: State, mut ways: impl Ways, arrive: &mut Arrive<'_>) {
+        let mut next = Some((start, state));
         while let Some((address, mut state)) = next {
             match self.follow(address, &mut state, &mut ways, arrive) {
                 Some(address) => ways.put(address, state, &mut self.spares),
@@ -66,11 +74,11 @@ impl<'c> Runner<'c> {
     }
 
     /// Follows one way to its end, or to an address at which it must wait for the others.
-    fn follow(
+    fn follow<W: Ways>(
         &mut self,
         start: Address,
         state: &mut State,
-        ways: &mut Ways,
+        ways: &mut W,
         arrive: &mut Arrive<'_>,
     ) -> Option<Address> {
         let (code, mut next) = (self.code, start);
@@ -139,6 +147,7 @@ impl<'c> Runner<'c> {
                 Instruction::Jump(target) => next = ways.past_landing(target),
                 Instruction::Landing if ways.must_wait(here) => return Some(here),
                 Instruction::Landing => {}
+                Instruction::Again { .. } if W::MEETS_AT_AGAIN && ways.must_wait(here) => return Some(here),
                 Instruction::Again { head, count } => {
                     let is_counted = count.is_some_and(|ends| ends.iter().all(|&end| state[end].is_single()));
                     let goes_on = self.spares.work <= MOST_INSTRUCTIONS
@@ -161,6 +170,10 @@ impl<'c> Runner<'c> {
                     state.gain =
                         (state.gain + if is_number { Hope::generous(most) } else { f64::INFINITY }).max(f64::MIN);
                 }
+                Instruction::Note(number) => {
+                    self.spares.work += INSTRUCTIONS_IN_A_NOTE;
+                    code.relations.apply(number, state).then_some(())?;
+                }
                 Instruction::End => return self.close(Hope { most: state.gain, may_go_wrong: false }),
                 Instruction::Stop => return None,
                 Instruction::Fail => return self.close(Hope { may_go_wrong: true, ..Hope::NONE }),
@@ -181,9 +194,9 @@ impl<'c> Runner<'c> {
     }
 
     /// Replaces a way by one for each value of a register, if those are few. Returns whether it did.
-    fn fork(&mut self, here: Address, on: Register, next: Address, state: &State, ways: &mut Ways) -> bool {
+    fn fork(&mut self, here: Address, on: Register, next: Address, state: &State, ways: &mut impl Ways) -> bool {
         let range = state[on];
-        let is_worth_it = range.width() < FEW_VALUES && range.width() < ways.forks;
+        let is_worth_it = range.width() < FEW_VALUES && range.width() < ways.forks();
         if is_worth_it {
             ways.spend(range.width(), &mut self.spares);
             (range.0..=range.1).for_each(|value| self.branch_off(here, (on, Between::only(value)), next, state, ways));
@@ -191,7 +204,7 @@ impl<'c> Runner<'c> {
         is_worth_it
     }
 
-    fn branch_off(&mut self, here: Address, known: (Register, Between), next: Address, state: &State, ways: &mut Ways) {
+    fn branch_off(&mut self, here: Address, known: (Register, Between), next: Address, state: &State, ways: &mut impl Ways) {
         let mut other = self.spares.copy(state);
         other[known.0] = known.1;
         match narrow(self.code, here, &mut other) {
@@ -213,7 +226,10 @@ impl<'c> Runner<'c> {
         while let Some(from) = low.filter(|&from| from <= last && self.spares.work <= MOST_INSTRUCTIONS) {
             let (to, mut taken) = (from.saturating_add_unsigned(stride).min(last), self.spares.copy(state));
             taken[then.0] = Between(from, to);
-            self.play(then.1, taken, MOST_FORKS, arrive);
+            match self.meetings {
+                Some(meetings) => self.play(then.1, taken, Sorting::new(meetings), arrive),
+                None => self.play(then.1, taken, Forking::new(MOST_FORKS), arrive),
+            }
             low = to.checked_add(1);
         }
     }

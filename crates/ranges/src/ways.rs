@@ -10,7 +10,7 @@ const JOINED_ROUNDS: u32 = 5;
 
 /// States that can be used again, and the count of work in instructions.
 pub struct Spares<'c> {
-    code: &'c Code,
+    pub code: &'c Code,
     states: Vec<State>,
     pub work: u64,
 }
@@ -47,20 +47,53 @@ impl<'c> Spares<'c> {
     }
 }
 
-pub struct Ways {
+/// Holds the ways that wait, and decides which of them are joined.
+pub trait Ways {
+    /// Whether ways meet at the end of each round of a loop, as they do at a landing.
+    const MEETS_AT_AGAIN: bool;
+
+    /// How many more forks there is room for.
+    fn forks(&self) -> u64;
+
+    fn spend(&mut self, forks: u64, spares: &mut Spares<'_>);
+
+    fn put(&mut self, address: Address, state: State, spares: &mut Spares<'_>);
+
+    fn take(&mut self) -> Option<(Address, State)>;
+
+    /// Whether another way may yet join one that has come this far.
+    fn must_wait(&mut self, address: Address) -> bool;
+
+    /// Where to go on after jumping to a landing.
+    fn past_landing(&self, landing: Address) -> Address;
+
+    /// Readies a state for another round of a loop. Returns false if an earlier round has covered it.
+    fn go_round(&mut self, head: Address, state: &mut State, spares: &mut Spares<'_>) -> bool;
+}
+
+pub struct Forking {
     /// How many more forks are kept apart. At 0, `waiting` is in falling order of address, with one way for each.
-    pub forks: u64,
+    forks: u64,
     waiting: Vec<(Address, State)>,
     /// The head of each loop, its rounds so far, and a state that has been followed from there.
     loops: Vec<(Address, u32, Option<State>)>,
 }
 
-impl Ways {
-    pub fn new(forks: u64) -> Ways {
-        Ways { forks, waiting: Vec::new(), loops: Vec::new() }
+impl Forking {
+    pub fn new(forks: u64) -> Forking {
+        Forking { forks, waiting: Vec::new(), loops: Vec::new() }
+    }
+}
+
+impl Ways for Forking {
+    const MEETS_AT_AGAIN: bool = false;
+
+    #[inline]
+    fn forks(&self) -> u64 {
+        self.forks
     }
 
-    pub fn spend(&mut self, forks: u64, spares: &mut Spares<'_>) {
+    fn spend(&mut self, forks: u64, spares: &mut Spares<'_>) {
         let was_apart = self.forks > 0;
         self.forks = self.forks.saturating_sub(forks);
         if was_apart && self.forks == 0 {
@@ -68,7 +101,7 @@ impl Ways {
         }
     }
 
-    pub fn put(&mut self, address: Address, state: State, spares: &mut Spares<'_>) {
+    fn put(&mut self, address: Address, state: State, spares: &mut Spares<'_>) {
         if self.forks > 0 {
             return self.waiting.push((address, state));
         }
@@ -81,24 +114,21 @@ impl Ways {
         }
     }
 
-    pub fn take(&mut self) -> Option<(Address, State)> {
+    fn take(&mut self) -> Option<(Address, State)> {
         self.waiting.pop()
     }
 
-    /// Whether another way may yet join one that has come this far.
     #[inline]
-    pub fn must_wait(&self, address: Address) -> bool {
+    fn must_wait(&mut self, address: Address) -> bool {
         self.forks == 0 && self.waiting.last().is_some_and(|way| way.0 <= address)
     }
 
-    /// Where to go on after jumping to a landing.
     #[inline]
-    pub fn past_landing(&self, landing: Address) -> Address {
+    fn past_landing(&self, landing: Address) -> Address {
         Address(landing.0 + u32::from(self.forks > 0))
     }
 
-    /// Readies a state for another round of a loop. Returns false if an earlier round has covered it.
-    pub fn go_round(&mut self, head: Address, state: &mut State, spares: &mut Spares<'_>) -> bool {
+    fn go_round(&mut self, head: Address, state: &mut State, spares: &mut Spares<'_>) -> bool {
         if self.forks > 0 {
             return true;
         }

@@ -27,7 +27,7 @@ impl Default for Settings {
     }
 }
 
-/// Where a search gets its bounds. Proven answers are the same with and without them.
+/// Where a search gets its bounds. Proven results are the same with and without them.
 #[derive(Clone, Copy)]
 pub struct Bounding<'a> {
     /// Gives the game's rules on ranges, if it has them. It is called once the search has proved long enough.
@@ -35,6 +35,12 @@ pub struct Bounding<'a> {
     /// Whether to drop positions that cannot catch up with the best plan, and those that another is sure to beat.
     pub bounds: bool,
     pub dominance: bool,
+    /// Whether to seek bounds from fronts too.
+    pub fronts: bool,
+    /// Whether every play's first result is a whole number.
+    pub is_whole: bool,
+    /// Plays whose first result is below this are of no interest, and may be left out as if they were not allowed.
+    pub least: f64,
     /// For tests: bound from every layer, whether or not that pays.
     pub is_eager: bool,
 }

@@ -23,6 +23,9 @@ const HOPEFUL_STEPS: u64 = 10_000_000;
 /// With no proof in reach and no limit, the search ends after so many steps without improvement.
 const PATIENCE_PER_CHOICE: u64 = 1_000_000;
 const MOST_PATIENCE: u64 = 40_000_000;
+/// Once a bound has proven a plan, the exact search has so many steps, and half as many again as have been taken, to
+/// settle the ties.
+const STEPS_FOR_TIES: u64 = 10_000_000;
 
 /// Finds the best play of a game for one player without luck.
 ///
@@ -33,6 +36,8 @@ pub fn best_play(game: &dyn Game, settings: &Settings, watch: Watch<'_>) -> Resu
 }
 
 /// Like [`best_play`], but leaves out positions that cannot catch up with the best plan so far.
+///
+/// If a bound shows a plan to be best long before the search could end, that plan is proven, and its ties are not known.
 pub fn best_play_with_bounds(
     game: &dyn Game,
     bounding: Option<Bounding<'_>>,
@@ -51,7 +56,7 @@ pub fn best_play_with_bounds(
             let opening = Position { at, results, site };
             let mut search = Search::new(Rules::new(game, &opening, watch.stop), bounding, settings);
             let finding = search.run(watch)?;
-            let Tally { most, dropped, beaten, saved } = search.exact.bounded();
+            let Tally { most, dropped, beaten, saved, .. } = search.exact.bounded();
             let bound = match &finding {
                 Finding::Unproven { best, .. } if most.is_finite() => {
                     Some(best.iter().fold(most, |most, plan| most.max(plan.results[0])))
@@ -76,12 +81,18 @@ struct Search<'a> {
     inspected_at: u64,
     /// The steps that had been taken in the last turn of the exact search.
     hoped_until: u64,
+    /// Whether the only result is a whole number, so that a bound can meet it exactly.
+    is_whole: bool,
+    /// The steps that had been taken when a bound met the best plan.
+    met_at: Option<u64>,
 }
 
 impl<'a> Search<'a> {
     fn new(rules: Rules<'a>, bounding: Option<Bounding<'a>>, settings: &'a Settings) -> Self {
         let memory = if settings.anytime { settings.memory / ANYTIME_MEMORY_PARTS } else { 0 };
         Search {
+            is_whole: bounding.is_some_and(|own| own.is_whole) && rules.opening.results.len() == 1,
+            met_at: None,
             exact: Exact::new(rules.fork(), bounding, settings.memory - memory),
             anytime: settings.anytime.then(|| Anytime::new(&rules, settings.seed, memory)),
             rules,
@@ -102,6 +113,13 @@ impl<'a> Search<'a> {
             if let Some(finding) = self.inspect_best() {
                 return Ok(finding);
             }
+            if let Some(finding) = self.proven_by_bound() {
+                let steps = self.effort().steps;
+                let met_at = *self.met_at.get_or_insert(steps);
+                if steps > met_at + met_at / 2 + STEPS_FOR_TIES || self.exact.limit().is_some() {
+                    return Ok(finding);
+                }
+            }
             if let Some(limit) = self.limit() {
                 break limit;
             }
@@ -121,11 +139,17 @@ impl<'a> Search<'a> {
         keep_better(&mut self.best, self.exact.best.as_ref());
         // What ended the exact search says more than what ended the wait after it.
         let limit = self.exact.limit().unwrap_or(limit);
-        Ok(self.inspect_best().unwrap_or(Finding::Unproven {
+        Ok(self.inspect_best().or(self.proven_by_bound()).unwrap_or(Finding::Unproven {
             best: self.best.take(),
             limit,
             growth: self.exact.growth(),
         }))
+    }
+
+    /// The best plan, if the bound leaves no room for a better one.
+    fn proven_by_bound(&self) -> Option<Finding> {
+        let is_met = |plan: &&Plan| self.is_whole && self.exact.bounded().safe_most < plan.results[0] + 0.5;
+        self.best.as_ref().filter(is_met).map(|plan| Finding::Proven { plan: plan.clone(), tied: None })
     }
 
     fn effort(&self) -> Effort {
@@ -184,6 +208,9 @@ impl<'a> Search<'a> {
     /// The anytime search gets most of a turn while it is improving and a proof is far off.
     fn anytime_percent(&self) -> u64 {
         let Some(best) = &self.best else { return self.percent_with_hope(40) };
+        if self.met_at.is_some() {
+            return 0;
+        }
         // If the best plan is as long as most, and the layers get no narrower.
         let positions_left = self.exact.width() as u64 * best.branches.len().saturating_sub(self.exact.depth) as u64;
         let steps = self.effort().steps;

@@ -69,10 +69,17 @@ pub(crate) fn through_positions(
                 (listener.0)(&Progress { effort: effort(progress.effort), best, ..Progress::default() });
             }
         };
-        let ranged = || Some(Box::new(Ranges::new(&rules.program, shortcuts)?) as Box<dyn Ranged>);
-        let Switches { bounds, dominance, .. } = options.switches;
-        let bounding =
-            scoring.is_first_in_one().then_some(Bounding { ranged: &ranged, bounds, dominance, is_eager: false });
+        let Switches { bounds, dominance, relations, fronts, .. } = options.switches;
+        let ranged = || Some(Box::new(Ranges::new(&rules.program, shortcuts, relations)?) as Box<dyn Ranged>);
+        let bounding = scoring.is_first_in_one().then_some(Bounding {
+            ranged: &ranged,
+            bounds,
+            dominance,
+            fronts,
+            is_whole: scoring.is_first_whole(),
+            least: options.wanted.map_or(f64::NEG_INFINITY, |score| scoring.result(score)),
+            is_eager: false,
+        });
         let watch = Watch { stop: &alarm.stop, report: &report };
         let mut searched = match pool.install(|| best_play_with_bounds(game, bounding, &settings, watch)) {
             Ok(searched) => searched,

@@ -40,9 +40,18 @@ impl<'r> Scoring<'r> {
         !self.in_halves || self.goal.terms.first() == Some(&Kind::Real)
     }
 
+    pub fn is_first_whole(self) -> bool {
+        self.goal.terms.first() == Some(&Kind::Whole)
+    }
+
+    /// A score as a first result.
+    pub fn result(self, score: f64) -> f64 {
+        if self.goal.minimize { -score } else { score }
+    }
+
     /// A bound on the first result as one on the score.
     pub fn bound(self, most: f64) -> f64 {
-        let most = if self.goal.terms.first() == Some(&Kind::Whole) { most.floor() } else { most };
+        let most = if self.is_first_whole() { most.floor() } else { most };
         if self.goal.minimize { 0.0 - most } else { most + 0.0 }
     }
 

@@ -109,8 +109,8 @@ impl Workbench<'_> {
         };
         let Some(narrowed) = narrowed else { return Ok(Standing::Unknown) };
         let narrowed = Opened::only_tied(narrowed, &found.plan.terms);
-        let work = options.work.unwrap_or(USUAL_WORK);
-        let own = self.solved(&rules.with_program(narrowed), &Options { work: Some(work), ..options.clone() }, None)?;
+        let (work, wanted) = (options.work.or(Some(USUAL_WORK)), found.plan.terms.first().and_then(Value::number));
+        let own = self.solved(&rules.with_program(narrowed), &Options { work, wanted, ..options.clone() }, None)?;
         let otherwise = if own.point.status.is_sure() { Standing::Beaten } else { Standing::Unknown };
         Ok(keeps(own).unwrap_or(otherwise))
     }

@@ -1,6 +1,6 @@
 //! When to relax the game, and how finely. It all goes by counted work, so bounds that do not pay cost little.
 
-use super::outlook::Outlook;
+use super::outlook::{Outlook, Prospect};
 use super::relaxing::Relaxation;
 use crate::layers::Layers;
 
@@ -122,6 +122,11 @@ impl Budget {
         if beaten * WORTH_DROPPING < positions {
             self.compared_in_vain += positions as u64;
         }
+    }
+
+    /// The steps that have gone on relaxations.
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
     /// Counts some work on a relaxation.

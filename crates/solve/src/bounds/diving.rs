@@ -2,9 +2,10 @@
 
 use minmaxer_game::{Branches, Hope, LONGEST_PLAY};
 
+use super::Floor;
 use super::frontier::Frontier;
-use super::relaxing::Means;
-use crate::rules::{Reached, compare};
+use super::outlook::Prospect;
+use crate::rules::{Reached, Rules, compare};
 
 /// Of a wider choice, so many options are tried, evenly spread.
 const MOST_OPTIONS: u64 = 64;
@@ -22,9 +23,9 @@ struct Diver {
 
 /// Follows the most hopeful positions of the frontier, and as many of each later layer, for about so much work. Gives the
 /// one from which the best play was found, and the numbers of that play's options.
-pub fn dive(means: &Means<'_>, frontier: Frontier<'_>, hopes: &[Hope], work: u64) -> Option<(usize, Vec<u32>)> {
-    let (rules, until) = (means.rules, means.rules.steps() + 2 * work);
-    let layers = means.outlook.end() - frontier.depth;
+pub fn dive(rules: &Rules<'_>, (prospect, floor): (&impl Prospect, Floor), frontier: Frontier<'_>, hopes: &[Hope], work: u64) -> Option<(usize, Vec<u32>)> {
+    let until = rules.steps() + 2 * work;
+    let layers = prospect.end().saturating_sub(frontier.depth).max(1);
     let leaders = leaders(hopes, (work as usize / (WORK_FOR_EACH * layers)).clamp(1, WIDEST));
     // Each step's predecessor and option. The leaders come first, and have neither.
     let mut trail = vec![(0, 0); leaders.len()];
@@ -42,7 +43,7 @@ pub fn dive(means: &Means<'_>, frontier: Frontier<'_>, hopes: &[Hope], work: u64
             // Whatever goes wrong here is for the exact search to meet, in its own order.
             let count = rules.list(&parent.at, &mut options).map_or(0, |()| options.count().min(u32::MAX.into()));
             let turns = count.min(MOST_OPTIONS);
-            rules.count(2 * turns);
+            rules.count(2 * turns + prospect.take_work());
             for option in (0..turns).map(|turn| turn * (count - 1) / (turns - 1).max(1)) {
                 let (mut at, mut results) = (parent.at.clone(), parent.results.clone());
                 let reached = rules.step(&mut at, options.get(option), &mut results);
@@ -54,9 +55,10 @@ pub fn dive(means: &Means<'_>, frontier: Frontier<'_>, hopes: &[Hope], work: u64
                         best = Some(child);
                     }
                     Ok(Reached::Choice(site)) => {
-                        means.ranged.enclose(&child.at, &mut ranges);
-                        let hope = means.outlook.hope(depth, site, &ranges).after(Hope::generous(child.results[0]));
-                        if !means.floor.keeps(Hope { may_go_wrong: false, ..hope }) {
+                        frontier.ranged.enclose(&child.at, &mut ranges);
+                        let gained = Hope::generous(child.results[0]);
+let hope = prospect.hope_for(depth, site, &ranges, gained).after(gained);
+                        if !floor.keeps(Hope { may_go_wrong: false, ..hope }) {
                             continue;
                         }
                         child.most = hope.most;

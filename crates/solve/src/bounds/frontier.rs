@@ -3,7 +3,7 @@
 use minmaxer_game::{Between, Hope, Ranged, Site};
 use rayon::prelude::*;
 
-use super::outlook::Outlook;
+use super::outlook::Prospect;
 use crate::blocks::Store;
 use crate::layers::Layers;
 use crate::rules::Rules;
@@ -32,18 +32,19 @@ impl<'a> Frontier<'a> {
     }
 
     #[inline]
-    pub fn hope(self, outlook: &Outlook, number: usize, ranges: &mut Vec<Between>) -> Hope {
+    pub fn hope(self, prospect: &impl Prospect, number: usize, ranges: &mut Vec<Between>) -> Hope {
         let (site, gained) = self.enclose(number, ranges);
-        outlook.hope(self.depth, site, ranges).after(gained)
+        prospect.hope_for(self.depth, site, ranges, gained).after(gained)
     }
 
     /// The hope of every position.
-    pub fn hopes(self, rules: &Rules<'_>, outlook: &Outlook) -> Vec<Hope> {
-        rules.count(self.len() as u64 / 3);
+    pub fn hopes(self, rules: &Rules<'_>, prospect: &impl Prospect) -> Vec<Hope> {
         let hope = |ranges: &mut Vec<Between>, number| match rules.stopped() {
             true => Hope::UNKNOWN,
-            false => self.hope(outlook, number, ranges),
+            false => self.hope(prospect, number, ranges),
         };
-        (0..self.len()).into_par_iter().with_min_len(2048).map_init(Vec::new, hope).collect()
+        let hopes = (0..self.len()).into_par_iter().with_min_len(2048).map_init(Vec::new, hope).collect();
+        rules.count(self.len() as u64 / 3 + prospect.take_work());
+        hopes
     }
 }

@@ -12,11 +12,13 @@ mod budget;
 mod diving;
 mod dominance;
 mod frontier;
+mod fronts;
 mod grid;
 mod outlook;
 mod relaxing;
 mod squares;
 mod tail;
+mod tally;
 
 use std::sync::Arc;
 
@@ -27,8 +29,10 @@ use crate::rules::{Rules, keep_better};
 use crate::{Bounding, Plan, Trouble};
 use budget::{Budget, WORTH_DROPPING};
 use frontier::Frontier;
-use outlook::Outlook;
+use fronts::{Fronts, Standing};
+use outlook::{Outlook, Prospect};
 use relaxing::{Means, Relaxation};
+pub use tally::Tally;
 
 /// So many positions show whether a layer is worth going through.
 const SAMPLE: usize = 128;
@@ -42,33 +46,23 @@ pub struct Bounds<'a> {
     budget: Budget,
     outlook: Outlook,
     relaxation: Option<Relaxation>,
+    /// The bound that relaxations on a grid have given.
+    grid_most: f64,
+    fronts: Fronts,
+    memory: usize,
     floor: Floor,
+    stage: Stage,
+    /// The positions of the layer in hand, before any was dropped.
+    arrived: usize,
     pub tally: Tally,
 }
 
-#[derive(Clone, Copy)]
-pub struct Tally {
-    /// No play has a higher first result.
-    pub most: f64,
-    /// The positions that bounds have ruled out, and those that dominance has.
-    pub dropped: u64,
-    pub beaten: u64,
-    /// The steps that are thought to be saved by that.
-    pub saved: u64,
-}
-
-impl Tally {
-    pub const BLANK: Tally = Tally { most: f64::INFINITY, dropped: 0, beaten: 0, saved: 0 };
-
-    /// Of two searches of one game.
-    pub fn and(self, other: Tally) -> Tally {
-        Tally {
-            most: self.most.min(other.most),
-            dropped: self.dropped + other.dropped,
-            beaten: self.beaten + other.beaten,
-            saved: self.saved + other.saved,
-        }
-    }
+/// What is next for the layer in hand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Comparing,
+    Fronts,
+    Grid,
 }
 
 /// The first result of the best known plan.
@@ -81,6 +75,11 @@ impl Floor {
     fn keeps(self, hope: Hope) -> bool {
         hope.may_go_wrong || hope.most >= self.0 - 1e-9 * self.0.abs().max(1.0)
     }
+
+    /// For the plays that do not matter.
+    fn hope(self) -> Hope {
+        Hope { most: self.0, may_go_wrong: false }
+    }
 }
 
 impl<'a> Bounds<'a> {
@@ -91,37 +90,58 @@ impl<'a> Bounds<'a> {
             budget: Budget::new(bounding.is_eager, memory),
             outlook: Outlook::BLANK,
             relaxation: None,
-            floor: Floor(f64::NEG_INFINITY),
+            grid_most: f64::INFINITY,
+            fronts: Fronts::new(&bounding),
+            memory,
+            floor: Floor(bounding.least),
+            stage: Stage::Comparing,
+            arrived: 0,
             tally: Tally::BLANK,
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.outlook.bytes()
+        self.outlook.bytes() + self.fronts.bytes()
     }
 
     /// Frees all but what has been found out.
     pub fn clear(&mut self) {
         (self.outlook, self.relaxation) = (Outlook::BLANK, None);
+        self.fronts.close();
     }
 
     /// Takes note of an allowed play.
     pub fn know(&mut self, results: &[f64], choices: usize) {
-        if results[0] > self.floor.0 {
-            self.floor = Floor(results[0]);
+        if results[0] > self.floor.0 || self.budget.length.is_none() {
+            self.floor = Floor(self.floor.0.max(results[0]));
             self.budget.length = Some(choices);
         }
     }
 
     /// Works on the merged next layer for a while. Returns true once that has been thinned, unless there was a stop.
     pub fn thin(&mut self, rules: &Rules<'_>, layers: &mut Layers, best: &mut Option<Plan>) -> Result<bool, Trouble> {
-        if self.relaxation.is_none() {
+        if self.stage == Stage::Comparing {
+            self.arrived = layers.next.len();
             self.drop_beaten(rules, layers);
-            if rules.stopped() {
+            if self.fronts.has_found() {
+                self.drop_by_fronts(rules, layers, None, best)?;
+            }
+            self.stage = Stage::Fronts;
+        }
+        if self.stage == Stage::Fronts {
+            if rules.stopped() || (layers.next.len() > 0 && !self.advance_fronts(rules, layers, best)?) {
                 return Ok(false);
             }
             self.begin_relaxing(rules, layers);
+            self.stage = Stage::Grid;
         }
+        let is_done = self.advance_grid(rules, layers, best)?;
+        self.stage = if is_done { Stage::Comparing } else { Stage::Grid };
+        Ok(is_done && !rules.stopped())
+    }
+
+    /// Goes on with a relaxation, if one is under way, and thins the layer by the latest. Returns false until then.
+    fn advance_grid(&mut self, rules: &Rules<'_>, layers: &mut Layers, best: &mut Option<Plan>) -> Result<bool, Trouble> {
         let Some(Some(ranged)) = self.ranged.clone() else { return Ok(true) };
         let mut dive = None;
         if let Some(mut relaxation) = self.relaxation.take() {
@@ -137,13 +157,23 @@ impl<'a> Bounds<'a> {
             }
         }
         let positions = layers.next.len();
-        let is_due = dive.is_some() || self.may_pay(Frontier::new(layers, &*ranged));
-        let dropped = if is_due { self.drop_hopeless(rules, layers, &*ranged, dive, best)? } else { 0 };
-        // Bounds that drop next to nothing must not be why the search runs out of memory.
-        if dropped * WORTH_DROPPING < positions && layers.will_soon_be_full() {
-            self.clear();
+        if dive.is_some() || !self.outlook.is_blank() {
+            let outlook = std::mem::replace(&mut self.outlook, Outlook::BLANK);
+            let all = self.drop_hopeless(rules, layers, &outlook, dive, best)?;
+            (self.outlook, self.grid_most) = (outlook, all.iter().fold(self.grid_most, |most, all| most.min(all.most)));
         }
-        Ok(!rules.stopped())
+        let kept = layers.next.len();
+        if kept < positions {
+            self.budget.credit(positions - kept, kept, layers.depth() + 1);
+        }
+        // Bounds that drop next to nothing must not be why the search runs out of memory.
+        if (positions - kept) * WORTH_DROPPING < positions && layers.will_soon_be_full() {
+            self.outlook = Outlook::BLANK;
+            if (self.arrived - kept) * WORTH_DROPPING < self.arrived {
+                self.fronts.close();
+            }
+        }
+        Ok(true)
     }
 
     fn ranged(&mut self) -> Option<Arc<dyn Ranged>> {
@@ -153,7 +183,7 @@ impl<'a> Bounds<'a> {
     fn drop_beaten(&mut self, rules: &Rules<'_>, layers: &mut Layers) {
         let positions = layers.next.len();
         let is_due = self.bounding.dominance
-            && self.budget.allows_comparing(rules.steps(), positions)
+            && self.budget.allows_comparing(rules.steps() - self.fronts.spent, positions)
             && layers.bytes_in_use() + dominance::BYTES * positions <= layers.memory;
         let Some(ranged) = is_due.then(|| self.ranged()).flatten() else { return };
         let mut sites = (0..rules.game.shape().sites.len() as u32).map(Site);
@@ -176,36 +206,74 @@ impl<'a> Bounds<'a> {
     fn begin_relaxing(&mut self, rules: &Rules<'_>, layers: &mut Layers) {
         let (depth, gap) = (layers.depth() + 1, self.tally.most - self.floor.0);
         self.outlook.forget_before(depth);
-        let allowance = self.bounding.bounds.then(|| self.budget.allow(rules.steps(), layers, &self.outlook, gap));
+        let (steps, is_on) = (rules.steps() - self.fronts.spent, self.bounding.bounds && layers.next.len() > 0);
+        let allowance = is_on.then(|| self.budget.allow(steps, layers, &self.outlook, gap));
         if let Some(allowance) = allowance.flatten().filter(|_| self.ranged().is_some()) {
             layers.spare(allowance.memory);
             self.relaxation = Some(Relaxation::new(allowance, depth));
         }
     }
 
-    fn may_pay(&self, frontier: Frontier<'_>) -> bool {
-        let sample = (0..frontier.len()).step_by((frontier.len() / SAMPLE) | 1);
-        let (mut ranges, sampled) = (Vec::new(), sample.len());
-        let hopeless = sample.filter(|&number| !self.floor.keeps(frontier.hope(&self.outlook, number, &mut ranges)));
-        !self.outlook.is_blank() && hopeless.count() * WORTH_DROPPING >= sampled
+    /// Gives the fronts their share of the work, and thins the layer by them. Returns false if they are due more.
+    fn advance_fronts(
+        &mut self,
+        rules: &Rules<'_>,
+        layers: &mut Layers,
+        best: &mut Option<Plan>,
+    ) -> Result<bool, Trouble> {
+        let standing = Standing {
+            own: rules.steps() - self.budget.spent() - self.fronts.spent,
+            saved: self.tally.saved,
+            floor: self.floor,
+            length: self.budget.length,
+            rival: self.grid_most,
+            room: self.memory.saturating_sub(layers.bytes_in_use() + self.outlook.bytes()).min(self.memory / 4),
+            is_urgent: layers.will_soon_be_full(),
+        };
+        let Some(ranged) = self.fronts.is_due(&standing).then(|| self.ranged()).flatten() else { return Ok(true) };
+        layers.spare(self.bytes() + standing.room / 8);
+        let Some((hope, work)) = self.fronts.advance(rules, Frontier::new(layers, &*ranged), &standing) else {
+            return Ok(false);
+        };
+        self.tally.tighten(hope.or(self.floor.hope()));
+        self.drop_by_fronts(rules, layers, Some(work / DIVE_PARTS), best)?;
+        Ok(self.bounding.is_eager)
     }
 
-    /// First dives for a better plan, if it is given the work for that. Returns how many positions it has dropped.
+    fn drop_by_fronts(
+        &mut self,
+        rules: &Rules<'_>,
+        layers: &mut Layers,
+        dive: Option<u64>,
+        best: &mut Option<Plan>,
+    ) -> Result<(), Trouble> {
+        let Some(ranged) = self.ranged() else { return Ok(()) };
+        let (before, found) = (rules.steps(), self.fronts.found(&*ranged, self.floor));
+        let dropping = self.drop_hopeless(rules, layers, &found, dive, best);
+        self.fronts.spent += if dive.is_some() { rules.steps() - before } else { 0 };
+        dropping.map(drop)
+    }
+
+    /// Drops what a prospect rules out, if that pays, after diving for a better plan if it is given the work for that.
+    /// Returns the hope of all plays, if it has looked at them.
     fn drop_hopeless(
         &mut self,
         rules: &Rules<'_>,
         layers: &mut Layers,
-        ranged: &dyn Ranged,
+        prospect: &impl Prospect,
         dive: Option<u64>,
         best: &mut Option<Plan>,
-    ) -> Result<usize, Trouble> {
-        let frontier = Frontier::new(layers, ranged);
-        let (hopes, depth) = (frontier.hopes(rules, &self.outlook), frontier.depth);
-        let most = self.tally.most.min(hopes.iter().fold(self.floor.0, |most, hope| most.max(hope.most)));
-        self.tally.most = most;
-        let means = Means { rules, ranged, floor: self.floor, outlook: &self.outlook };
-        let dive = dive.filter(|_| most > self.floor.0 && most < f64::INFINITY);
-        if let Some((number, rest)) = dive.and_then(|work| diving::dive(&means, frontier, &hopes, work)) {
+    ) -> Result<Option<Hope>, Trouble> {
+        let Some(Some(ranged)) = self.ranged.clone() else { return Ok(None) };
+        let frontier = Frontier::new(layers, &*ranged);
+        if dive.is_none() && !may_pay(prospect, self.floor, frontier) {
+            return Ok(None);
+        }
+        let (hopes, depth) = (frontier.hopes(rules, prospect), frontier.depth);
+        let all = hopes.iter().fold(self.floor.hope(), |all, &hope| all.or(hope));
+        self.tally.tighten(all);
+        let dive = dive.filter(|_| self.tally.most > self.floor.0 && self.tally.most < f64::INFINITY);
+        if let Some((number, rest)) = dive.and_then(|work| diving::dive(rules, (prospect, self.floor), frontier, &hopes, work)) {
             let plan = rules.follow(&[layers.trace_next(number), rest].concat())?;
             self.know(&plan.results, plan.branches.len());
             keep_better(best, Some(&plan));
@@ -215,8 +283,14 @@ impl<'a> Bounds<'a> {
             layers.retain(rules, |number| self.floor.keeps(hopes[number]));
             self.tally.dropped += dropped as u64;
             self.tally.saved += self.budget.saving(dropped, depth);
-            self.budget.credit(dropped, hopes.len() - dropped, depth);
         }
-        Ok(dropped)
+        Ok(Some(all))
     }
+}
+
+fn may_pay(prospect: &impl Prospect, floor: Floor, frontier: Frontier<'_>) -> bool {
+    let sample = (0..frontier.len()).step_by((frontier.len() / SAMPLE) | 1);
+    let (mut ranges, sampled) = (Vec::new(), sample.len());
+    let hopeless = sample.filter(|&number| !floor.keeps(frontier.hope(prospect, number, &mut ranges)));
+    hopeless.count() * WORTH_DROPPING >= sampled
 }

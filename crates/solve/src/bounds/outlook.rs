@@ -8,6 +8,31 @@ use minmaxer_game::{Between, Hope, Site};
 
 use super::squares::Squares;
 
+/// A source of hopes for the positions in the running.
+pub trait Prospect: Sync {
+    /// For those in a box, with at most so much gained on the way, which the hope leaves out.
+    fn hope_for(&self, depth: usize, site: Site, ranges: &[Between], gained: f64) -> Hope;
+
+    /// The depth of the first layer that it has no boxes for.
+    fn end(&self) -> usize;
+
+    /// The steps that hopes have cost since this was last asked, beyond one look in a table for each.
+    fn take_work(&self) -> u64 {
+        0
+    }
+}
+
+impl Prospect for Outlook {
+    #[inline]
+    fn hope_for(&self, depth: usize, site: Site, ranges: &[Between], _: f64) -> Hope {
+        self.hope(depth, site, ranges)
+    }
+
+    fn end(&self) -> usize {
+        self.depth + self.layers.len()
+    }
+}
+
 /// What can come of the positions in each layer from some depth on.
 pub struct Outlook {
     pub depth: usize,
@@ -26,11 +51,6 @@ impl Outlook {
 
     pub fn is_blank(&self) -> bool {
         self.layers.is_empty() && self.beyond == Hope::UNKNOWN
-    }
-
-    /// The depth of the first layer that it has no squares for.
-    pub fn end(&self) -> usize {
-        self.depth + self.layers.len()
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,0 +1,133 @@
+//! What ranges alone would lose of how variables are related. It is found by reading the rules, and written into them as
+//! *notes*, which keep registers of their own and narrow the others.
+//!
+//! Each note states an identity that holds in every play, so a wrong guess at which ones matter costs only time.
+
+mod balances;
+mod formula;
+mod polynomial;
+mod quotients;
+mod repeats;
+mod stretches;
+
+use minmaxer_game::{Between, Site};
+use minmaxer_ir::Op;
+
+use crate::code::{Address, Code, Instruction, Register, State};
+use balances::{Balance, Change};
+use quotients::Remainder;
+use repeats::Repeat;
+use stretches::Stretch;
+
+/// Larger rules are not read, since that would take longer than a short search.
+const MOST_REGISTERS: usize = 2048;
+const MOST_INSTRUCTIONS: usize = 8192;
+
+#[derive(Default)]
+pub struct Relations {
+    notes: Vec<Note>,
+    balances: Vec<Balance>,
+    repeats: Vec<Repeat>,
+    /// The registers of the program's constants, once others lie beyond them.
+    pub constants: std::ops::Range<u32>,
+}
+
+/// Each names its balance or its repeat by number.
+enum Note {
+    Remainder(Remainder),
+    Change(usize, Change),
+    /// The start and the end of one of a repeat's loops, and a change to a row that they read.
+    Enter(usize, usize),
+    Leave(usize, usize),
+    Forget(usize),
+}
+
+/// Each note comes just after the instruction at its address.
+type Notes = Vec<(Address, Note)>;
+
+pub fn add(code: &mut Code) {
+    if code.blank.len() > MOST_REGISTERS || code.instructions.len() > MOST_INSTRUCTIONS {
+        return;
+    }
+    // A play that overflows may be standing in for one that it beats, and so goes on. No identity of algebra holds in it.
+    let has_leaning = code.sites.iter().flat_map(|site| &site.cells).any(|cell| cell.lean.is_some());
+    let stretches = if has_leaning { Vec::new() } else { stretches::read(code) };
+    let loops = repeats::find(code);
+
+    let (mut notes, constants) = (Notes::new(), code.variables as u32..code.blank.len() as u32);
+    stretches.iter().for_each(|stretch| quotients::note(stretch, &mut notes));
+    let balances = balances::keep(code, &stretches, &mut notes);
+    let repeats = loops.into_iter().enumerate().map(|(number, own)| own.keep(code, number, &mut notes)).collect();
+    settle_tests(code, &stretches);
+    if code.blank.len() > constants.end as usize {
+        code.variables = code.blank.len();
+    }
+    notes.sort_by_key(|note| note.0);
+    insert(code, &notes);
+    code.relations = Relations { notes: notes.into_iter().map(|note| note.1).collect(), balances, repeats, constants };
+}
+
+impl Relations {
+    /// Readies the state in which a step starts. Here and in `apply`, false means that no position fits the state.
+    #[inline]
+    pub fn open(&self, state: &mut State) -> bool {
+        self.balances.iter().all(|balance| balance.open(state))
+    }
+
+    pub fn apply(&self, number: u32, state: &mut State) -> bool {
+        match &self.notes[number as usize] {
+            Note::Remainder(remainder) => remainder.apply(state),
+            Note::Change(balance, change) => self.balances[*balance].apply(change, state),
+            Note::Enter(repeat, own) => self.repeats[*repeat].enter(*own, state),
+            Note::Leave(repeat, own) => self.repeats[*repeat].leave(*own, state),
+            Note::Forget(repeat) => self.repeats[*repeat].forget(state),
+        }
+    }
+
+    pub fn reads(&self, number: u32) -> Vec<Register> {
+        match &self.notes[number as usize] {
+            Note::Remainder(remainder) => remainder.reads(),
+            Note::Change(balance, change) => self.balances[*balance].reads(change),
+            Note::Enter(repeat, own) => self.repeats[*repeat].reads(*own, false),
+            Note::Leave(repeat, own) => self.repeats[*repeat].reads(*own, true),
+            Note::Forget(_) => Vec::new(),
+        }
+    }
+
+    /// Adds to the cells that a position holds those that are worked out from them.
+    #[inline]
+    pub fn complete(&self, site: Site, ranges: &mut Vec<Between>) {
+        self.balances.iter().for_each(|balance| balance.complete(site, ranges));
+    }
+}
+
+/// A register that is no part of the rules, with what it holds before a step.
+fn add_register(code: &mut Code, blank: Between, is_real: bool) -> Register {
+    code.limits.extend_from_slice(&code.blank[code.limits.len()..]);
+    code.is_real.resize(code.blank.len(), false);
+    code.blank.push(blank);
+    code.limits.push(Between::ANY);
+    code.is_real.push(is_real);
+    Register(code.blank.len() as u32 - 1)
+}
+
+/// Gives its result to each test of two numbers that are a constant apart, such as one and its copy.
+fn settle_tests(code: &mut Code, stretches: &[Stretch]) {
+    for (address, holds) in stretches.iter().flat_map(Stretch::settled_tests) {
+        let Instruction::Set { to, .. } = code.instructions[address.0 as usize] else { continue };
+        let a = add_register(code, Between::only(holds), false);
+        code.instructions[address.0 as usize] = Instruction::Set { op: Op::Copy, to, a, b: a, is_checked: false };
+    }
+}
+
+/// The notes are in order of address. No jump lands on one.
+fn insert(code: &mut Code, notes: &Notes) {
+    let moved = |address: &mut Address| address.0 += notes.partition_point(|note| note.0 < *address) as u32;
+    code.instructions.iter_mut().filter_map(Instruction::target_mut).for_each(moved);
+    code.causes.iter_mut().flatten().for_each(moved);
+    code.sites.iter_mut().flat_map(|site| &mut site.listing).for_each(moved);
+    for (number, (address, _)) in notes.iter().enumerate().rev() {
+        code.instructions.insert(address.0 as usize + 1, Instruction::Note(number as u32));
+        code.causes.insert(address.0 as usize + 1, Box::default());
+    }
+}
