@@ -192,14 +192,14 @@ impl Round {
     fn work_back(&mut self, rules: &Rules<'_>, beyond: Hope) -> Outcome {
         let mut played = std::mem::take(&mut self.current);
         played.endings = vec![beyond; played.boxes.len()];
-        let (mut layers, mut later, mut firsts) = (Vec::new(), Vec::<Hope>::new(), Vec::new());
+        let (mut layers, mut later, mut firsts) = (Vec::new(), Vec::<Hope>::new(), Vec::<usize>::new());
         for Played { mut layer, mut endings, edges, .. } in std::iter::once(played).chain(self.done.drain(..).rev()) {
             rules.count((endings.len() + edges.len() / 16) as u64);
             for Edge { from, to: [front, number], gain, known } in edges {
                 let onward = later[firsts[front as usize] + number as usize].and(known);
                 endings[from as usize] = endings[from as usize].or(onward.after(gain));
             }
-            firsts = vec![0_usize];
+            firsts = vec![0];
             for front in &mut layer.fronts {
                 let first = firsts[firsts.len() - 1];
                 front.settle(&endings[first..][..front.len()]);
