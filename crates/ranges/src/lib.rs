@@ -24,9 +24,9 @@ use minmaxer_game::{Between, Cell, Ranged, Site, Stepper};
 use minmaxer_ir::{Kind, Program, Shortcuts, Stepping, Widths};
 
 use code::Code;
-use liveness::Meetings;
 use reading::Reading;
 use running::Runner;
+use sorting::Meetings;
 
 pub struct Ranges {
     code: Code,

@@ -63,32 +63,3 @@ fn step_back(code: &Code, address: Address, live: &mut [u64]) {
     };
     instruction.reads().into_iter().chain(others).for_each(|register| mark(register, true));
 }
-
-/// The live registers at each address where ways meet: a landing, or either end of a loop. Constants are left out.
-pub struct Meetings(Vec<Option<Box<[Register]>>>);
-
-impl Meetings {
-    pub fn new(code: &Code) -> Option<Meetings> {
-        let (liveness, mut all) = (Liveness::new(code)?, vec![None; code.instructions.len()]);
-        let constants = &code.relations.constants;
-        // The latest come first, since passing values are the likeliest to tell ways apart.
-        let variables = Vec::from_iter((0..code.variables as u32).rev().map(Register));
-        for (address, instruction) in code.addressed() {
-            let places = match instruction {
-                Instruction::Landing => vec![address],
-                Instruction::Again { head, .. } => vec![address, head],
-                _ => continue,
-            };
-            for place in places {
-                let live = variables.iter().copied().filter(|&own| liveness.holds(place, own) && !constants.contains(&own.0));
-                all[place.0 as usize] = Some(live.collect());
-            }
-        }
-        Some(Meetings(all))
-    }
-
-    #[inline]
-    pub fn live(&self, address: Address) -> Option<&[Register]> {
-        self.0[address.0 as usize].as_deref()
-    }
-}

@@ -9,10 +9,16 @@ use minmaxer_ir::Op;
 
 use crate::code::{Code, Instruction, Register, SiteCode};
 
+/// So many times are tried as the clock. Rules that hold more variables than the second get no roles.
+const MOST_CLOCKS: usize = 8;
+const MOST_HELD: usize = 128;
+
 /// How a register comes into the value of another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flow {
     Copied,
+    /// As the least or the greatest of two.
+    Picked,
     /// With 1 added, or taken away.
     Counted,
     /// Whether the result rises with it.
@@ -33,6 +39,9 @@ pub fn assign(code: &mut Code) {
     let row_of = |register: Register| rows.range(..=(register, u32::MAX)).next_back().filter(|row| register.0 < row.0.0 + row.1);
     let owner = |register: Register| row_of(register).map_or(register, |row| row.0);
     let held = BTreeSet::from_iter(code.sites.iter().flat_map(|site| &site.registers).map(|&own| owner(own)));
+    if held.len() > MOST_HELD {
+        return;
+    }
 
     let is_count = |own: Register| {
         let is_step = |flow| matches!(flow, Flow::Copied | Flow::Counted);
@@ -49,11 +58,16 @@ pub fn assign(code: &mut Code) {
     let roles = BTreeMap::from_iter(held.iter().map(|&own| (own, role(own))));
 
     let is_time = |own: &Register| roles[own] == Role::Amount { is_more_better: false, is_zero_apart: false };
-    let clock = amounts.iter().map(|amount| amount.0).find(|own| is_time(own) && row_of(*own).is_none());
-    let feeding = |own| sources.reached([own], |flow| matches!(flow, Flow::Copied | Flow::Counted | Flow::Worked(true)));
-    let lapsing = BTreeSet::from_iter(clock.into_iter().flat_map(|clock| {
-        feeding(clock).into_iter().filter(move |&own| own != clock).filter(|own| held.contains(own) && is_time(own)).filter(move |&own| feeding(own).contains(&clock))
-    }));
+    // The clock waits for a time as it is, and a time is set to the clock and something more.
+    let awaited = |own| sources.reached([own], |flow| matches!(flow, Flow::Copied | Flow::Picked));
+    let lapsing = |clock: Register| {
+        let times = awaited(clock).into_iter().filter(|own| held.contains(own) && is_time(own));
+        let follows = |&own: &Register| !awaited(own).contains(&clock) && sources.reached([own], is_value).contains(&clock);
+        (clock, BTreeSet::from_iter(times.filter(follows)))
+    };
+    let clocks = amounts.iter().map(|amount| amount.0).filter(|own| is_time(own) && row_of(*own).is_none());
+    let (clock, lapsing) = clocks.take(MOST_CLOCKS).map(lapsing).max_by_key(|own| own.1.len()).unzip();
+    let lapsing = lapsing.unwrap_or_default();
     for site in &mut code.sites {
         let clock = site.registers.iter().position(|&own| Some(own) == clock);
         for (number, (cell, &register)) in site.cells.iter_mut().zip(&site.registers).enumerate() {
@@ -158,6 +172,7 @@ fn flows(op: Op, constants: [Option<i64>; 2]) -> [Option<Flow>; 2] {
         Op::Copy | Op::Ensure => [Some(Flow::Copied), None],
         Op::Add | Op::Subtract if constants[1] == Some(1) => [Some(Flow::Counted), None],
         Op::Subtract | Op::RealSubtract | Op::FloorDivide | Op::RealDivide => [true, false].map(|rises| Some(Flow::Worked(rises))),
+        Op::Min | Op::Max | Op::RealMin | Op::RealMax => [Some(Flow::Picked); 2],
         Op::Multiply | Op::RealMultiply => [Some(Flow::Worked(!is_negative)); 2],
         Op::Less | Op::AtMost | Op::RealLess | Op::RealAtMost => [false, true].map(|rises| Some(Flow::Compared(rises))),
         Op::Equal | Op::NotEqual => [(constants[1] == Some(0)).then_some(Flow::Compared(op == Op::NotEqual)), None],

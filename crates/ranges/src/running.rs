@@ -5,9 +5,8 @@ use minmaxer_ir::Op;
 
 use crate::arithmetic::{apply, are_numbers};
 use crate::code::{Address, Code, Instruction, Register, State, named};
-use crate::liveness::Meetings;
 use crate::narrowing::{narrow, without};
-use crate::sorting::Sorting;
+use crate::sorting::{Meetings, Sorting};
 use crate::ways::{Forking, Spares, Ways};
 
 /// So many ways through one option are kept apart. Any more are joined wherever they meet.

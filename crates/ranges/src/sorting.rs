@@ -1,16 +1,55 @@
-//! The ways of a careful step. Two are joined only if they overlap in all that is still to be read, so a way in which
-//! something has happened stays apart from one in which it has not.
+//! The ways of a careful step. Two are joined only if they overlap in all that is still to be read, and one is as good
+//! as the other in every amount. So a way in which something has happened stays apart from one in which it has not.
 //!
 //! This is trace partitioning by values (Rival and Mauborgne, "The Trace Partitioning Abstract Domain", 2007).
 
-use crate::code::{Address, Register, State};
-use crate::liveness::Meetings;
+use std::collections::BTreeMap;
+
+use minmaxer_game::Role;
+
+use crate::code::{Address, Code, Instruction, Register, State};
+use crate::liveness::Liveness;
 use crate::ways::{Spares, Ways};
 
 /// With more ways than this, they are joined whether or not they overlap.
 const MOST_WAYS: usize = 192;
 /// What has gone round a loop grows so many times by only what arrives, before it is widened.
 const PLAIN_GROWTHS: u32 = 3;
+
+/// What matters at each address where ways meet: a landing, or either end of a loop.
+pub struct Meetings(Vec<Option<Meeting>>);
+
+struct Meeting {
+    /// The latest come first, since passing values are the likeliest to tell ways apart.
+    live: Box<[Register]>,
+    /// Those that are amounts, each with whether more of it is better.
+    amounts: Box<[(Register, bool)]>,
+}
+
+impl Meetings {
+    pub fn new(code: &Code) -> Option<Meetings> {
+        let (liveness, mut amounts) = (Liveness::new(code)?, BTreeMap::new());
+        for site in &code.sites {
+            for (number, (cell, &register)) in site.cells.iter().zip(&site.registers).enumerate() {
+                if let (Role::Amount { is_more_better, .. }, false) = (cell.role, site.stocks.contains(&number)) {
+                    amounts.insert(register, is_more_better);
+                }
+            }
+        }
+        let meeting = |address: Address| {
+            let variables = (0..code.variables as u32).rev().filter(|own| !code.relations.constants.contains(own));
+            let live: Box<[_]> = variables.map(Register).filter(|&own| liveness.holds(address, own)).collect();
+            Meeting { amounts: live.iter().filter_map(|own| Some((*own, *amounts.get(own)?))).collect(), live }
+        };
+        let mut all = Vec::from_iter(code.instructions.iter().map(|_| None));
+        for (address, instruction) in code.addressed() {
+            if matches!(instruction, Instruction::Landing | Instruction::Again { .. }) {
+                std::iter::once(address).chain(instruction.target()).for_each(|own| all[own.0 as usize] = Some(meeting(own)));
+            }
+        }
+        Some(Meetings(all))
+    }
+}
 
 pub struct Sorting<'c> {
     meetings: &'c Meetings,
@@ -40,10 +79,10 @@ impl Ways for Sorting<'_> {
 
     fn put(&mut self, address: Address, state: State, spares: &mut Spares<'_>) {
         let (first, is_full) = (self.waiting.partition_point(|way| way.0 > address), self.forks() == 0);
-        if let Some(live) = self.meetings.live(address) {
+        if let Some(meeting) = &self.meetings.0[address.0 as usize] {
             let mut others = self.waiting[first..].iter_mut().take_while(|way| way.0 == address);
-            if let Some((_, other)) = others.find(|way| is_full || overlap(&way.1, &state, live, spares)) {
-                join(other, &state, live, spares);
+            if let Some((_, other)) = others.find(|way| is_full || meeting.joins(&way.1, &state, spares)) {
+                join(other, &state, &meeting.live, spares);
                 return spares.give(state);
             }
         }
@@ -67,10 +106,10 @@ impl Ways for Sorting<'_> {
     }
 
     fn go_round(&mut self, head: Address, state: &mut State, spares: &mut Spares<'_>) -> bool {
-        let live = self.meetings.live(head).expect("ways meet at the head of each loop");
-        let is_full = self.rounds.len() >= MOST_WAYS;
+        let meeting = self.meetings.0[head.0 as usize].as_ref().expect("ways meet at the head of each loop");
+        let (live, is_full) = (&meeting.live, self.rounds.len() >= MOST_WAYS);
         let mut earlier = self.rounds.iter_mut().filter(|round| round.0 == head);
-        let Some((_, old, growths)) = earlier.find(|round| is_full || overlap(&round.1, state, live, spares)) else {
+        let Some((_, old, growths)) = earlier.find(|round| is_full || meeting.joins(&round.1, state, spares)) else {
             self.rounds.push((head, spares.copy(state), 0));
             return true;
         };
@@ -90,11 +129,18 @@ impl Ways for Sorting<'_> {
     }
 }
 
-#[inline]
-fn overlap(one: &State, other: &State, live: &[Register], spares: &mut Spares<'_>) -> bool {
-    let apart = live.iter().position(|&register| one[register].meet(other[register]).is_empty());
-    spares.work += 1 + apart.unwrap_or(live.len()) as u64 / 4;
-    apart.is_none()
+impl Meeting {
+    #[inline]
+    fn joins(&self, one: &State, other: &State, spares: &mut Spares<'_>) -> bool {
+        let apart = self.live.iter().position(|&register| one[register].meet(other[register]).is_empty());
+        spares.work += 1 + apart.unwrap_or(self.live.len()) as u64 / 4;
+        // Otherwise the best corner of their join would be better than that of either.
+        let mut orders = self.amounts.iter().map(|&(register, is_more_better)| match is_more_better {
+            true => one[register].1.cmp(&other[register].1),
+            false => other[register].0.cmp(&one[register].0),
+        });
+        apart.is_none() && orders.find(|order| order.is_ne()).is_none_or(|first| orders.all(|order| order != first.reverse()))
+    }
 }
 
 #[inline]

@@ -81,6 +81,11 @@ impl<'a> Exact<'a> {
         self.bounds.iter().fold(self.aside.tally, |tally, bounds| tally.and(bounds.tally))
     }
 
+    /// Whether it is at work on a bound that looks like coming to a proof.
+    pub fn is_closing_in(&self) -> bool {
+        self.bounds.as_ref().is_some_and(Bounds::is_closing_in)
+    }
+
     /// The positions that are being expanded.
     pub fn width(&self) -> usize {
         match &self.method {

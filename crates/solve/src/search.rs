@@ -23,7 +23,7 @@ const HOPEFUL_STEPS: u64 = 10_000_000;
 /// With no proof in reach and no limit, the search ends after so many steps without improvement.
 const PATIENCE_PER_CHOICE: u64 = 1_000_000;
 const MOST_PATIENCE: u64 = 40_000_000;
-/// Once a bound has proven a plan, the exact search has so many steps, and half as many again as have been taken, to
+/// Once a bound has proven a plan, the exact search has so many steps, and an eighth of those taken so far, to
 /// settle the ties.
 const STEPS_FOR_TIES: u64 = 10_000_000;
 
@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
             if let Some(finding) = self.proven_by_bound() {
                 let steps = self.effort().steps;
                 let met_at = *self.met_at.get_or_insert(steps);
-                if steps > met_at + met_at / 2 + STEPS_FOR_TIES || self.exact.limit().is_some() {
+                if steps > met_at + met_at / 8 + STEPS_FOR_TIES || self.exact.limit().is_some() {
                     return Ok(finding);
                 }
             }
@@ -214,7 +214,7 @@ impl<'a> Search<'a> {
         // If the best plan is as long as most, and the layers get no narrower.
         let positions_left = self.exact.width() as u64 * best.branches.len().saturating_sub(self.exact.depth) as u64;
         let steps = self.effort().steps;
-        self.percent_with_hope(if steps + positions_left < HOPEFUL_STEPS {
+        self.percent_with_hope(if steps + positions_left < HOPEFUL_STEPS || self.exact.is_closing_in() {
             10
         } else if steps < 4 * self.improved_at.max(HOPEFUL_STEPS) {
             65

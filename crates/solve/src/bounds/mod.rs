@@ -104,6 +104,10 @@ impl<'a> Bounds<'a> {
         self.outlook.bytes() + self.fronts.bytes()
     }
 
+    pub fn is_closing_in(&self) -> bool {
+        self.stage == Stage::Fronts && self.fronts.is_winning(self.floor, self.grid_most)
+    }
+
     /// Frees all but what has been found out.
     pub fn clear(&mut self) {
         (self.outlook, self.relaxation) = (Outlook::BLANK, None);
@@ -222,7 +226,7 @@ impl<'a> Bounds<'a> {
         best: &mut Option<Plan>,
     ) -> Result<bool, Trouble> {
         let standing = Standing {
-            own: rules.steps() - self.budget.spent() - self.fronts.spent,
+            own: rules.steps() - self.budget.spent() - self.fronts.spent + layers.steps_to_next(),
             saved: self.tally.saved,
             floor: self.floor,
             length: self.budget.length,

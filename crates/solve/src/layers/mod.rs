@@ -98,6 +98,11 @@ impl Layers {
         self.pool.bytes_of(self.current.blocks.len() + self.next.blocks.len(), MERGE_BYTES) + self.history.bytes()
     }
 
+    /// The steps that the layer after the merged next one will take, at least, if layers go on growing as they have.
+    pub fn steps_to_next(&self) -> u64 {
+        (self.next.len() as u64).saturating_pow(2) / self.current.len().max(1) as u64
+    }
+
     /// Whether the layer after the merged next one may well not fit.
     pub fn will_soon_be_full(&self) -> bool {
         let growth = (self.next.len() as f64 / self.current.len() as f64).max(1.0);

@@ -37,6 +37,8 @@ const LARGEST_FRONT: usize = 4096;
 const FIRST_SHARE: u64 = 4;
 const WINNING_SHARE: u64 = 64;
 const LOSING_SHARE: u64 = 1;
+/// Unless they are losing, they get so many times as much when the search is about to fill its memory.
+const URGENT_TIMES: u64 = 3;
 /// They are winning if their gap is at most this share of the grid's, and of their own two rounds ago.
 const NARROWER: f64 = 0.8;
 
@@ -54,7 +56,7 @@ pub struct Fronts {
 
 /// How the search stands.
 pub struct Standing {
-    /// Its steps without those on bounds, and those that dropping positions is thought to have saved.
+    /// Its steps to the end of the next layer, without those on bounds, and those that dropping positions is thought to have saved.
     pub own: u64,
     pub saved: u64,
     pub floor: Floor,
@@ -105,15 +107,18 @@ impl Fronts {
             return own >= next_look && saved < own && standing.length.is_some();
         }
         let share = match self.bounds[..] {
-            [] if is_urgent => 4 * FIRST_SHARE,
             [] => FIRST_SHARE,
-            [.., latest] => {
-                let earlier = self.bounds.iter().rev().nth(2).map_or(rival, |&earlier| rival.min(earlier));
-                let is_winning = latest.is_finite() && latest - floor.0 <= NARROWER * (earlier - floor.0);
-                if is_winning { WINNING_SHARE << u32::from(is_urgent) } else { LOSING_SHARE }
-            }
+            _ if self.is_winning(floor, rival) => WINNING_SHARE,
+            _ => return self.spent < own / 8 * LOSING_SHARE,
         };
-        self.spent < own / 8 * share
+        self.spent < own / 8 * share * if is_urgent { URGENT_TIMES } else { 1 }
+    }
+
+    /// Whether more rounds look like the way to a proof.
+    pub fn is_winning(&self, floor: Floor, rival: f64) -> bool {
+        let earlier = self.bounds.iter().rev().nth(2).map_or(rival, |&earlier| rival.min(earlier));
+        let is_narrower = |&latest: &f64| latest.is_finite() && latest - floor.0 <= NARROWER * (earlier - floor.0);
+        !self.is_closed && self.bounds.last().is_some_and(is_narrower)
     }
 
     /// Does one batch. At the end of a round, gives the hope of the plays in the running, and what the round has cost.
