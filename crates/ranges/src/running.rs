@@ -146,7 +146,7 @@ impl<'c> Runner<'c> {
                 Instruction::Jump(target) => next = ways.past_landing(target),
                 Instruction::Landing if ways.must_wait(here) => return Some(here),
                 Instruction::Landing => {}
-                Instruction::Again { .. } if W::MEETS_AT_AGAIN && ways.must_wait(here) => return Some(here),
+                Instruction::Again { .. } if W::IS_CAREFUL && ways.must_wait(here) => return Some(here),
                 Instruction::Again { head, count } => {
                     let is_counted = count.is_some_and(|ends| ends.iter().all(|&end| state[end].is_single()));
                     let goes_on = self.spares.work <= MOST_INSTRUCTIONS
@@ -172,6 +172,10 @@ impl<'c> Runner<'c> {
                 Instruction::Note(number) => {
                     self.spares.work += INSTRUCTIONS_IN_A_NOTE;
                     code.relations.apply(number, state).then_some(())?;
+                    if W::IS_CAREFUL && ways.forks() > 0 && let Some((register, last)) = code.relations.parting(number, state) {
+                        self.branch_off(here, (register, Between(last + 1, state[register].1)), next, state, ways);
+                        state[register].1 = last;
+                    }
                 }
                 Instruction::End => return self.close(Hope { most: state.gain, may_go_wrong: false }),
                 Instruction::Stop => return None,

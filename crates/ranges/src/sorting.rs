@@ -68,7 +68,7 @@ impl<'c> Sorting<'c> {
 }
 
 impl Ways for Sorting<'_> {
-    const MEETS_AT_AGAIN: bool = true;
+    const IS_CAREFUL: bool = true;
 
     #[inline]
     fn forks(&self) -> u64 {

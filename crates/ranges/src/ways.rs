@@ -49,8 +49,8 @@ impl<'c> Spares<'c> {
 
 /// Holds the ways that wait, and decides which of them are joined.
 pub trait Ways {
-    /// Whether ways meet at the end of each round of a loop, as they do at a landing.
-    const MEETS_AT_AGAIN: bool;
+    /// Whether ways part where a note advises it, and meet at the end of each round of a loop as they do at a landing.
+    const IS_CAREFUL: bool;
 
     /// How many more forks there is room for.
     fn forks(&self) -> u64;
@@ -86,7 +86,7 @@ impl Forking {
 }
 
 impl Ways for Forking {
-    const MEETS_AT_AGAIN: bool = false;
+    const IS_CAREFUL: bool = false;
 
     #[inline]
     fn forks(&self) -> u64 {

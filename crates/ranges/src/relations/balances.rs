@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use minmaxer_game::{Between, Cell, Role, Site};
+use minmaxer_ir::Op;
 
 use super::formula::{Formula, difference, other_factor, product, sum};
 use super::polynomial::{Polynomial, Symbol};
@@ -85,8 +86,13 @@ impl Growth {
         let last_of = |place: usize| {
             place + stretch.writes[place + 1..].iter().take_while(|own| own.address == stretch.writes[place].address).count()
         };
+        // What a test has found out about the stock must reach the clock before ways are joined.
+        let tests = |place: usize| {
+            let operands = [Op::Less, Op::AtMost].map(|op| stretch.result_of(op, &stretch.writes[place].value));
+            operands.iter().flatten().flatten().any(|&own| *own == stretch.value(self.stock, place))
+        };
         let (mut changes, mut next) = (Vec::new(), 0);
-        while let Some(first) = (next..writes).find(|place| moves(place) || is_in_rate(stretch.writes[*place].to)) {
+        while let Some(first) = (next..writes).find(|place| moves(place) || is_in_rate(stretch.writes[*place].to) || tests(*place)) {
             let size = |last: usize| self.added(stretch, first, last).map_or(usize::MAX, |added| added.size());
             let own = last_of(first);
             // The two halves of a wait cancel only if they are taken together.

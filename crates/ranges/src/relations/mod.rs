@@ -35,6 +35,8 @@ pub struct Relations {
 /// Each names its balance or its repeat by number.
 enum Note {
     Remainder(Remainder),
+    /// Advises following the values of a register up to this one, or else its least, apart from the others.
+    Part(Register, Option<i64>),
     Change(usize, Change),
     /// The start and the end of one of a repeat's loops, and a change to a row that they read.
     Enter(usize, usize),
@@ -57,6 +59,8 @@ pub fn add(code: &mut Code) {
     let (mut notes, constants) = (Notes::new(), code.variables as u32..code.blank.len() as u32);
     stretches.iter().for_each(|stretch| quotients::note(stretch, &mut notes));
     let balances = balances::keep(code, &stretches, &mut notes);
+    // A balance already knows what each longer wait would bring.
+    notes.retain(|note| balances.is_empty() || !matches!(note.1, Note::Part(_, None)));
     let repeats = loops.into_iter().enumerate().map(|(number, own)| own.keep(code, number, &mut notes)).collect();
     settle_tests(code, &stretches);
     if code.blank.len() > constants.end as usize {
@@ -77,6 +81,7 @@ impl Relations {
     pub fn apply(&self, number: u32, state: &mut State) -> bool {
         match &self.notes[number as usize] {
             Note::Remainder(remainder) => remainder.apply(state),
+            Note::Part(..) => true,
             Note::Change(balance, change) => self.balances[*balance].apply(change, state),
             Note::Enter(repeat, own) => self.repeats[*repeat].enter(*own, state),
             Note::Leave(repeat, own) => self.repeats[*repeat].leave(*own, state),
@@ -84,9 +89,17 @@ impl Relations {
         }
     }
 
+    /// A register on which this note advises a fork, and the last value of its lower part. Neither part is empty.
+    pub fn parting(&self, number: u32, state: &State) -> Option<(Register, i64)> {
+        let Note::Part(register, last) = self.notes[number as usize] else { return None };
+        let last = last.unwrap_or(state[register].0);
+        (state[register].0 <= last && last < state[register].1).then_some((register, last))
+    }
+
     pub fn reads(&self, number: u32) -> Vec<Register> {
         match &self.notes[number as usize] {
             Note::Remainder(remainder) => remainder.reads(),
+            Note::Part(register, _) => vec![*register],
             Note::Change(balance, change) => self.balances[*balance].reads(change),
             Note::Enter(repeat, own) => self.repeats[*repeat].reads(*own, false),
             Note::Leave(repeat, own) => self.repeats[*repeat].reads(*own, true),

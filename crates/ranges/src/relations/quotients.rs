@@ -39,8 +39,15 @@ struct Quotient {
 
 pub(super) fn note(stretch: &Stretch, notes: &mut Notes) {
     for (place, write) in stretch.writes.iter().enumerate() {
-        let remainder = write.value.symbols().find_map(|symbol| remainder(stretch, place, symbol));
-        notes.extend(remainder.map(|remainder| (write.address, Note::Remainder(remainder))));
+        let found = write.value.symbols().find_map(|symbol| Some((symbol, remainder(stretch, place, symbol)?)));
+        let Some((symbol, remainder)) = found else { continue };
+        let first_with = |value: &Polynomial| stretch.writes.iter().find(|write| write.value == *value);
+        // The least quotient has a remainder of its own. Ranges cannot see through `ceil`, so that may be the second value.
+        notes.extend([first_with(&symbol.into()); 2].into_iter().flatten().map(|own| (own.address, Note::Part(own.to, None))));
+        // A dividend that may be too large must not spoil the others.
+        let dividend = quotient(stretch, &symbol.into()).filter(|own| own.is_of_reals).and_then(|own| first_with(&own.dividend));
+        notes.extend(dividend.map(|own| (own.address, Note::Part(own.to, Some(EXACTLY_ROUNDED)))));
+        notes.push((write.address, Note::Remainder(remainder)));
     }
 }
 

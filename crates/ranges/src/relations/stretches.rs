@@ -132,10 +132,14 @@ impl Stretch {
     fn known_after(&self, cells: &BTreeSet<Register>) -> Known {
         let mut known = self.known.clone();
         known.extend(self.writes.iter().map(|write| (write.to, write.value.clone())));
-        let is_unchanged = |cell| cells.contains(&cell) && self.writes.iter().all(|write| write.to != cell);
-        let is_kept = |symbol| matches!(symbol, Symbol::Start(cell) if is_unchanged(cell));
-        known.retain(|register, value| !cells.contains(register) && value.constant().is_none() && value.symbols().all(is_kept));
-        known
+        let (written, passing): (Known, Known) = known.into_iter().partition(|own| cells.contains(&own.0));
+        let is_kept = |symbol| matches!(symbol, Symbol::Start(cell) if cells.contains(&cell) && !written.contains_key(&cell));
+        let restated = |(register, value): (Register, Polynomial)| match written.iter().find(|cell| *cell.1 == value) {
+            _ if value.constant().is_some() => None,
+            _ if value.symbols().all(is_kept) => Some((register, value)),
+            cell => Some((register, Symbol::Start(*cell?.0).into())),
+        };
+        passing.into_iter().filter_map(restated).collect()
     }
 
     fn add(&mut self, code: &Code, address: Address, instruction: Instruction) {

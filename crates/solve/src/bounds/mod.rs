@@ -240,7 +240,8 @@ impl<'a> Bounds<'a> {
             return Ok(false);
         };
         self.tally.tighten(hope.or(self.floor.hope()));
-        self.drop_by_fronts(rules, layers, Some(work / DIVE_PARTS), best)?;
+        let dive = (self.tally.most > self.floor.0 + 0.5 * f64::from(self.bounding.is_whole)).then_some(work / DIVE_PARTS);
+        self.drop_by_fronts(rules, layers, dive, best)?;
         Ok(self.bounding.is_eager)
     }
 
@@ -252,7 +253,7 @@ impl<'a> Bounds<'a> {
         best: &mut Option<Plan>,
     ) -> Result<(), Trouble> {
         let Some(ranged) = self.ranged() else { return Ok(()) };
-        let (before, found) = (rules.steps(), self.fronts.found(&*ranged, self.floor));
+        let (before, found) = (rules.steps(), self.fronts.found(&*ranged, self.floor, dive.is_some()));
         let dropping = self.drop_hopeless(rules, layers, &found, dive, best);
         self.fronts.spent += if dive.is_some() { rules.steps() - before } else { 0 };
         dropping.map(drop)

@@ -22,6 +22,8 @@ pub struct Found<'a> {
     pub rounds: Vec<Arc<Settled>>,
     pub ranged: &'a dyn Ranged,
     pub floor: Floor,
+    /// Whether hopes that matter must be as low as they can be too, since they will rank positions.
+    pub is_thorough: bool,
     pub comparisons: AtomicU64,
 }
 
@@ -32,9 +34,9 @@ impl Found<'_> {
         let (mut hope, hash) = (Hope::UNKNOWN, layer::hash(key));
         let matters = |hope: Hope| self.floor.keeps(hope.after(gained));
         for round in &self.rounds {
-            *comparisons += COMPARISONS_IN_A_STEP / 2;
+            *comparisons += COMPARISONS_IN_A_STEP;
             hope = hope.and(match round.layers.get(depth) {
-                Some(layer) => layer.find(key, hash).map_or(Hope::NONE, |front| front.hope(ranges, matters, comparisons)),
+                Some(layer) => layer.find(key, hash).map_or(Hope::NONE, |front| front.hope(ranges, matters, self.is_thorough, comparisons)),
                 None => round.beyond,
             });
             if !matters(hope) {

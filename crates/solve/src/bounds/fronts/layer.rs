@@ -151,16 +151,18 @@ impl Front {
         self.hope = hopes.iter().fold(Hope::NONE, |all, &hope| all.or(hope));
     }
 
-    /// For the positions in a box of this kind: the hope of a box around it that does not matter, or else that of all.
+    /// For the positions in a box of this kind: the least hope of a box around it, or else that of all. Unless it must be
+    /// thorough, it looks only for a hope that does not matter.
     #[inline]
-    pub fn hope(&self, ranges: &[Between], matters: impl Fn(Hope) -> bool, comparisons: &mut u64) -> Hope {
-        let hopeless = if matters(self.hope) { self.hopes.partition_point(|&hope| !matters(hope)) } else { 0 };
+    pub fn hope(&self, ranges: &[Between], matters: impl Fn(Hope) -> bool, is_thorough: bool, comparisons: &mut u64) -> Hope {
+        let worth_a_look = |&hope: &Hope| is_thorough || !matters(hope);
+        let count = if matters(self.hope) { self.hopes.partition_point(worth_a_look) } else { 0 };
         let is_around = |&number: &usize| {
             let mut pairs = self.get(number).iter().zip(&self.loose);
             pairs.all(|(own, &cell)| own.0 <= ranges[cell as usize].0 && ranges[cell as usize].1 <= own.1)
         };
-        let around = (0..hopeless).find(is_around);
-        *comparisons += around.unwrap_or(hopeless) as u64;
+        let around = (0..count).find(is_around);
+        *comparisons += around.unwrap_or(count) as u64;
         around.map_or(self.hope, |number| self.hopes[number])
     }
 }

@@ -95,8 +95,8 @@ impl Fronts {
         !self.rounds.is_empty()
     }
 
-    pub fn found<'a>(&self, ranged: &'a dyn Ranged, floor: Floor) -> Found<'a> {
-        Found { rounds: self.rounds.clone(), ranged, floor, comparisons: AtomicU64::new(0) }
+    pub fn found<'a>(&self, ranged: &'a dyn Ranged, floor: Floor, is_thorough: bool) -> Found<'a> {
+        Found { rounds: self.rounds.clone(), ranged, floor, is_thorough, comparisons: AtomicU64::new(0) }
     }
 
     pub fn is_due(&self, standing: &Standing) -> bool {
@@ -152,7 +152,7 @@ impl Fronts {
     }
 
     fn go_on(&mut self, rules: &Rules<'_>, ranged: &dyn Ranged, standing: &Standing) -> Option<(Hope, u64)> {
-        let (number, length, found) = (self.rounds.len() as u32, standing.length.unwrap_or(0), self.found(ranged, standing.floor));
+        let (number, length, found) = (self.rounds.len() as u32, standing.length.unwrap_or(0), self.found(ranged, standing.floor, false));
         let most_boxes = if self.is_eager { 2_usize.pow(number) } else { GROWTH.pow(number) };
         // A test's games are short, and must meet the horizon too.
         let horizon = if self.is_eager { 3 + (self.spent as usize + length) % 16 } else { 4 * length + 32 };

@@ -140,7 +140,7 @@ impl Round {
                 own.is_lost |= !layer::split(cells, ranges, &mut |part| {
                     layer::key(site, cells, part, &mut key);
                     let known = found.hope(depth, &key, part, gained, &mut comparisons).and(self.tail);
-                    own.work += 3;
+                    own.work += 4 + cells.len() as u64 / 8;
                     // A position in this box may have gained more than the box, so what is left out still counts.
                     if !found.floor.keeps(known.after(gained)) {
                         return ruled_out = ruled_out.or(known.after(gain));
