@@ -85,6 +85,8 @@ pub struct Cell {
     pub is_real: bool,
     /// Whether it seems to follow from the other cells. Only speed depends on this.
     pub is_derived: bool,
+    /// Whether another cell holds the sum of this one and its like. Again, only speed depends on it.
+    pub is_in_total: bool,
     /// It never has a value outside these.
     pub limits: Between,
     pub lean: Option<Lean>,

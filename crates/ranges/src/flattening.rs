@@ -255,6 +255,7 @@ impl Flattener<'_> {
                 is_real: slot.kind == Kind::Real,
                 is_derived: slot.cells.is_none() && self.history.derives(&self.code, first, &held),
                 limits: self.code.limits[first.0 as usize],
+                is_in_total: false,
                 role: Role::Kind,
             };
             site.cells.resize(site.registers.len(), cell);

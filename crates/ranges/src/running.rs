@@ -157,6 +157,7 @@ impl<'c> Runner<'c> {
                     self.offer(state[first], state[count].1, (into, resume), state, arrive);
                 }
                 Instruction::Pause(site) => {
+                    code.relations.close(site, state).then_some(())?;
                     self.arrived.clear();
                     self.arrived.extend(code.sites[site.0 as usize].registers.iter().map(|&register| state[register]));
                     arrive(site, &self.arrived, state.gain);
@@ -172,7 +173,8 @@ impl<'c> Runner<'c> {
                 Instruction::Note(number) => {
                     self.spares.work += INSTRUCTIONS_IN_A_NOTE;
                     code.relations.apply(number, state).then_some(())?;
-                    if W::IS_CAREFUL && ways.forks() > 0 && let Some((register, last)) = code.relations.parting(number, state) {
+                    if ways.forks() > 0 && let Some((register, last)) = code.relations.parting(number, state, W::IS_CAREFUL) {
+                        ways.spend(1, &mut self.spares);
                         self.branch_off(here, (register, Between(last + 1, state[register].1)), next, state, ways);
                         state[register].1 = last;
                     }

@@ -49,7 +49,7 @@ impl<'c> Spares<'c> {
 
 /// Holds the ways that wait, and decides which of them are joined.
 pub trait Ways {
-    /// Whether ways part where a note advises it, and meet at the end of each round of a loop as they do at a landing.
+    /// Whether ways part wherever a note advises it, and meet at the end of each round of a loop as they do at a landing.
     const IS_CAREFUL: bool;
 
     /// How many more forks there is room for.

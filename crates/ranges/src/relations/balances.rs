@@ -142,7 +142,7 @@ impl Balance {
             let role = Role::Amount { is_more_better: true, is_zero_apart: false };
             site.cells[*stock].role = role;
             rate.registers().for_each(|place| site.cells[place.0 as usize].role = Role::Kind);
-            site.cells.push(Cell { is_real: false, is_derived: true, limits: Between::ANY, lean: None, role });
+            site.cells.push(Cell { is_real: false, is_derived: true, is_in_total: false, limits: Between::ANY, lean: None, role });
             site.registers.push(own);
             site.stocks.push(*stock);
         }

@@ -44,7 +44,7 @@ fn ends(range: Between) -> [i128; 2] {
 }
 
 #[inline]
-fn fitted(low: i128, high: i128) -> Between {
+pub fn fitted(low: i128, high: i128) -> Between {
     let [low, high] = [low, high].map(|end| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
     Between(low, high)
 }

@@ -9,6 +9,7 @@ mod polynomial;
 mod quotients;
 mod repeats;
 mod stretches;
+mod totals;
 
 use minmaxer_game::{Between, Site};
 use minmaxer_ir::Op;
@@ -18,6 +19,7 @@ use balances::{Balance, Change};
 use quotients::Remainder;
 use repeats::Repeat;
 use stretches::Stretch;
+use totals::{Added, Total};
 
 /// Larger rules are not read, since that would take longer than a short search.
 const MOST_REGISTERS: usize = 2048;
@@ -26,17 +28,21 @@ const MOST_INSTRUCTIONS: usize = 8192;
 #[derive(Default)]
 pub struct Relations {
     notes: Vec<Note>,
+    totals: Vec<Total>,
     balances: Vec<Balance>,
     repeats: Vec<Repeat>,
     /// The registers of the program's constants, once others lie beyond them.
     pub constants: std::ops::Range<u32>,
 }
 
-/// Each names its balance or its repeat by number.
+/// A total, a balance or a repeat is named by its number.
 enum Note {
     Remainder(Remainder),
-    /// Advises following the values of a register up to this one, or else its least, apart from the others.
+    /// Advises following the values of a register up to this one apart from the others, or in a careful step its least.
     Part(Register, Option<i64>),
+    Added(usize, Added),
+    /// A register holds the sum of a total's row.
+    Summed(usize, Register),
     Change(usize, Change),
     /// The start and the end of one of a repeat's loops, and a change to a row that they read.
     Enter(usize, usize),
@@ -58,6 +64,7 @@ pub fn add(code: &mut Code) {
 
     let (mut notes, constants) = (Notes::new(), code.variables as u32..code.blank.len() as u32);
     stretches.iter().for_each(|stretch| quotients::note(stretch, &mut notes));
+    let totals = totals::keep(code, &stretches, &mut notes);
     let balances = balances::keep(code, &stretches, &mut notes);
     // A balance already knows what each longer wait would bring.
     notes.retain(|note| balances.is_empty() || !matches!(note.1, Note::Part(_, None)));
@@ -68,20 +75,28 @@ pub fn add(code: &mut Code) {
     }
     notes.sort_by_key(|note| note.0);
     insert(code, &notes);
-    code.relations = Relations { notes: notes.into_iter().map(|note| note.1).collect(), balances, repeats, constants };
+    code.relations = Relations { notes: notes.into_iter().map(|note| note.1).collect(), totals, balances, repeats, constants };
 }
 
 impl Relations {
     /// Readies the state in which a step starts. Here and in `apply`, false means that no position fits the state.
     #[inline]
     pub fn open(&self, state: &mut State) -> bool {
-        self.balances.iter().all(|balance| balance.open(state))
+        self.totals.iter().all(|total| total.narrow(state)) && self.balances.iter().all(|balance| balance.open(state))
+    }
+
+    /// Readies a state that has come to a site.
+    #[inline]
+    pub fn close(&self, site: Site, state: &mut State) -> bool {
+        self.totals.iter().all(|total| !total.is_at(site) || total.narrow(state))
     }
 
     pub fn apply(&self, number: u32, state: &mut State) -> bool {
         match &self.notes[number as usize] {
             Note::Remainder(remainder) => remainder.apply(state),
             Note::Part(..) => true,
+            Note::Added(total, added) => self.totals[*total].add(added, state),
+            Note::Summed(total, register) => self.totals[*total].confine(*register, state),
             Note::Change(balance, change) => self.balances[*balance].apply(change, state),
             Note::Enter(repeat, own) => self.repeats[*repeat].enter(*own, state),
             Note::Leave(repeat, own) => self.repeats[*repeat].leave(*own, state),
@@ -90,9 +105,9 @@ impl Relations {
     }
 
     /// A register on which this note advises a fork, and the last value of its lower part. Neither part is empty.
-    pub fn parting(&self, number: u32, state: &State) -> Option<(Register, i64)> {
+    pub fn parting(&self, number: u32, state: &State, is_careful: bool) -> Option<(Register, i64)> {
         let Note::Part(register, last) = self.notes[number as usize] else { return None };
-        let last = last.unwrap_or(state[register].0);
+        let last = last.or(is_careful.then_some(state[register].0))?;
         (state[register].0 <= last && last < state[register].1).then_some((register, last))
     }
 
@@ -100,6 +115,8 @@ impl Relations {
         match &self.notes[number as usize] {
             Note::Remainder(remainder) => remainder.reads(),
             Note::Part(register, _) => vec![*register],
+            Note::Added(total, added) => self.totals[*total].reads(Some(added)),
+            Note::Summed(total, register) => [self.totals[*total].reads(None), vec![*register]].concat(),
             Note::Change(balance, change) => self.balances[*balance].reads(change),
             Note::Enter(repeat, own) => self.repeats[*repeat].reads(*own, false),
             Note::Leave(repeat, own) => self.repeats[*repeat].reads(*own, true),
@@ -110,6 +127,7 @@ impl Relations {
     /// Adds to the cells that a position holds those that are worked out from them.
     #[inline]
     pub fn complete(&self, site: Site, ranges: &mut Vec<Between>) {
+        self.totals.iter().for_each(|total| total.complete(site, ranges));
         self.balances.iter().for_each(|balance| balance.complete(site, ranges));
     }
 }

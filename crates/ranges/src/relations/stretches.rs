@@ -22,7 +22,7 @@ type Known = BTreeMap<Register, Polynomial>;
 pub struct Stretch {
     known: Known,
     pub writes: Vec<Write>,
-    /// Of each operation or selection: its operands. A real constant is there as its rank.
+    /// Of each operation, selection, load or store: all that it reads. A real constant is there as its rank.
     operands: BTreeMap<Address, (Instruction, Vec<Polynomial>)>,
 }
 
@@ -105,6 +105,16 @@ impl Stretch {
         whole.map(Formula::of).or_else(|| Formula::new(value, |symbol| holder(&symbol.into())))
     }
 
+    /// The address of each instruction that writes, with the place of its first write.
+    pub fn instructions(&self) -> impl Iterator<Item = (usize, Address)> {
+        let all = self.writes.iter().map(|write| write.address).enumerate();
+        all.filter(|&(place, address)| place == 0 || self.writes[place - 1].address != address)
+    }
+
+    pub fn operands(&self, address: Address) -> Option<&[Polynomial]> {
+        self.operands.get(&address).map(|own| &own.1[..])
+    }
+
     /// The instruction whose result a value is, with its operands.
     pub fn origin(&self, value: &Polynomial) -> Option<(Instruction, &[Polynomial])> {
         let (Symbol::Result(address, _) | Symbol::Ceiling(address)) = value.symbol()? else { return None };
@@ -163,7 +173,7 @@ impl Stretch {
             Instruction::Store { row, .. } | Instruction::Clear(row) => row.registers().map(|cell| (cell, None)).collect(),
             _ => instruction.written().map(|to| (to, None)).into_iter().collect(),
         };
-        if matches!(instruction, Instruction::Set { .. } | Instruction::Select { .. }) {
+        if matches!(instruction, Instruction::Set { .. } | Instruction::Select { .. }) || instruction.row().is_some() {
             self.operands.insert(address, (instruction, operands));
         }
         for (to, value) in written {

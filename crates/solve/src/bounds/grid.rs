@@ -174,7 +174,9 @@ impl SiteGrid {
             if (1..62).contains(&bits) {
                 // Merging is optimistic mainly by pairing one position's best cell with another's. That ends once all cells
                 // but one are exact, so those with few values go first.
-                cuts.extend((1..=bits.saturating_sub(finest)).map(|cut| (bits + cut, axes.len())));
+                // A total stands in for its parts, until all else is exact.
+                let delay = if cell.is_in_total { 2 * u64::BITS } else { 0 };
+                cuts.extend((1..=bits.saturating_sub(finest)).map(|cut| (delay + bits + cut, axes.len())));
                 axes.push(axis(hull.0 >> bits << bits, bits));
             }
         }

@@ -28,6 +28,7 @@ use crate::layers::Layers;
 use crate::rules::{Rules, keep_better};
 use crate::{Bounding, Plan, Trouble};
 use budget::{Budget, WORTH_DROPPING};
+use diving::Dive;
 use frontier::Frontier;
 use fronts::{Fronts, Standing};
 use outlook::{Outlook, Prospect};
@@ -127,15 +128,13 @@ impl<'a> Bounds<'a> {
         if self.stage == Stage::Comparing {
             self.arrived = layers.next.len();
             self.drop_beaten(rules, layers);
-            if self.fronts.has_found() {
-                self.drop_by_fronts(rules, layers, None, best)?;
-            }
             self.stage = Stage::Fronts;
         }
         if self.stage == Stage::Fronts {
             if rules.stopped() || (layers.next.len() > 0 && !self.advance_fronts(rules, layers, best)?) {
                 return Ok(false);
             }
+            self.drop_by_fronts(rules, layers, best)?;
             self.begin_relaxing(rules, layers);
             self.stage = Stage::Grid;
         }
@@ -218,7 +217,7 @@ impl<'a> Bounds<'a> {
         }
     }
 
-    /// Gives the fronts their share of the work, and thins the layer by them. Returns false if they are due more.
+    /// Gives the fronts their share of the work, and dives after each round. Returns false if they are due more.
     fn advance_fronts(
         &mut self,
         rules: &Rules<'_>,
@@ -240,23 +239,26 @@ impl<'a> Bounds<'a> {
             return Ok(false);
         };
         self.tally.tighten(hope.or(self.floor.hope()));
-        let dive = (self.tally.most > self.floor.0 + 0.5 * f64::from(self.bounding.is_whole)).then_some(work / DIVE_PARTS);
-        self.drop_by_fronts(rules, layers, dive, best)?;
+        let (before, found) = (rules.steps(), self.fronts.found(&*ranged, self.floor, true));
+        let dive = Dive { rules, ranged: &*ranged, prospect: &found, floor: self.floor, work: work / DIVE_PARTS };
+        let is_open = self.tally.most > self.floor.0 + 0.5 * f64::from(self.bounding.is_whole);
+        let path = is_open.then(|| dive.all_the_way()).flatten();
+        self.fronts.spent += rules.steps() - before;
+        path.map_or(Ok(()), |path| self.offer(rules, &path, best))?;
         Ok(self.bounding.is_eager)
     }
 
-    fn drop_by_fronts(
-        &mut self,
-        rules: &Rules<'_>,
-        layers: &mut Layers,
-        dive: Option<u64>,
-        best: &mut Option<Plan>,
-    ) -> Result<(), Trouble> {
-        let Some(ranged) = self.ranged() else { return Ok(()) };
-        let (before, found) = (rules.steps(), self.fronts.found(&*ranged, self.floor, dive.is_some()));
-        let dropping = self.drop_hopeless(rules, layers, &found, dive, best);
-        self.fronts.spent += if dive.is_some() { rules.steps() - before } else { 0 };
-        dropping.map(drop)
+    fn drop_by_fronts(&mut self, rules: &Rules<'_>, layers: &mut Layers, best: &mut Option<Plan>) -> Result<(), Trouble> {
+        let Some(ranged) = self.fronts.has_found().then(|| self.ranged()).flatten() else { return Ok(()) };
+        self.drop_hopeless(rules, layers, &self.fronts.found(&*ranged, self.floor, false), None, best).map(drop)
+    }
+
+    /// Takes note of the play that has these options.
+    fn offer(&mut self, rules: &Rules<'_>, path: &[u32], best: &mut Option<Plan>) -> Result<(), Trouble> {
+        let plan = rules.follow(path)?;
+        self.know(&plan.results, plan.branches.len());
+        keep_better(best, Some(&plan));
+        Ok(())
     }
 
     /// Drops what a prospect rules out, if that pays, after diving for a better plan if it is given the work for that.
@@ -278,10 +280,9 @@ impl<'a> Bounds<'a> {
         let all = hopes.iter().fold(self.floor.hope(), |all, &hope| all.or(hope));
         self.tally.tighten(all);
         let dive = dive.filter(|_| self.tally.most > self.floor.0 && self.tally.most < f64::INFINITY);
-        if let Some((number, rest)) = dive.and_then(|work| diving::dive(rules, (prospect, self.floor), frontier, &hopes, work)) {
-            let plan = rules.follow(&[layers.trace_next(number), rest].concat())?;
-            self.know(&plan.results, plan.branches.len());
-            keep_better(best, Some(&plan));
+        let dive = dive.map(|work| Dive { rules, ranged: &*ranged, prospect, floor: self.floor, work });
+        if let Some((number, rest)) = dive.and_then(|dive| dive.on_from(frontier, &hopes)) {
+            self.offer(rules, &[layers.trace_next(number), rest].concat(), best)?;
         }
         let dropped = hopes.iter().filter(|&&hope| !self.floor.keeps(hope)).count();
         if dropped > 0 {
