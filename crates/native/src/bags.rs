@@ -24,12 +24,12 @@ impl Function<'_> {
             return self.kind_by_sums(counts, bits);
         };
         let counts = (first, counts.len());
-        if let Some(deck) = self.start_draw((site, stream), counts) {
-            return self.kind_in_deck(deck, counts);
+        if let Some(deck) = self.start_draw(site, counts) {
+            return self.kind_in_deck(deck, counts, stream);
         }
         let [unusual, done] = [(); 2].map(|()| self.builder.create_block());
         let (kind, bits) = (self.builder.append_block_param(done, types::I64), self.bits(stream));
-        let (found, _) = self.draw_by_words(counts, (bits, None), unusual);
+        let found = self.draw_by_words(counts, bits, unusual);
         self.builder.ins().jump(done, &[found.into()]);
 
         self.builder.set_cold_block(unusual);
@@ -40,14 +40,8 @@ impl Function<'_> {
         kind
     }
 
-    /// Gives the kind and the total, or jumps away for what it cannot do, which is rare. At `sums_at` in the room, it
-    /// leaves the running sums less the drawn card.
-    pub fn draw_by_words(
-        &mut self,
-        (first, kinds): (Cell, usize),
-        (bits, sums_at): (Value, Option<usize>),
-        otherwise: Block,
-    ) -> (Value, Value) {
+    /// Gives the kind, or jumps away for what it cannot do, which is rare.
+    fn draw_by_words(&mut self, (first, kinds): (Cell, usize), bits: Value, otherwise: Block) -> Value {
         let address = self.address(first);
         // The last word may reach past the row, and still lies in the room, which goes on with the random streams.
         // Each is read twice, since to keep them all would push other values out of their registers.
@@ -79,14 +73,8 @@ impl Function<'_> {
             let reached = self.builder.ins().band_imm_s(rests, SIGNS);
             let passed = self.builder.ins().popcnt(reached);
             (before, kind) = (self.builder.ins().ushr_imm_u(sums, 48), self.builder.ins().iadd(passed, kind));
-            if let Some(sums_at) = sums_at {
-                let losing = self.builder.ins().bxor_imm_s(reached, SIGNS);
-                let losses = self.builder.ins().ushr_imm_u(losing, 15);
-                let after = self.builder.ins().isub(sums, losses);
-                self.put_in_room(sums_at + 2 * start, after);
-            }
         }
-        (kind, total)
+        kind
     }
 
     /// How many cards come before the drawn one, of fewer than 2^15. Jumps away if that is too close to call, as it
@@ -103,23 +91,24 @@ impl Function<'_> {
 
     /// For any counts. It is seldom needed, so it is written as loops, which are quick to compile.
     pub fn kind_one_by_one(&mut self, (first, kinds): (Cell, usize), bits: Value) -> Value {
-        let (address, last, zero) = (self.address(first), self.whole(kinds as i64 - 1), self.whole(0));
-        let count = |this: &mut Self, kind: Value| {
-            let offset = this.times(kind, 2);
-            let address = this.builder.ins().iadd(address, offset);
-            this.builder.ins().uload16(types::I64, flags(), address, 0)
-        };
+        let (last, zero) = (self.whole(kinds as i64 - 1), self.whole(0));
         let (_, total) = self.carry_until(last, zero, |this, kind, total| {
-            let count = count(this, kind);
+            let count = this.count_of(first, kind);
             (this.builder.ins().iadd(total, count), None)
         });
         let place = self.exact_place(total, bits);
         let (kind, _) = self.carry_until(last, place, |this, kind, rest| {
-            let count = count(this, kind);
+            let count = this.count_of(first, kind);
             let rest = this.builder.ins().isub(rest, count);
             (rest, Some(this.builder.ins().icmp_imm_s(IntCC::SignedLessThan, rest, 0)))
         });
         kind
+    }
+
+    pub fn count_of(&mut self, first: Cell, kind: Value) -> Value {
+        let (address, offset) = (self.address(first), self.times(kind, 2));
+        let address = self.builder.ins().iadd(address, offset);
+        self.builder.ins().uload16(types::I64, flags(), address, 0)
     }
 
     fn kind_by_sums(&mut self, counts: &[Value], bits: Value) -> Value {

@@ -1,13 +1,11 @@
-//! Decks: bags whose running sums are kept from one draw to the next, so that a draw compares eight at a time.
-//!
-//! Each draw also works out the next, which the processor does while it gets on with the rules. That card is only used if
-//! the luck has not moved on meanwhile, and nothing else has changed the bag.
+//! Decks: bags whose running sums are kept from one draw to the next, a byte each, so that a draw compares sixteen at a
+//! time. The sums are worked out afresh after anything else has changed the bag.
 
 use std::collections::BTreeMap;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self as machine, InstBuilder, Value, types};
-use minmaxer_game::{Random, Site};
+use cranelift_codegen::ir::{InstBuilder, Value, types};
+use minmaxer_game::Site;
 use minmaxer_ir::{Block, Op, Operand, Program, SlotId, Stmt};
 
 use crate::function::Function;
@@ -15,6 +13,9 @@ use crate::memory::{Cell, flags};
 
 /// A word has a bit for each.
 const MOST_KINDS: usize = 64;
+const MOST_CARDS: i64 = 255;
+/// Processors compare bytes as signed, so each sum is kept less this.
+const BIAS: i64 = 128;
 
 #[derive(Default)]
 pub(crate) struct Decks {
@@ -28,10 +29,7 @@ pub(crate) struct Decks {
 /// Where a deck's figures lie in the room.
 #[derive(Clone, Copy)]
 pub(crate) struct Deck {
-    /// The state of the luck for which the rest hold.
-    luck: usize,
-    next_kind: usize,
-    /// These two are as they will be once that card is drawn.
+    /// 0 while the sums do not hold.
     total: usize,
     sums: usize,
 }
@@ -46,9 +44,9 @@ impl Decks {
         for &row in decks.draws.values() {
             decks.decks.entry(row).or_insert_with(|| {
                 // Sums that lay across two lines of the cache would be slow to read back.
-                let sums = (*end + 24).next_multiple_of(16);
-                *end = sums + 16 * kinds(row).div_ceil(8);
-                Deck { luck: sums - 24, next_kind: sums - 16, total: sums - 8, sums }
+                let sums = (*end + 8).next_multiple_of(16);
+                *end = sums + kinds(row).next_multiple_of(16);
+                Deck { total: sums - 8, sums }
             });
         }
         decks
@@ -97,89 +95,79 @@ impl Function<'_> {
     pub fn note_change(&mut self, row: SlotId) {
         let Some(decks) = self.playing.as_mut().map(|playing| &mut playing.decks) else { return };
         if let (None, Some(&deck)) = (decks.drawn_from.take_if(|own| *own == row), decks.decks.get(&row)) {
-            // The luck never goes back.
-            let stream = self.room().luck;
-            let state = self.word_in_room(stream);
-            let past = self.plus(state, Random::STRIDE.wrapping_neg() as i64);
-            self.put_in_room(deck.luck, past);
+            let none = self.whole(0);
+            self.put_in_room(deck.total, none);
         }
     }
 
     /// The deck that this roll draws from, if it has just these counts. The caller must then draw with `kind_in_deck`.
-    pub fn start_draw(&mut self, (site, stream): (Site, usize), counts: (Cell, usize)) -> Option<Deck> {
+    pub fn start_draw(&mut self, site: Site, counts: (Cell, usize)) -> Option<Deck> {
         let row = *self.playing().decks.draws.get(&site)?;
-        let decks = (self.whole_row(row) == counts && stream == self.room().luck).then(|| &mut self.playing().decks)?;
+        let decks = (self.whole_row(row) == counts).then(|| &mut self.playing().decks)?;
         decks.drawn_from = Some(row);
         Some(decks.decks[&row])
     }
 
     /// Like `kind_among`.
-    pub fn kind_in_deck(&mut self, deck: Deck, counts: (Cell, usize)) -> Value {
-        let [stale, unusual, ahead, done] = [(); 4].map(|()| self.builder.create_block());
-        let [drawn, kind] = [ahead, done].map(|block| self.builder.append_block_param(block, types::I64));
-        let stream = self.room().luck;
-        let (before, expected) = (self.word_in_room(stream), self.word_in_room(deck.luck));
-        let is_stale = self.builder.ins().icmp(IntCC::NotEqual, before, expected);
-        let state = self.plus(before, Random::STRIDE as i64);
-        self.put_in_room(stream, state);
-        self.leave_if(is_stale, stale);
-        let ready = self.word_in_room(deck.next_kind);
-        self.builder.ins().jump(ahead, &[ready.into()]);
+    pub fn kind_in_deck(&mut self, deck: Deck, counts: (Cell, usize), stream: usize) -> Value {
+        let [stale, unusual, ready, done] = [(); 4].map(|()| self.builder.create_block());
+        let [total, place, kind] = [ready, ready, done].map(|block| self.builder.append_block_param(block, types::I64));
+        let (bits, kept) = (self.bits(stream), self.word_in_room(deck.total));
+        let found = self.place_among(kept, bits, stale);
+        self.builder.ins().jump(ready, &[kept.into(), found.into()]);
 
         self.builder.set_cold_block(stale);
         self.enter(stale);
-        let bits = self.bits_of(state);
-        let (found, total) = self.draw_by_words(counts, (bits, Some(deck.sums)), unusual);
-        let left = self.plus(total, -1);
-        self.put_in_room(deck.total, left);
-        self.builder.ins().jump(ahead, &[found.into()]);
+        let (fresh, bits) = (self.add_up(deck, counts, unusual), self.last_bits(stream));
+        let found = self.place_among(fresh, bits, unusual);
+        self.builder.ins().jump(ready, &[fresh.into(), found.into()]);
 
         self.builder.set_cold_block(unusual);
         self.enter(unusual);
+        let (none, bits) = (self.whole(0), self.last_bits(stream));
+        self.put_in_room(deck.total, none);
         let found = self.kind_one_by_one(counts, bits);
         self.builder.ins().jump(done, &[found.into()]);
 
-        self.enter(ahead);
-        let (next_state, given_up) = (self.plus(state, Random::STRIDE as i64), self.builder.create_block());
-        let bits = self.bits_of(next_state);
-        self.draw_ahead(deck, counts.1, bits, given_up);
-        self.put_in_room(deck.luck, state);
-        self.builder.ins().jump(done, &[drawn.into()]);
-
-        self.builder.set_cold_block(given_up);
-        self.enter(given_up);
-        self.builder.ins().jump(done, &[drawn.into()]);
+        self.enter(ready);
+        let left = self.plus(total, -1);
+        self.put_in_room(deck.total, left);
+        let found = self.take_card(deck, counts.1, place);
+        self.builder.ins().jump(done, &[found.into()]);
         self.enter(done);
         kind
     }
 
-    fn draw_ahead(&mut self, deck: Deck, kinds: usize, bits: Value, otherwise: machine::Block) {
-        let total = self.word_in_room(deck.total);
-        let place = self.place_among(total, bits, otherwise);
-        let (left, place) = (self.plus(total, -1), self.builder.ins().ireduce(types::I16, place));
-        self.put_in_room(deck.total, left);
-        let (places, room) = (self.builder.ins().splat(types::I16X8, place), self.parameters[0]);
-        // A lane is -1 from the drawn kind on, which is just what each sum loses.
-        let take_card = |vector: usize| {
-            let offset = (deck.sums + 16 * vector) as i32;
-            let sums = self.builder.ins().load(types::I16X8, flags(), room, offset);
+    /// Writes the sums and gives the total, or jumps away if that is too large.
+    fn add_up(&mut self, deck: Deck, counts: (Cell, usize), otherwise: cranelift_codegen::ir::Block) -> Value {
+        let (last, start) = (self.whole(counts.1 as i64 - 1), self.whole(-BIAS));
+        let (_, sum) = self.carry_until(last, start, |this, kind, sum| {
+            let count = this.count_of(counts.0, kind);
+            let (sum, address) = (this.builder.ins().iadd(sum, count), this.builder.ins().iadd(this.parameters[0], kind));
+            this.builder.ins().istore8(flags(), sum, address, deck.sums as i32);
+            (sum, None)
+        });
+        let total = self.plus(sum, BIAS);
+        let is_large = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, total, MOST_CARDS);
+        self.leave_if(is_large, otherwise);
+        total
+    }
+
+    /// Gives the kind of the card that has so many before it. Lanes past the last kind may hold anything.
+    fn take_card(&mut self, deck: Deck, kinds: usize, place: Value) -> Value {
+        let place = self.plus(place, -BIAS);
+        let place = self.builder.ins().ireduce(types::I8, place);
+        let (places, room) = (self.builder.ins().splat(types::I8X16, place), self.parameters[0]);
+        let mut all = None;
+        for first in (0..kinds).step_by(16) {
+            let offset = (deck.sums + first) as i32;
+            let sums = self.builder.ins().load(types::I8X16, flags(), room, offset);
+            // A lane is -1 from the drawn kind on, which is just what each sum loses.
             let is_past = self.builder.ins().icmp(IntCC::SignedGreaterThan, sums, places);
             let sums = self.builder.ins().iadd(sums, is_past);
             self.builder.ins().store(flags(), sums, room, offset);
-            is_past
-        };
-        let lanes: Vec<Value> = (0..kinds.div_ceil(8)).map(take_card).collect();
-        let kind = self.first_set(&lanes);
-        self.put_in_room(deck.next_kind, kind);
-    }
-
-    /// The number of the first lane that is not 0.
-    fn first_set(&mut self, vectors: &[Value]) -> Value {
-        let mut all = None;
-        for (number, pair) in (0..).zip(vectors.chunks(2)) {
-            let bytes = self.builder.ins().snarrow(pair[0], pair[pair.len() - 1]);
-            let bits = self.builder.ins().vhigh_bits(types::I64, bytes);
-            let bits = self.times(bits, 1 << (16 * number));
+            let bits = self.builder.ins().vhigh_bits(types::I64, is_past);
+            let bits = self.times(bits, 1 << first);
             all = Some(all.map_or(bits, |all| self.builder.ins().bor(all, bits)));
         }
         self.builder.ins().ctz(all.expect("a deck has kinds"))

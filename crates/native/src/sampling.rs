@@ -30,8 +30,14 @@ impl Function<'_> {
         self.bits_of(state_after)
     }
 
+    /// What was last drawn, worked out again so that it need not be kept in a register.
+    pub fn last_bits(&mut self, stream: usize) -> Value {
+        let state = self.word_in_room(stream);
+        self.bits_of(state)
+    }
+
     /// What is drawn as a stream comes to this state.
-    pub fn bits_of(&mut self, state: Value) -> Value {
+    fn bits_of(&mut self, state: Value) -> Value {
         let twist = self.whole(Random::TWIST as i64);
         let twisted = self.builder.ins().bxor(twist, state);
         let (low, high) = self.wide_product(state, twisted);
