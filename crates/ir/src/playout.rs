@@ -3,7 +3,8 @@
 use minmaxer_game::Site;
 
 use crate::passes::{
-    Mistakes, bound_counters, drop_idle_stores, fold_playout, keep_results_apart, prune, sink, speculate, use_sets,
+    Mistakes, bound_counters, drop_idle_stores, fold_playout, keep_results_apart, prune, sink, speculate,
+    split_constant_rows, tabulate, use_sets,
 };
 use crate::verify::verify;
 use crate::{Operand, PauseStmt, SlotId, Stepping, Stmt, Unfit, rewrite};
@@ -27,6 +28,7 @@ pub struct PlayoutForm {
 
 impl PlayoutForm {
     pub fn new(mut form: Stepping, entry: Entry) -> Result<PlayoutForm, Unfit> {
+        let in_position = Vec::from_iter(form.layout().rows.iter().map(|field| field.slot));
         let program = form.program_mut();
         rewrite(&mut program.body, &mut |stmt, out| match (stmt, entry) {
             (Stmt::Pause(pause), Entry::Choices { first_sight }) if pause.site >= first_sight => {}
@@ -36,6 +38,7 @@ impl PlayoutForm {
         });
         prune(program, Mistakes::Keep);
         fold_playout(program, entry);
+        split_constant_rows(program, &in_position);
         // What one round has made small, the next can speculate on.
         for _ in 0..2 {
             prune(program, Mistakes::Keep);
@@ -51,6 +54,7 @@ impl PlayoutForm {
             prune(program, Mistakes::Keep);
             fold_playout(program, entry);
         }
+        tabulate(program);
         prune(program, Mistakes::Keep);
         drop_idle_stores(&mut program.body);
         sink(program);

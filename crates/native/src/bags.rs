@@ -105,7 +105,7 @@ impl Function<'_> {
         kind
     }
 
-    pub fn count_of(&mut self, first: Cell, kind: Value) -> Value {
+    fn count_of(&mut self, first: Cell, kind: Value) -> Value {
         let (address, offset) = (self.address(first), self.times(kind, 2));
         let address = self.builder.ins().iadd(address, offset);
         self.builder.ins().uload16(types::I64, flags(), address, 0)

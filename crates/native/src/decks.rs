@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, Value, types};
+use cranelift_codegen::ir::{self as machine, InstBuilder, Value, types};
 use minmaxer_game::Site;
 use minmaxer_ir::{Block, Op, Operand, Program, SlotId, Stmt};
 
@@ -139,14 +139,13 @@ impl Function<'_> {
     }
 
     /// Writes the sums and gives the total, or jumps away if that is too large.
-    fn add_up(&mut self, deck: Deck, counts: (Cell, usize), otherwise: cranelift_codegen::ir::Block) -> Value {
-        let (last, start) = (self.whole(counts.1 as i64 - 1), self.whole(-BIAS));
-        let (_, sum) = self.carry_until(last, start, |this, kind, sum| {
-            let count = this.count_of(counts.0, kind);
-            let (sum, address) = (this.builder.ins().iadd(sum, count), this.builder.ins().iadd(this.parameters[0], kind));
-            this.builder.ins().istore8(flags(), sum, address, deck.sums as i32);
-            (sum, None)
-        });
+    fn add_up(&mut self, deck: Deck, (first, kinds): (Cell, usize), otherwise: machine::Block) -> Value {
+        let (address, mut sum) = (self.address(first), self.whole(-BIAS));
+        for kind in 0..kinds {
+            let count = self.builder.ins().uload16(types::I64, flags(), address, 2 * kind as i32);
+            sum = self.builder.ins().iadd(count, sum);
+            self.builder.ins().istore8(flags(), sum, self.parameters[0], (deck.sums + kind) as i32);
+        }
         let total = self.plus(sum, BIAS);
         let is_large = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, total, MOST_CARDS);
         self.leave_if(is_large, otherwise);

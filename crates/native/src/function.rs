@@ -12,6 +12,7 @@ use crate::abi;
 use crate::locals::ScalarHome;
 use crate::memory::{Rows, flags};
 use crate::playing::Playing;
+use crate::recall::Recall;
 
 pub(crate) struct Function<'a> {
     pub builder: FunctionBuilder<'a>,
@@ -31,6 +32,8 @@ pub(crate) struct Function<'a> {
     pub exits: Vec<(Label, Block)>,
     /// Where play goes on after each site.
     pub resumes: Vec<Option<Block>>,
+    /// Stays empty but in a playout.
+    pub recall: Recall,
     scalars: Vec<Scalar>,
     /// A cold block for each word that a fault returns.
     faults: BTreeMap<u64, Block>,
@@ -80,7 +83,7 @@ impl<'a> Function<'a> {
             ScalarHome::Spilled(offset) => Scalar::Spilled(offset as i32),
         };
         let scalars = rows.scalars.iter().map(scalar).collect();
-        let (exits, resumes, faults) = Default::default();
+        let (exits, resumes, recall, faults) = Default::default();
         Function {
             builder,
             config,
@@ -93,6 +96,7 @@ impl<'a> Function<'a> {
             offered,
             exits,
             resumes,
+            recall,
             scalars,
             faults,
         }
@@ -132,7 +136,10 @@ impl<'a> Function<'a> {
                 Scalar::Local(Some(value)) => value,
                 Scalar::Spilled(offset) => {
                     let ty = machine_type(self.kind(slot));
-                    self.builder.ins().load(ty, flags(), self.scratch, offset)
+                    let load = || self.builder.ins().load(ty, flags(), self.scratch, offset);
+                    let value = self.recall.scalar(slot).unwrap_or_else(load);
+                    self.note_spilled(slot, value);
+                    value
                 }
                 _ => {
                     let variable = self.variable(slot);
@@ -147,9 +154,16 @@ impl<'a> Function<'a> {
             *last = Some(value);
         } else if let Scalar::Spilled(offset) = self.scalars[slot.0 as usize] {
             self.builder.ins().store(flags(), value, self.scratch, offset);
+            self.note_spilled(slot, value);
         } else {
             let variable = self.variable(slot);
             self.builder.def_var(variable, value);
+        }
+    }
+
+    fn note_spilled(&mut self, slot: SlotId, value: Value) {
+        if self.playing.is_some() {
+            self.recall.note_scalar(slot, value);
         }
     }
 

@@ -18,6 +18,7 @@ mod offers;
 mod pauses;
 mod playing;
 mod playout;
+mod recall;
 mod sampling;
 mod statements;
 mod unused;

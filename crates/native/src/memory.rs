@@ -111,13 +111,27 @@ impl Function<'_> {
         let address = self.address(cell);
         let value = self.read_cell(&field, address);
         self.read_in_offers().into_iter().for_each(|read| read.push((value, cell)));
+        if self.playing.is_some() {
+            self.recall.note_cell(row, cell, value);
+        }
         value
     }
 
     pub fn store(&mut self, row: SlotId, index: Operand, value: Value) {
         let (home, field) = self.rows.home(row);
-        let address = self.cell_address(home, &field, index);
-        self.write_cell(home, &field, address, value);
+        let cell = self.cell(home, &field, index);
+        match self.change_in_place(row, cell, value).zip(i32::try_from(cell.distance).ok()).filter(|_| cell.bytes >= 4)
+        {
+            Some((change, distance)) => {
+                let address = self.address(Cell { distance: 0, ..cell });
+                self.change_at((address, distance), whole_of(cell.bytes), change);
+            }
+            None => {
+                let address = self.address(cell);
+                self.write_cell(home, &field, address, value);
+            }
+        }
+        self.recall.forget_row(row);
         self.note_change(row);
         self.read_in_offers().into_iter().for_each(Vec::clear);
     }
@@ -125,6 +139,7 @@ impl Function<'_> {
     pub fn clear(&mut self, row: SlotId) {
         let (home, field) = self.rows.home(row);
         self.zero(home, field.offset..field.end());
+        self.recall.forget_row(row);
         self.note_change(row);
         self.read_in_offers().into_iter().for_each(Vec::clear);
     }

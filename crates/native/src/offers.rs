@@ -174,7 +174,7 @@ impl Function<'_> {
         // A caller's position may break the ranges.
         let is_afresh = matches!(self.playing().entry, Entry::Start { .. });
         let (range, count) = (self.range(count), self.get(count));
-        if (range.0 < 1 || !is_afresh) && !self.counts_a_sure_bit(count) {
+        if (range.0 < 1 || !is_afresh) && !self.is_never_nothing(count) {
             let any = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThan, count, 0);
             self.fault_unless(any, abi::DEAD_END);
         }

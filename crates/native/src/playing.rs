@@ -77,9 +77,11 @@ impl Function<'_> {
         if self.resumes.get(pause.site.0 as usize).is_some_and(Option::is_some) {
             let head = self.builder.create_block();
             self.builder.ins().jump(head, &[]);
+            self.forget();
             self.resume(pause);
             self.builder.ins().jump(head, &[]);
             self.enter(head);
+            self.forget();
         }
         let (is_luck, stream, count) = match self.form.program().sites[pause.site.0 as usize].kind {
             SiteKind::Luck { for_bots: false, .. } => (true, room.luck, Count::Rolls),
@@ -87,6 +89,8 @@ impl Function<'_> {
             SiteKind::Choice { .. } => (false, room.bots, Count::Choices),
         };
         let branch = self.any_offer(pause, is_luck, stream);
+        // A draw needs certain registers, and what was kept across it would be moved to the stack.
+        self.forget();
         self.count_step(count);
         self.take(pause, branch);
     }

@@ -18,8 +18,9 @@ impl Function<'_> {
 
     /// With a count, the stream moves on only if that is above 1. To draw anyway costs less than a jump.
     fn bits_using_luck(&mut self, stream: usize, count: Option<Value>) -> Value {
-        let (state, stride) = (self.word_in_room(stream), self.whole(Random::STRIDE as i64));
-        let state_after = self.builder.ins().iadd(state, stride);
+        // To subtract takes one instruction fewer.
+        let (state, back) = (self.word_in_room(stream), self.whole(Random::STRIDE.wrapping_neg() as i64));
+        let state_after = self.builder.ins().isub(state, back);
         if let Some(count) = count {
             let is_open = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, count, 1);
             let kept = self.builder.ins().select(is_open, state_after, state);

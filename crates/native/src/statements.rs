@@ -9,6 +9,7 @@ use minmaxer_ir::{Block, Kind, Op, Operand, SlotId, Stmt};
 use crate::abi;
 use crate::function::{Function, mistake};
 use crate::memory::flags;
+use crate::recall::always_leaves;
 
 /// An `if` with no more statements than this costs less to run both ways than one jump that was guessed wrong.
 const MOST_WITHOUT_JUMPING: usize = 6;
@@ -55,6 +56,7 @@ impl Function<'_> {
                 self.exits.pop();
                 self.builder.ins().jump(after, &[]);
                 self.enter(after);
+                self.forget();
             }
             Stmt::Break(target) => {
                 let &(_, after) = self.exits.iter().rfind(|(label, _)| *label == target).expect("verified");
@@ -65,6 +67,7 @@ impl Function<'_> {
                 let head = self.builder.create_block();
                 self.builder.ins().jump(head, &[]);
                 self.builder.switch_to_block(head);
+                self.forget();
                 self.block(body);
                 self.go_round(head, stmt);
                 self.enter_unreachable();
@@ -110,12 +113,21 @@ impl Function<'_> {
         let arms = [yes, no].map(|arm| (arm, if arm.is_empty() { after } else { self.builder.create_block() }));
         let test = self.test(test);
         self.builder.ins().brif(test, arms[0].1, &[], arms[1].1, &[]);
-        for (arm, block) in arms.into_iter().filter(|(arm, _)| !arm.is_empty()) {
-            self.enter(block);
-            self.block(arm);
-            self.builder.ins().jump(after, &[]);
+        let (before, mut ways) = (std::mem::take(&mut self.recall), Vec::new());
+        for (arm, block) in arms {
+            self.recall = before.clone();
+            if !arm.is_empty() {
+                if is_second_look(arm) {
+                    self.builder.set_cold_block(block);
+                }
+                self.enter(block);
+                self.block(arm);
+                self.builder.ins().jump(after, &[]);
+            }
+            ways.push((!always_leaves(arm)).then(|| std::mem::take(&mut self.recall)));
         }
         self.enter(after);
+        self.recall = before.kept_on(ways.iter().flatten());
     }
 
     /// Whether a statement takes about one instruction on whole numbers, and cannot go wrong.
@@ -158,6 +170,7 @@ impl Function<'_> {
             self.builder.ins().brif(any, head, &[], after, &[]);
         }
         self.builder.switch_to_block(head);
+        self.forget();
         self.block(body);
         let (now, to) = (self.get(counter), self.get(last));
         let more = self.builder.ins().icmp(IntCC::SignedLessThan, now, to);
@@ -167,6 +180,7 @@ impl Function<'_> {
         self.set(counter, next);
         self.go_round(head, whole_loop);
         self.enter(after);
+        self.forget();
     }
 
     fn gain(&mut self, result: u32, value: Operand, factor: f64, limit: f64) {
@@ -197,4 +211,10 @@ impl Function<'_> {
             self.fault_unless_below(total, limit, abi::INEXACT);
         }
     }
+}
+
+/// Whether an arm does no more than to look for a mistake, which a cheaper test could not rule out.
+fn is_second_look(arm: &Block) -> bool {
+    matches!(arm.last(), Some(Stmt::If { yes, no, .. }) if matches!((&yes[..], &no[..]), ([Stmt::Fail(_)], [])))
+        && arm.iter().all(|stmt| matches!(stmt, Stmt::Set { .. } | Stmt::Load { .. } | Stmt::If { .. }))
 }

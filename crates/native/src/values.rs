@@ -39,8 +39,11 @@ impl Function<'_> {
         }
     }
 
-    /// Whether a value is the count of bits in a word that always has one.
-    pub fn counts_a_sure_bit(&self, count: Value) -> bool {
+    /// Whether a value is a truth and 1 more, or the count of bits in a word that always has one.
+    pub fn is_never_nothing(&self, count: Value) -> bool {
+        if let Some((truth, 1)) = self.less_constant(count) {
+            return self.narrow_truth(truth).is_some();
+        }
         let Some(InstructionData::Unary { opcode: Opcode::Popcnt, arg }) = self.making(count) else { return false };
         matches!(self.making(arg), Some(InstructionData::Binary { opcode: Opcode::Bor, args: [_, sure] })
             if self.constant(sure).is_some_and(|bits| bits != 0))

@@ -10,6 +10,8 @@ use crate::Mean;
 
 /// Whole numbers from `-SMALL / 2` to `SMALL / 2` are counted in an array, which is much the quickest.
 const SMALL: u64 = 1_024;
+/// Adding this leaves the nearest whole number in a small real's last bits, in fewer instructions than a cast.
+const ROUNDING: f64 = (3_u64 << 51) as f64;
 const MOST_BINS: usize = 4_096;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,10 +34,11 @@ struct Others {
 impl Tally {
     #[inline]
     pub fn add(&mut self, value: f64) {
-        let whole = value as i32;
-        let index = (i64::from(whole) << 1 ^ i64::from(whole) >> 63) as u64;
+        let shifted = value + ROUNDING;
+        let whole = shifted.to_bits().wrapping_sub(ROUNDING.to_bits()) as i64;
+        let index = (whole << 1 ^ whole >> 63) as u64;
         match self.small.get_mut(index as usize) {
-            Some(count) if f64::from(whole) == value => *count += 1,
+            Some(count) if shifted - ROUNDING == value => *count += 1,
             _ => self.add_slowly(value, index),
         }
     }

@@ -64,6 +64,16 @@ impl Makings {
             (Without, _, Whole(bits), _) => Some((And, a, Whole(!bits))),
             (And, _, Whole(bits), _) if possible_bits(facts.range(a)) & !bits == 0 => same(a),
             (And, _, Whole(more), Some((And, x, Whole(first)))) => Some((And, x, Whole(first & more))),
+            (AtMost, Whole(least), ..) if let Some((Add, x, Whole(more))) = self.of(b, facts) => {
+                Some((AtMost, Whole(least.checked_sub(more)?), x))
+            }
+            (Equal | NotEqual, _, Whole(other), Some((Add, x, Whole(more)))) if other != 0 => {
+                Some((op, x, Whole(other.checked_sub(more)?)))
+            }
+            // To take bits out of a word that has all of another's is to take them out of the other.
+            (And, ..) if let Some((word, without)) = self.masked(a, b, facts).or_else(|| self.masked(b, a, facts)) => {
+                Some((Without, word, without))
+            }
             (Subtract, ..) if one == other => same(Operand::ZERO),
             (Subtract, _, Whole(less), _) => Some((Add, a, Whole(less.checked_neg()?))),
             (Subtract, _, _, Some((Add, x, y))) if facts.identity(x) == other => same(y),
@@ -82,6 +92,11 @@ impl Makings {
 }
 
 impl Makings {
+    fn masked(&self, word: Operand, mask: Operand, facts: &mut Facts<'_>) -> Option<(Operand, Operand)> {
+        let (Op::Without, Operand::Whole(all), without) = self.of(mask, facts)? else { return None };
+        (possible_bits(facts.range(word)) & !all == 0).then_some((word, without))
+    }
+
     /// Narrows what a test was made from, in an arm that it picks.
     pub fn assume(&self, test: Operand, holds: bool, facts: &mut Facts<'_>) {
         let making = self.of(test, facts);

@@ -16,6 +16,7 @@ mod slots;
 mod speculate;
 mod split;
 mod stores;
+mod tabulate;
 mod unrolling;
 
 pub(crate) use algebra::keep_results_apart;
@@ -28,5 +29,6 @@ pub(crate) use prune::{Liveness, Mistakes, prune};
 pub(crate) use sets::use_sets;
 pub(crate) use sink::sink;
 pub(crate) use speculate::speculate;
-pub(crate) use split::split_rows;
+pub(crate) use split::{split_constant_rows, split_rows};
 pub(crate) use stores::drop_idle_stores;
+pub(crate) use tabulate::tabulate;

@@ -5,10 +5,31 @@ use crate::{Operand, Program, Slot, SlotId, Stmt, visit};
 
 /// Longer rows would only crowd the registers.
 const LONGEST_SPLIT: u32 = 16;
+/// Constants take up no registers.
+const LONGEST_OF_CONSTANTS: u32 = 256;
 
 pub(crate) fn split_rows(program: &mut Program) {
-    let short = |slot: &Slot| slot.cells.filter(|&cells| cells <= LONGEST_SPLIT && slot.data.is_none());
-    let mut lengths: Vec<Option<u32>> = program.slots.iter().map(short).collect();
+    split(program, program.slots.iter().map(|slot| length(slot, LONGEST_SPLIT)).collect());
+}
+
+/// Splits the rows that are only given constants, so that folding can pass those on.
+pub(crate) fn split_constant_rows(program: &mut Program, in_position: &[SlotId]) {
+    let mut lengths = Vec::from_iter(program.slots.iter().map(|slot| length(slot, LONGEST_OF_CONSTANTS)));
+    in_position.iter().for_each(|row| lengths[row.0 as usize] = None);
+    visit(&program.body, &mut |stmt| {
+        if let Stmt::Store { to, value: Operand::Slot(_), .. } = stmt {
+            lengths[to.0 as usize] = None;
+        }
+    });
+    split(program, lengths);
+}
+
+fn length(slot: &Slot, longest: u32) -> Option<u32> {
+    slot.cells.filter(|&cells| cells <= longest && slot.data.is_none())
+}
+
+/// `lengths` has those of the rows that may be split.
+fn split(program: &mut Program, mut lengths: Vec<Option<u32>>) {
     visit(&program.body, &mut |stmt| {
         if let Stmt::Load { from: row, index, .. } | Stmt::Store { to: row, index, .. } = *stmt {
             let length = &mut lengths[row.0 as usize];

@@ -22,6 +22,9 @@ use crate::{Options, Progress};
 
 /// With no number of games given, at least so many are played if there is time, so that rare things show.
 const FEWEST_FOR_TIGHT: u64 = 100_000;
+/// So many games are played before they are counted, unless their results would not stay in the nearest cache.
+const MOST_GAMES_WAITING: usize = 64;
+const MOST_RESULTS_WAITING: usize = 1_024;
 
 /// One way of seating the bots. Game number `n` has the one at `n` modulo how many there are.
 pub(super) struct Rotation<'a> {
@@ -214,23 +217,26 @@ impl Run<'_> {
         mut play: impl FnMut(u64, &mut [f64]) -> Result<Played, Fault>,
     ) -> Result<(), (u64, Fault)> {
         let (seed, players) = (self.options.seed_or_default(), rotation.forms.rules.program.players);
-        let mut results = vec![0.0; results];
-        for game in games {
-            if game > 0 && self.is_stopped() {
-                break;
+        // Results that are read, or added to, just after they were written in other widths stall the processor.
+        let (at_once, mut plays) = ((MOST_RESULTS_WAITING / results.max(1)).clamp(1, MOST_GAMES_WAITING), Vec::new());
+        let (mut rows, mut games) =
+            (vec![0.0; at_once * results], games.take_while(|&game| game == 0 || !self.is_stopped()));
+        loop {
+            rows.fill(0.0);
+            for (row, game) in games.by_ref().take(at_once).enumerate() {
+                match play(Random::seed_of_play(seed, game), &mut rows[row * results..][..results]) {
+                    Err(Fault::Foreign) if self.stop.load(Ordering::Relaxed) => break,
+                    played => plays.push((game, judged(played, players).map_err(|fault| (game, fault))?)),
+                }
             }
-            results.fill(0.0);
-            match play(Random::seed_of_play(seed, game), &mut results) {
-                Err(Fault::Foreign) if self.stop.load(Ordering::Relaxed) => break,
-                played => totals.add(
-                    &rotation.counted,
-                    game,
-                    judged(played, players).map_err(|fault| (game, fault))?,
-                    &results,
-                ),
+            let is_over = plays.len() < at_once;
+            for (row, (game, played)) in plays.drain(..).enumerate() {
+                totals.add(&rotation.counted, game, played, &rows[row * results..][..results]);
+            }
+            if is_over {
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     fn explained(&self, game: u64, fault: Fault) -> Failure {

@@ -153,7 +153,9 @@ fn code_that_is_shared_between_settings_plays_each_as_its_own_would() {
 #[test]
 fn draws_from_bags_of_any_size_match_the_interpreter() {
     let mut tally = Tally::default();
-    for (kinds, most) in [(6, 3), (7, 1), (8, 4_095), (13, 4), (19, 2_000), (19, 32_000), (33, 600), (52, 1), (70, 2)] {
+    for (kinds, most) in
+        [(6, 3), (7, 1), (8, 4_095), (13, 4), (19, 27), (19, 2_000), (19, 32_000), (33, 600), (52, 1), (70, 2)]
+    {
         let text = format!(
             "players 3\nvar deck = bag([die({most} + 1) - 1 for n in 1..{kinds}])\nvar hand = [bag(1..{kinds}) for p in Player]\n\
              var story = 0\nfor round in 1..4:\n    for p in Player:\n        if len(deck) > 0:\n            hand[p].add(draw(deck))\n        \
@@ -165,5 +167,5 @@ fn draws_from_bags_of_any_size_match_the_interpreter() {
         let quick = native(&program, Entry::Start { first_dial: Site(program.sites.len() as u32) }, 0);
         compare(&quick, &Interpreted(form(&program, false)), None, &text, &mut tally);
     }
-    assert_eq!(tally.ends, 9 * 30);
+    assert_eq!(tally.ends, 10 * 30);
 }

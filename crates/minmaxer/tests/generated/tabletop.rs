@@ -19,6 +19,8 @@ const TESTS: &[&str] = &[
     "any(field[s] < 0 and s != S for s in 1..squares)",
     "any(field[s] == 1 and field[s + 1] == 0 for s in 1..squares - 1)",
     "count(field[s] <= N for s in 1..squares) + turns > 9",
+    "beside(S) != none and field[index(beside(S))] == 0",
+    "(S * 7 mod 5 + (3 if S > 2 else S) - index(P)) // 2 == N",
     "chance(40%)",
 ];
 const ACTIONS: &[&str] = &[
@@ -30,9 +32,11 @@ const ACTIONS: &[&str] = &[
     "if len(deck) > 0: story += pick(deck)",
     "deck.add(C)",
     "deck[C] = N * N * 700",
+    "deck[C] = 200 + N * 9",
     "deck += pile",
     "pile.clear()",
     "hand[P] = hand[Q]",
+    "trade(P, Q)",
     "hand[P] = hand[P] - hand[Q]",
     "hand[P][C] = N",
     "hand[P].clear()",
@@ -44,6 +48,7 @@ const ACTIONS: &[&str] = &[
     "field[S] += 1",
     "field = [(s + N) mod 3 for s in 1..squares]",
     "story += d6",
+    "story += index(beside(S)) if beside(S) != none else 0",
     "turns += 1 if TEST else N",
     "if TEST: turns -= 1",
 ];
@@ -61,6 +66,13 @@ const CHOICES: &[(&str, char)] = &[
 /// These may go wrong.
 const RISKS: &[&str] =
     &["hand[P].remove(C)", "story += draw(pile)", "turns += 9_223_372_036_854_775_800", "assert TEST"];
+/// What may be said to hold at every choice. The deck has none of kind 4.
+const ALWAYS: &[&str] = &[
+    "true",
+    "all(4 not in hand[o] for o in Player)",
+    "all(6 not in hand[o] for o in Player)",
+    "all(4 not in hand[o] and (index(o) != 2 or 5 not in hand[o]) for o in Player)",
+];
 
 struct Writer {
     random: Random,
@@ -72,10 +84,14 @@ struct Writer {
 pub fn model(seed: u64) -> String {
     let mut writer = Writer { random: Random::new(seed, Purpose::Search), text: String::new(), names: Vec::new() };
     let [seats, kinds, squares] = [[3, 4, 6, 7], [6, 9, 19, 33], [4, 9, 25, 63]].map(|sizes| *writer.any(&sizes));
+    let always = writer.any(ALWAYS);
     writer.text = format!(
         "param kinds = {kinds}\nparam squares = {squares}\nplayers {seats}\n\
          var deck = bag([k mod 4 for k in 1..kinds])\nvar pile = bag(1..kinds)\nvar hand = [bag(1..kinds) for p in Player]\n\
          var alive = [true for p in Player]\nvar field = [0 for s in 1..squares]\nvar story = 0\nvar turns = 0\n\
+         board Cell = grid(squares // 2, 2)\nalways {always}\n\
+         func beside(s):\n    if s > len(Cell): return none\n    return Cell(Cell(s).x - 1, Cell(s).y + 1)\n\
+         func trade(p, q):\n    var old = hand[p]\n    hand[p] = hand[q]\n    hand[q] = old\n\
          func usable(p, k):\n    match k:\n        1, 5: return true\n        2: return count(alive) > 2\n        \
          3, 6: return 4 in hand[p]\n        else: return k > 7 and len(hand[p]) > 2\n\
          maximize story, turns\nfor round in 1..4:\n    for p in Player:\n        \

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use super::{MOST_BITS, Out};
 use crate::{Block, Kind, Op, Operand, Program, Range, SlotId, Stmt, visit};
 
+/// The most words that are read at one go, to gather their bits.
+const MOST_GATHERED: u32 = 16;
+
 /// A cell is a member if the test says of it the opposite of what it says of 0. So a row of zeros is an empty set.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Set {
@@ -31,22 +34,48 @@ pub(super) enum Start {
     In(SlotId),
 }
 
+/// Where a stored value comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    /// It is what the cell held, less 1.
+    OneLess,
+    /// The same bit of one of the row's words has stood for it, with no guard since.
+    Neighbor,
+    Unknown,
+}
+
+impl From<Start> for Operand {
+    fn from(start: Start) -> Operand {
+        match start {
+            Start::Known(cell) => Operand::Whole(cell),
+            Start::In(slot) => slot.into(),
+        }
+    }
+}
+
 pub(super) struct Kept {
     /// For each row that is too long for one word, the length of the arrays or bags that lie side by side in it.
     widths: BTreeMap<SlotId, i64>,
     /// A scalar, or a row with a word for each of those. `None` in a trial.
     words: Option<BTreeMap<Set, SlotId>>,
+    /// For a set with several words, a scalar that has at least the bits of them all.
+    ever: BTreeMap<Set, SlotId>,
 }
 
 impl Kept {
     pub fn new(program: &mut Program, wanted: Option<&[Set]>) -> Kept {
-        let mut kept = Kept { widths: widths(program), words: None };
+        let mut kept = Kept { widths: widths(program), words: None, ever: BTreeMap::new() };
         let words = |&set: &Set| {
             let (cells, width) = (cells(program, set.row), kept.widths.get(&set.row));
             let range = Range(0, (1 << width.unwrap_or(&cells)) - 1);
             (set, program.add_slot(Kind::Whole, width.map(|width| (cells / width) as u32), range))
         };
         kept.words = wanted.map(|wanted| wanted.iter().map(words).collect());
+        for (&set, &words) in kept.words.iter().flatten() {
+            if program.slot(words).cells.is_some_and(|count| count <= MOST_GATHERED) {
+                kept.ever.insert(set, program.add_slot(Kind::Whole, None, program.slot(words).range));
+            }
+        }
         kept
     }
 
@@ -66,18 +95,36 @@ impl Kept {
     /// Bits past the end of an array or a bag may be anything.
     pub fn read(&self, set: Set, start: Start, out: &mut Out<'_>) -> Operand {
         let Some(&words) = self.words.as_ref().and_then(|words| words.get(&set)) else { return Operand::ZERO };
-        let start = match start {
-            Start::Known(cell) => Operand::Whole(cell),
-            Start::In(slot) => slot.into(),
-        };
         let Some(width) = self.width(set.row) else { return out.op(Op::ShiftRight, words, start) };
         let word = out.op(Op::FloorDivide, start, width);
         out.load(words, word)
     }
 
-    /// For a store. The flag says that the value is what the cell held, less 1.
-    pub fn follow(&self, row: SlotId, index: Operand, (value, is_one_less): (Operand, bool), out: &mut Out<'_>) {
-        for (Set { test, .. }, words) in self.of(row) {
+    /// For a set with several words. The new one is one that the set has had.
+    pub fn write(&self, set: Set, start: Start, value: Operand, out: &mut Out<'_>) {
+        let index = out.op(Op::FloorDivide, start, self.widths[&set.row]);
+        out.block.extend(self.of(set.row).filter(|own| own.0 == set).map(|(_, to)| Stmt::Store { to, index, value }));
+    }
+
+    pub fn ever(&self, set: Set) -> Option<SlotId> {
+        self.ever.get(&set).copied()
+    }
+
+    /// Leaves [`ever`](Self::ever) with no more bits than it needs. Gives the start of each word.
+    pub fn gather_afresh(&self, set: Set, out: &mut Out<'_>) -> Vec<Start> {
+        let starts = (0..cells(out.program, set.row)).step_by(self.widths[&set.row] as usize);
+        let starts = Vec::from_iter(starts.map(Start::Known));
+        let all = starts.iter().fold(Operand::ZERO, |all, &start| {
+            let word = self.read(set, start, out);
+            out.op(Op::Or, all, word)
+        });
+        out.block.push(Stmt::copy(self.ever[&set], all));
+        starts
+    }
+
+    /// For a store.
+    pub fn follow(&self, row: SlotId, index: Operand, (value, origin): (Operand, Origin), out: &mut Out<'_>) {
+        for (set @ Set { test, .. }, words) in self.of(row) {
             let (word, place) = self.width(row).map_or((None, index), |width| {
                 let word = out.op(Op::FloorDivide, index, width);
                 let start = out.op(Op::Multiply, word, width);
@@ -85,12 +132,18 @@ impl Kept {
             });
             let (before, bit) =
                 (word.map_or(words.into(), |word| out.load(words, word)), out.op(Op::ShiftLeft, 1, place));
-            let was_member = is_one_less && test == Test::IS_ZERO && out.program.slot(row).range.0 >= 0;
+            let was_member = origin == Origin::OneLess && test == Test::IS_ZERO && out.program.slot(row).range.0 >= 0;
             let (with, without) =
                 (if was_member { before } else { out.op(Op::Or, before, bit) }, out.op(Op::Without, before, bit));
             let passes = out.op(test.0, value, test.1);
             let after =
                 if test.passes_zero() { out.select(passes, without, with) } else { out.select(passes, with, without) };
+            if let Some(ever) = self.ever(set).filter(|_| !was_member && origin != Origin::Neighbor) {
+                let (with, without) = (out.op(Op::Or, ever, bit), ever.into());
+                let [yes, no] = if test.passes_zero() { [without, with] } else { [with, without] };
+                let after = out.select(passes, yes, no);
+                out.block.push(Stmt::copy(ever, after));
+            }
             out.block.push(word.map_or(Stmt::copy(words, after), |index| Stmt::Store {
                 to: words,
                 index,
@@ -104,14 +157,15 @@ impl Kept {
     }
 
     pub fn clear_all(&self) -> Block {
-        self.words.iter().flatten().map(|(&set, &words)| self.emptied(set, words)).collect()
+        let ever = self.ever.values().map(|&ever| Stmt::copy(ever, Operand::ZERO));
+        self.words.iter().flatten().map(|(&set, &words)| self.emptied(set, words)).chain(ever).collect()
     }
 
     fn emptied(&self, set: Set, words: SlotId) -> Stmt {
         if self.widths.contains_key(&set.row) { Stmt::Clear { slot: words } } else { Stmt::copy(words, Operand::ZERO) }
     }
 
-    fn of(&self, row: SlotId) -> impl Iterator<Item = (Set, SlotId)> {
+    pub fn of(&self, row: SlotId) -> impl Iterator<Item = (Set, SlotId)> {
         self.words.iter().flatten().filter(move |(set, _)| set.row == row).map(|(&set, &words)| (set, words))
     }
 }

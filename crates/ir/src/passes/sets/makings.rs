@@ -110,6 +110,11 @@ impl Makings {
         operand.slot().is_none_or(|slot| self.fixed[slot.0 as usize].is_some())
     }
 
+    /// How often a row has changed.
+    pub fn changes(&self, row: SlotId) -> u32 {
+        self.changes[row.0 as usize]
+    }
+
     pub fn is_midway(&self, slot: SlotId) -> bool {
         self.is_midway[slot.0 as usize]
     }
@@ -192,7 +197,7 @@ impl Makings {
     }
 
     /// Which word a cell is read from, and its bit there.
-    fn place(&self, index: Operand, width: Option<i64>, program: &Program) -> Option<(Start, i64)> {
+    pub fn place(&self, index: Operand, width: Option<i64>, program: &Program) -> Option<(Start, i64)> {
         let (start, bit) = match (index, self.of(index)) {
             (Operand::Whole(cell @ 0..), _) => {
                 let bit = width.map_or(cell, |width| cell % width);

@@ -5,6 +5,8 @@
 //! It works on scans that have been unrolled and made free of jumps. Every play stays the same.
 
 mod choices;
+mod copies;
+mod guards;
 mod kept;
 mod makings;
 mod tables;
@@ -12,7 +14,8 @@ mod words;
 
 use std::collections::BTreeMap;
 
-use self::kept::{Kept, Set};
+use self::copies::Copies;
+use self::kept::{Kept, Origin, Set};
 use self::makings::Makings;
 use self::tables::Tables;
 use self::words::Word;
@@ -42,6 +45,7 @@ struct Pass<'a> {
     makings: Makings,
     kept: Kept,
     tables: Tables,
+    copies: Copies,
     /// For a chosen option and a code that is always offered last, the truth that it is that one. That is known sooner.
     is_last: BTreeMap<(SlotId, i64), Operand>,
     /// What each set saves in a play, and what a set of each row costs, by a guess at how often statements run.
@@ -59,9 +63,9 @@ impl<'a> Pass<'a> {
     /// Without `wanted`, it uses any set and keeps none up, which only serves to weigh them.
     fn run(program: &'a mut Program, wanted: Option<&[Set]>) -> Self {
         let (makings, kept) = (Makings::new(program), Kept::new(program, wanted));
-        let (tables, is_last, saved, spent) = Default::default();
+        let (tables, copies, is_last, saved, spent) = Default::default();
         let body = std::mem::take(&mut program.body);
-        let mut pass = Pass { program, makings, kept, tables, is_last, saved, spent };
+        let mut pass = Pass { program, makings, kept, tables, copies, is_last, saved, spent };
         let mut start = pass.kept.clear_all();
         start.append(&mut pass.block(body, 1.0, None));
         pass.program.body = start;
@@ -76,6 +80,7 @@ impl<'a> Pass<'a> {
             times *= if may_leave { 0.5 } else { 1.0 };
         }
         self.makings.close(mark);
+        self.copies = Copies::default();
         out
     }
 
@@ -88,6 +93,9 @@ impl<'a> Pass<'a> {
             Stmt::For { .. } | Stmt::Loop { .. } => Some(USUAL_ROUNDS),
             _ => None,
         };
+        if stmt.blocks().next().is_some() {
+            self.copies = Copies::default();
+        }
         if rounds.is_some() {
             visit(std::slice::from_ref(&stmt), &mut |inner| self.makings.note_change(inner));
         }
@@ -109,14 +117,28 @@ impl<'a> Pass<'a> {
                 self.choice(pause.as_ref().clone(), times, block);
                 true
             }
+            Stmt::If { test: Operand::Slot(test), ref yes, ref no } => match (&yes[..], &no[..]) {
+                ([], &[Stmt::Fail(complaint)]) => self.guard(test, complaint, block).is_some(),
+                _ => false,
+            },
+            Stmt::Load { to, from, index } => {
+                self.note_source(to, (from, index), block);
+                false
+            }
             Stmt::Store { to, index, value } => {
                 let cost = if value.bits().is_some() { 1.0 } else { COST_OF_CHANGE };
                 *self.spent.entry(to).or_default() += times * cost;
-                let is_one_less = self.makings.is_one_less(value, to, index);
-                self.kept.follow(to, index, (value, is_one_less), &mut Out { program: self.program, block });
+                let origin = match () {
+                    () if self.makings.is_one_less(value, to, index) => Origin::OneLess,
+                    () if self.copied_from((to, index), value).is_some() => Origin::Neighbor,
+                    () => Origin::Unknown,
+                };
+                self.kept.follow(to, index, (value, origin), &mut Out { program: self.program, block });
+                self.follow_copy((to, index), value, block);
                 false
             }
             Stmt::Clear { slot } => {
+                self.copies.note_clear(slot);
                 block.extend(self.kept.clear(slot));
                 false
             }

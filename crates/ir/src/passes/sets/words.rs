@@ -66,9 +66,14 @@ impl Word {
             let rest = Word(sharing).bits(kept, out);
             bits = match common {
                 Factor::Bit(source, down, is_set) => {
-                    let word = match source {
-                        Source::Cells(set, start) => kept.read(set, start, out),
-                        Source::Only(bit) => out.op(Op::ShiftLeft, 1, bit),
+                    let (word, down) = match source {
+                        Source::Cells(set, start) => (kept.read(set, start, out), down),
+                        // A member less 1 is its index, which is mostly at hand. For `none`, bit 63 is no term's.
+                        Source::Only(bit) if down == 1 => {
+                            let index = out.op(Op::Add, bit, -1);
+                            (out.op(Op::ShiftLeft, 1, index), 0)
+                        }
+                        Source::Only(bit) => (out.op(Op::ShiftLeft, 1, bit), down),
                     };
                     let word = out.op(if down < 0 { Op::ShiftLeft } else { Op::ShiftRight }, word, down.abs());
                     let own = out.op(if is_set { Op::And } else { Op::Without }, rest, word);
