@@ -38,8 +38,8 @@ fn unavailable(error: impl std::fmt::Debug) -> Unavailable {
 impl Code<(StepFn, BranchesFn)> {
     pub fn stepping(form: &Stepping) -> Result<Self, Unavailable> {
         let (mut module, rows) = (module_for(form, true)?, Rows::for_stepping(form));
-        let step = define(&mut module, (form, &rows, None), 4, |function| function.step())?;
-        let branches = define(&mut module, (form, &rows, None), 3, |function| function.branches())?;
+        let step = define(&mut module, (form, &rows, None), 4, |function| function.step())?.0;
+        let branches = define(&mut module, (form, &rows, None), 3, |function| function.branches())?.0;
         module.finalize_definitions().map_err(unavailable)?;
         let (step, branches) = (module.get_finalized_function(step), module.get_finalized_function(branches));
         // SAFETY: each was compiled in the platform's C convention, with a 64-bit word for each parameter of its
@@ -53,10 +53,15 @@ impl Code<(StepFn, BranchesFn)> {
 }
 
 impl Code<PlayFn> {
-    pub fn playout(form: &Stepping, rows: Rows, playing: Playing) -> Result<Self, Unavailable> {
+    pub fn playout(form: &Stepping, rows: Rows, playing: impl Fn(bool) -> Playing) -> Result<Self, Unavailable> {
         // The optimizer moves work out of loops that then takes up registers, and the Black Hole ran no faster for it.
         let mut module = module_for(form, false)?;
-        let play = define(&mut module, (form, &rows, Some(playing)), 2, |function| function.play())?;
+        let mut attempt =
+            |is_crowded| define(&mut module, (form, &rows, Some(playing(is_crowded))), 2, |function| function.play());
+        let play = match attempt(false)? {
+            (_, true) => attempt(true)?.0,
+            (play, false) => play,
+        };
         module.finalize_definitions().map_err(unavailable)?;
         // SAFETY: as for the stepping form.
         let functions = unsafe { std::mem::transmute::<*const u8, PlayFn>(module.get_finalized_function(play)) };
@@ -91,12 +96,13 @@ fn module_for(form: &Stepping, optimizes: bool) -> Result<JITModule, Unavailable
     Ok(JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names())))
 }
 
+/// Also says whether a playout was [crowded](crate::crowding).
 fn define(
     module: &mut JITModule,
     (form, rows, playing): (&Stepping, &Rows, Option<Playing>),
     parameters: usize,
     write: impl FnOnce(&mut Function<'_>),
-) -> Result<FuncId, Unavailable> {
+) -> Result<(FuncId, bool), Unavailable> {
     let mut context = module.make_context();
     context.func.signature.params = vec![AbiParam::new(types::I64); parameters];
     context.func.signature.returns = vec![AbiParam::new(types::I64)];
@@ -108,7 +114,7 @@ fn define(
     function.finish();
     crate::unused::drop_unused(&mut context.func);
     module.define_function(id, &mut context).map_err(unavailable)?;
-    Ok(id)
+    Ok((id, context.compiled_code().is_some_and(crate::crowding::is_crowded)))
 }
 
 impl<F> Drop for Code<F> {

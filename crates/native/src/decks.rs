@@ -17,7 +17,7 @@ const MOST_CARDS: i64 = 255;
 /// Processors compare bytes as signed, so each sum is kept less this.
 const BIAS: i64 = 128;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Decks {
     /// The rolls whose outcome is next taken out of a row.
     draws: BTreeMap<Site, SlotId>,

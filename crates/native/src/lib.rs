@@ -9,6 +9,7 @@ mod arithmetic;
 mod bags;
 mod build;
 mod counting;
+mod crowding;
 mod decks;
 mod division;
 mod function;

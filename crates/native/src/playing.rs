@@ -1,7 +1,7 @@
 //! The playout function from its entry, and code that settles each pause on the spot.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, StackSlot, Value, types};
 use cranelift_frontend::Variable;
 use minmaxer_ir::{Entry, Kind, PauseStmt, SiteKind, Stmt, visit};
 
@@ -12,6 +12,9 @@ use crate::memory::flags;
 use crate::offers::Settling;
 
 pub(crate) struct Playing {
+    /// Whether an earlier try found too few registers, and if so where the address of the room is kept.
+    pub is_crowded: bool,
+    pub room_slot: Option<StackSlot>,
     pub room: Room,
     pub decks: Decks,
     pub entry: Entry,
@@ -23,9 +26,9 @@ pub(crate) struct Playing {
 }
 
 impl Playing {
-    pub fn new(room: Room, decks: Decks, entry: Entry) -> Playing {
+    pub fn new(room: Room, decks: Decks, entry: Entry, is_crowded: bool) -> Playing {
         let trusts_ranges = matches!(entry, Entry::Start { .. }) && !cfg!(debug_assertions);
-        Playing { room, decks, entry, trusts_ranges, dials: None, settling: None }
+        Playing { is_crowded, room_slot: None, room, decks, entry, trusts_ranges, dials: None, settling: None }
     }
 }
 
@@ -37,6 +40,7 @@ impl Function<'_> {
         self.playing().dials = Some(dials);
         self.forget_decks();
         if let Entry::Start { .. } = self.playing().entry {
+            self.keep_room();
             self.start_counting();
             return self.whole_play();
         }

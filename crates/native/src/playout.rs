@@ -32,7 +32,8 @@ impl NativePlayout {
         let decks = Decks::new(stepping.program(), &mut luck);
         let [bots, fuel, counts, capacity, dials] = [8, 16, 24, 48, 56].map(|offset| luck + offset);
         let room = Room { luck, bots, fuel, counts, capacity, dials, dial_count, offers: dials + 8 * dial_count };
-        let code = Code::playout(stepping, rows, Playing::new(room, decks, form.entry()))?;
+        let code =
+            Code::playout(stepping, rows, |is_crowded| Playing::new(room, decks.clone(), form.entry(), is_crowded))?;
         let of_rules = |site: &minmaxer_ir::SiteInfo| matches!(site.kind, SiteKind::Luck { for_bots: false, .. });
         let sites = &stepping.program().sites;
         let draws = [sites.iter().any(of_rules), !sites.iter().all(of_rules)];

@@ -16,7 +16,16 @@ const MOST_WITHOUT_JUMPING: usize = 6;
 
 impl Function<'_> {
     pub fn block(&mut self, block: &Block) {
-        block.iter().for_each(|stmt| self.stmt(stmt));
+        let room = self.parameters[0];
+        for stmt in block {
+            self.stmt(stmt);
+            if matches!(stmt, Stmt::Block { .. })
+                || stmt.blocks().any(|inner| !inner.is_empty() && !always_leaves(inner))
+            {
+                self.renew_room(stmt);
+            }
+        }
+        self.use_room(room);
     }
 
     pub fn stmt(&mut self, stmt: &Stmt) {
@@ -67,8 +76,7 @@ impl Function<'_> {
                 let head = self.builder.create_block();
                 self.builder.ins().jump(head, &[]);
                 self.builder.switch_to_block(head);
-                self.forget();
-                self.block(body);
+                self.go_through(body, stmt);
                 self.go_round(head, stmt);
                 self.enter_unreachable();
             }
@@ -160,7 +168,7 @@ impl Function<'_> {
     }
 
     fn count(&mut self, counter: SlotId, [first, last]: [Operand; 2], body: &Block, whole_loop: &Stmt) {
-        let [head, again, after] = [(); 3].map(|()| self.builder.create_block());
+        let ([head, again, after], room) = ([(); 3].map(|()| self.builder.create_block()), self.parameters[0]);
         let (from, to) = (self.get(first), self.get(last));
         self.set(counter, from);
         if first.bits().zip(last.bits()).is_some_and(|(first, last)| first <= last) {
@@ -170,8 +178,7 @@ impl Function<'_> {
             self.builder.ins().brif(any, head, &[], after, &[]);
         }
         self.builder.switch_to_block(head);
-        self.forget();
-        self.block(body);
+        self.go_through(body, whole_loop);
         let (now, to) = (self.get(counter), self.get(last));
         let more = self.builder.ins().icmp(IntCC::SignedLessThan, now, to);
         self.builder.ins().brif(more, again, &[], after, &[]);
@@ -180,7 +187,18 @@ impl Function<'_> {
         self.set(counter, next);
         self.go_round(head, whole_loop);
         self.enter(after);
+        self.use_room(room);
         self.forget();
+    }
+
+    /// From the head of a loop.
+    fn go_through(&mut self, body: &Block, whole_loop: &Stmt) {
+        let room = self.parameters[0];
+        self.forget();
+        self.renew_room(whole_loop);
+        self.block(body);
+        self.use_room(room);
+        self.renew_room(whole_loop);
     }
 
     fn gain(&mut self, result: u32, value: Operand, factor: f64, limit: f64) {

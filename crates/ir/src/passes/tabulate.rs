@@ -49,9 +49,10 @@ impl Pass<'_> {
             let Some(to) = stmt.written() else { continue };
             let made = self.follow(stmt).filter(|made| made.root != to);
             let is_pure = matches!(stmt, Stmt::Set { complaint: None, .. } | Stmt::Select { .. } | Stmt::Load { .. });
-            let is_copy = matches!(stmt, Stmt::Set { op: Op::Copy, .. });
+            // A constant that is added to an index costs nothing.
+            let is_free = matches!(stmt, Stmt::Set { op: Op::Copy | Op::Add, b: Operand::Whole(_), .. });
             if let Some(made) =
-                made.as_ref().filter(|made| is_pure && !is_copy && made.is_slow && made.steps > SLOW + 2)
+                made.as_ref().filter(|made| is_pure && !is_free && made.is_slow && made.steps > SLOW + 2)
             {
                 *stmt = Stmt::Load { to, from: self.table(made, to), index: made.root.into() };
             }
