@@ -29,7 +29,7 @@ pub struct Options {
     pub(crate) resume: bool,
     /// Set by a sweep that asks what an option is worth.
     pub(crate) forbidden: Option<crate::rewriting::Forbidden>,
-    /// Set by a sweep that only asks whether some play scores this well. Any worse answer then means only that none does.
+    /// Set by a sweep that knows that no play scores better, and asks whether any scores this. A worse answer means no.
     pub(crate) wanted: Option<f64>,
     pub(crate) switches: Switches,
     /// Set by a question that needs to know what has a name at each choice.

@@ -39,8 +39,9 @@ pub struct Bounding<'a> {
     pub fronts: bool,
     /// Whether every play's first result is a whole number.
     pub is_whole: bool,
-    /// Plays whose first result is below this are of no interest, and may be left out as if they were not allowed.
-    pub least: f64,
+    /// A first result that no play exceeds, where all that matters is whether one reaches it. Any that fall short may be
+    /// left out, as if they were not allowed.
+    pub wanted: Option<f64>,
     /// For tests: bound from every layer, whether or not that pays.
     pub is_eager: bool,
 }

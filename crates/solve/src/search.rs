@@ -8,7 +8,7 @@ use minmaxer_game::Game;
 use crate::anytime::Anytime;
 use crate::bounds::Tally;
 use crate::exact::Exact;
-use crate::rules::{Position, Reached, Rules, keep_better};
+use crate::rules::{Position, Reached, Rules, compare, keep_better};
 use crate::{Bounding, Effort, Finding, Limit, Plan, Progress, Searched, Settings, Trouble, Watch, rounds};
 
 /// Turns start short, so that small games and slow ones answer early, and grow to some tens of milliseconds.
@@ -56,6 +56,7 @@ pub fn best_play_with_bounds(
             let opening = Position { at, results, site };
             let mut search = Search::new(Rules::new(game, &opening, watch.stop), bounding, settings);
             let finding = search.run(watch)?;
+if std::env::var("DBG").is_ok() { eprintln!("search {:?} {:?} {}", search.effort(), search.wanted, matches!(finding, Finding::Proven{tied:None,..})); } //DBG
             let Tally { most, dropped, beaten, saved, .. } = search.exact.bounded();
             let bound = match &finding {
                 Finding::Unproven { best, .. } if most.is_finite() => {
@@ -83,6 +84,7 @@ struct Search<'a> {
     hoped_until: u64,
     /// Whether the only result is a whole number, so that a bound can meet it exactly.
     is_whole: bool,
+    wanted: Option<f64>,
     /// The steps that had been taken when a bound met the best plan.
     met_at: Option<u64>,
 }
@@ -92,6 +94,7 @@ impl<'a> Search<'a> {
         let memory = if settings.anytime { settings.memory / ANYTIME_MEMORY_PARTS } else { 0 };
         Search {
             is_whole: bounding.is_some_and(|own| own.is_whole) && rules.opening.results.len() == 1,
+            wanted: bounding.and_then(|own| own.wanted),
             met_at: None,
             exact: Exact::new(rules.fork(), bounding, settings.memory - memory),
             anytime: settings.anytime.then(|| Anytime::new(&rules, settings.seed, memory)),
@@ -243,7 +246,7 @@ impl<'a> Search<'a> {
         /// Inspecting takes a step for each choice, so it waits for so many steps of search for each.
         const STEPS_PER_CHOICE: u64 = 16;
         let (plan, steps) = (self.best.as_ref()?, self.effort().steps);
-        if plan.results.is_empty() {
+        if plan.results.is_empty() || self.wanted.is_some_and(|wanted| plan.results.len() == 1 && compare(&plan.results, &[wanted]).is_eq()) {
             return Some(Finding::Proven { plan: plan.clone(), tied: None });
         }
         if self.improved_at < self.inspected_at

@@ -77,7 +77,7 @@ pub(crate) fn through_positions(
             dominance,
             fronts,
             is_whole: scoring.is_first_whole(),
-            least: options.wanted.map_or(f64::NEG_INFINITY, |score| scoring.result(score)),
+            wanted: options.wanted.map(|score| scoring.result(score)),
             is_eager: false,
         });
         let watch = Watch { stop: &alarm.stop, report: &report };

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use minmaxer_game::{Between, Branch, Cell, Hope, Ranged, Site, Stepped, Stepper};
-use minmaxer_ir::{Machine, Program, Shortcuts, Stepping, Widths};
+use minmaxer_ir::{Kind, Machine, Program, Shortcuts, Stepping, Widths};
 use minmaxer_native::Native;
 use minmaxer_ranges::Ranges;
 use minmaxer_solve::{Bounding, Finding, Searched, Settings, Trouble, Watch, best_play_with_bounds};
@@ -11,6 +11,7 @@ use minmaxer_solve::{Bounding, Finding, Searched, Settings, Trouble, Watch, best
 use crate::boxes::is_overlooked;
 use crate::brute_force::every_play;
 use crate::economies::{economy, orderly_economy};
+use crate::timetables::timetable;
 use crate::writer::{Style, Writer};
 use crate::{compiled, seeds};
 
@@ -23,6 +24,8 @@ struct Seen {
     mistakes: usize,
     bounds: usize,
     loose_bounds: usize,
+    pruned_by_fronts: usize,
+    proven_by_bounds: usize,
 }
 
 struct Model {
@@ -30,6 +33,7 @@ struct Model {
     shortcuts: Shortcuts,
     game: Native,
     gives_up: bool,
+    has_relations: bool,
 }
 
 /// Gives up on some boxes, as happens where a step takes too long.
@@ -44,8 +48,16 @@ impl Ranged for GivingUp<Ranges> {
         self.0.enclose(at, ranges)
     }
 
+    fn loosen(&self, site: Site, ranges: &mut [Between]) {
+        self.0.loosen(site, ranges);
+    }
+
     fn stepper(&self) -> Box<dyn Stepper + '_> {
         Box::new(GivingUp(self.0.stepper()))
+    }
+
+    fn careful_stepper(&self) -> Box<dyn Stepper + '_> {
+        Box::new(GivingUp(self.0.careful_stepper()))
     }
 }
 
@@ -61,15 +73,16 @@ impl Stepper for GivingUp<Box<dyn Stepper + '_>> {
 impl Model {
     fn search(
         &self,
-        [bounds, dominance]: [bool; 2],
+        [bounds, dominance, fronts]: [bool; 3],
         starts: Vec<Vec<Branch>>,
         work: Option<u64>,
     ) -> Result<Searched, Trouble> {
         let ranged = || -> Option<Box<dyn Ranged>> {
-            let ranges = Ranges::new(&self.program, &self.shortcuts)?;
+            let ranges = Ranges::new(&self.program, &self.shortcuts, self.has_relations)?;
             Some(if self.gives_up { Box::new(GivingUp(ranges)) } else { Box::new(ranges) })
         };
-        let bounding = Some(Bounding { ranged: &ranged, bounds, dominance, is_eager: true });
+        let is_whole = self.program.goal.terms[0] == Kind::Whole;
+let bounding = Some(Bounding { ranged: &ranged, bounds, dominance, fronts, is_whole, wanted: None, is_eager: true });
         let watch = Watch { stop: &AtomicBool::new(false), report: &|_| {} };
         best_play_with_bounds(
             &self.game,
@@ -89,23 +102,24 @@ fn check(text: &str, seed: u64, seen: &mut Seen) {
         program,
         shortcuts,
         gives_up: seed % 4 == 3,
+        has_relations: seed % 10 != 9,
     };
-    let plain = match model.search([false; 2], Vec::new(), None) {
+    let plain = match model.search([false; 3], Vec::new(), None) {
         Ok(plain) => plain.finding,
         Err(Trouble::Fault { fault, .. }) if is_overlooked(&model.program, fault) => return,
         Err(trouble) => {
             seen.mistakes += 1;
             // Dominance may show it in another play.
-            assert!(model.search([true; 2], Vec::new(), None).is_err(), "seed {seed}\n{text}");
-            return assert_eq!(model.search([true, false], Vec::new(), None), Err(trouble), "seed {seed}\n{text}");
+            assert!(model.search([true; 3], Vec::new(), None).is_err(), "seed {seed}\n{text}");
+            return assert_eq!(model.search([true, false, true], Vec::new(), None), Err(trouble), "seed {seed}\n{text}");
         }
     };
     // Starting from the best plan makes the floor as high as it can be.
     let starts = if let Finding::Proven { plan, .. } = &plain { vec![plan.branches.clone()] } else { Vec::new() };
-    let [from_nothing, compared, from_best] =
-        [([true, false], Vec::new()), ([false, true], Vec::new()), ([true; 2], starts)]
+    let [from_nothing, compared, by_fronts, from_best] =
+        [([true, false, false], Vec::new()), ([false, true, false], Vec::new()), ([false, false, true], starts.clone()), ([true; 3], starts)]
             .map(|(switches, starts)| model.search(switches, starts, None).unwrap());
-    for finding in [&from_nothing.finding, &compared.finding, &from_best.finding] {
+    for finding in [&from_nothing.finding, &compared.finding, &by_fronts.finding, &from_best.finding] {
         let are_infeasible =
             [finding, &plain].iter().all(|own| matches!(own, Finding::Infeasible { example: Some(_) }));
         assert!(are_infeasible || *finding == plain, "seed {seed}: {finding:?} for {plain:?}\n{text}");
@@ -113,6 +127,7 @@ fn check(text: &str, seed: u64, seen: &mut Seen) {
     let Finding::Proven { plan, tied } = plain else { return };
     seen.beaten += usize::from(compared.beaten > 0);
     seen.beaten_with_ties += usize::from(compared.beaten > 0 && tied == Some(true));
+    seen.pruned_by_fronts += usize::from(by_fronts.dropped > 0);
     seen.pruned += usize::from(from_nothing.dropped > 0);
     seen.pruned_with_ties += usize::from(from_nothing.dropped > 0 && tied == Some(true));
 
@@ -123,8 +138,13 @@ fn check(text: &str, seed: u64, seen: &mut Seen) {
     let sign = if model.program.goal.minimize { -1.0 } else { 1.0 };
     let best = plays.iter().map(|terms| sign * terms[0].number().unwrap()).fold(f64::MIN, f64::max);
     assert!((best - plan.results[0]).abs() <= 1e-9 * best.abs().max(1.0), "seed {seed}\n{text}");
-    for parts in [2, 4, 16] {
-        let cut = model.search([true, parts > 2], Vec::new(), Some(from_nothing.effort.steps / parts)).unwrap();
+    let cuts = [2, 4, 16].map(|parts| ([true, parts > 2, false], from_nothing.effort.steps / parts));
+    for (switches, work) in cuts.into_iter().chain([2, 4].map(|parts| ([false, false, true], by_fronts.effort.steps / parts))) {
+        let cut = model.search(switches, Vec::new(), Some(work)).unwrap();
+        if let Finding::Proven { plan, tied } = &cut.finding {
+            assert!((best - plan.results[0]).abs() <= 1e-9 * best.abs().max(1.0), "seed {seed}: {plan:?}\n{text}");
+            seen.proven_by_bounds += usize::from(tied.is_none());
+        }
         let Some(bound) = cut.bound else { continue };
         assert!(bound >= best - 1e-12 * best.abs().max(1.0), "seed {seed}: {bound} for {best}\n{text}");
         seen.bounds += 1;
@@ -140,7 +160,14 @@ fn bounds_and_dominance_change_no_plan_tie_or_mistake() {
         check(&orderly_economy(seed), seed, &mut seen);
         check(&Writer::model(seed, Style { luck: false, risky: seed % 4 == 0, choices: 6 }), seed, &mut seen);
     }
-    let Seen { pruned, pruned_with_ties, beaten, beaten_with_ties, mistakes, bounds, loose_bounds } = seen;
+    let Seen { pruned, pruned_with_ties, beaten, beaten_with_ties, mistakes, bounds, loose_bounds, .. } = seen;
     assert!(beaten > 20 && beaten_with_ties > 4, "{seen:?}");
     assert!(pruned > 100 && pruned_with_ties > 30 && mistakes > 10 && bounds > 100 && loose_bounds > 30, "{seen:?}");
+}
+
+#[test]
+fn fronts_change_no_plan_of_a_game_that_waits() {
+    let mut seen = Seen::default();
+    seeds(60).for_each(|seed| check(&timetable(seed), seed, &mut seen));
+    assert!(seen.pruned_by_fronts > 20 && seen.proven_by_bounds > 10 && seen.bounds > 40 && seen.mistakes > 0, "{seen:?}");
 }

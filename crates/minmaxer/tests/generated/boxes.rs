@@ -7,6 +7,7 @@ use minmaxer_ir::{Interpreted, Program, Shortcuts, Stepping, Widths};
 use minmaxer_ranges::Ranges;
 
 use crate::economies::economy;
+use crate::timetables::timetable;
 use crate::writer::{Style, Writer};
 use crate::{compiled, seeds};
 
@@ -28,21 +29,26 @@ fn covers(text: &str, seed: u64, groups: usize) -> usize {
         ..Shortcuts::default()
     };
     let (game, ranges) =
-        (Interpreted(Stepping::new(&program, &shortcuts).unwrap()), Ranges::new(&program, &shortcuts).unwrap());
+        (Interpreted(Stepping::new(&program, &shortcuts).unwrap()), Ranges::new(&program, &shortcuts, seed % 7 != 6).unwrap());
     let enclosed = |at: &[u8]| {
         let mut own = Vec::new();
         (ranges.enclose(at, &mut own), own)
     };
     let (mut at, no_gains) = (vec![0; game.shape().size], vec![0.0; game.shape().results]);
     let is_under_way = matches!(game.start(&mut at, &mut no_gains.clone()), Ok(Pause::Choice { .. }));
-    let (mut layer, mut stepper, mut checked) = (Vec::from_iter(is_under_way.then_some(at)), ranges.stepper(), 0);
+    let (mut layer, mut checked) = (Vec::from_iter(is_under_way.then_some(at)), 0);
+    let mut steppers = [ranges.stepper(), ranges.careful_stepper()];
     for _ in 0..6 {
         let mut by_site: BTreeMap<Site, Vec<Vec<u8>>> = BTreeMap::new();
         layer.drain(..).for_each(|at| by_site.entry(enclosed(&at).0).or_default().push(at));
         for (site, all) in by_site.iter().flat_map(|own| std::iter::repeat_n(own, groups.min(2 * own.1.len() - 1))) {
             let group: Vec<_> = (0..=random.below(5)).map(|_| &all[random.index(all.len())]).collect();
             let join = |a: Vec<Between>, b: Vec<Between>| a.into_iter().zip(b).map(|(a, b)| a.hull(b)).collect();
-            let hull = group.iter().map(|at| enclosed(at).1).reduce(join).unwrap();
+            let mut hull = group.iter().map(|at| enclosed(at).1).reduce(join).unwrap();
+            if random.below(3) == 0 {
+                ranges.loosen(*site, &mut hull);
+            }
+            let stepper = &mut steppers[random.index(2)];
             let mut arrivals = Vec::new();
             let hope =
                 stepper.step(*site, &hull, &mut |site, own, gain| arrivals.push((site, own.to_vec(), gain))).hope;
@@ -84,6 +90,7 @@ fn the_step_of_a_box_covers_those_of_its_positions() {
     for seed in seeds(150) {
         checked += covers(&Writer::model(seed, Style { luck: false, risky: seed % 4 == 0, choices: 6 }), seed, 4);
         checked += covers(&economy(seed), seed, 4);
+        checked += covers(&timetable(seed), seed, 4);
     }
     assert!(checked > 10_000, "{checked}");
 }

@@ -12,6 +12,7 @@ mod lockstep;
 mod odds;
 mod playouts;
 mod tabletop;
+mod timetables;
 mod writer;
 
 use minmaxer_compiler::{Loaded, Loader, Request, compile};

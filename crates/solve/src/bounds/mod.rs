@@ -94,7 +94,7 @@ impl<'a> Bounds<'a> {
             grid_most: f64::INFINITY,
             fronts: Fronts::new(&bounding),
             memory,
-            floor: Floor(bounding.least),
+            floor: Floor(bounding.wanted.unwrap_or(f64::NEG_INFINITY)),
             stage: Stage::Comparing,
             arrived: 0,
             tally: Tally::BLANK,
