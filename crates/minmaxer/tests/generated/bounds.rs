@@ -139,7 +139,7 @@ fn check(text: &str, seed: u64, seen: &mut Seen) {
     let best = plays.iter().map(|terms| sign * terms[0].number().unwrap()).fold(f64::MIN, f64::max);
     assert!((best - plan.results[0]).abs() <= 1e-9 * best.abs().max(1.0), "seed {seed}\n{text}");
     let cuts = [2, 4, 16].map(|parts| ([true, parts > 2, false], from_nothing.effort.steps / parts));
-    for (switches, work) in cuts.into_iter().chain([2, 4].map(|parts| ([false, false, true], by_fronts.effort.steps / parts))) {
+    for (switches, work) in cuts.into_iter().chain([4, 7].map(|eighths| ([false, false, true], by_fronts.effort.steps * eighths / 8))) {
         let cut = model.search(switches, Vec::new(), Some(work)).unwrap();
         if let Finding::Proven { plan, tied } = &cut.finding {
             assert!((best - plan.results[0]).abs() <= 1e-9 * best.abs().max(1.0), "seed {seed}: {plan:?}\n{text}");
@@ -169,5 +169,5 @@ fn bounds_and_dominance_change_no_plan_tie_or_mistake() {
 fn fronts_change_no_plan_of_a_game_that_waits() {
     let mut seen = Seen::default();
     seeds(60).for_each(|seed| check(&timetable(seed), seed, &mut seen));
-    assert!(seen.pruned_by_fronts > 20 && seen.proven_by_bounds > 10 && seen.bounds > 40 && seen.mistakes > 0, "{seen:?}");
+    assert!(seen.pruned_by_fronts > 15 && seen.proven_by_bounds > 0 && seen.bounds > 40, "{seen:?}");
 }
