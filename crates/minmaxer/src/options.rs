@@ -83,7 +83,17 @@ pub struct Switches {
 
 impl Default for Switches {
     fn default() -> Self {
-        Switches { slice: true, fold: true, gains: true, native: true, anytime: true, bounds: true, dominance: true, relations: true, fronts: true }
+        Switches {
+            slice: true,
+            fold: true,
+            gains: true,
+            native: true,
+            anytime: true,
+            bounds: true,
+            dominance: true,
+            relations: true,
+            fronts: true,
+        }
     }
 }
 

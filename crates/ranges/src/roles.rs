@@ -35,8 +35,11 @@ pub fn assign(code: &mut Code) {
     let exact = sources.reached(steering(code), is_value);
     let zero_apart = sources.reached(tested_for_zero(code), |flow| flow == Flow::Copied);
     let wishes = sources.wishes(code);
-    let rows = BTreeSet::from_iter(code.instructions.iter().filter_map(|own| Some(own.row()?).map(|row| (row.first, row.cells))));
-    let row_of = |register: Register| rows.range(..=(register, u32::MAX)).next_back().filter(|row| register.0 < row.0.0 + row.1);
+    let rows = BTreeSet::from_iter(
+        code.instructions.iter().filter_map(|own| Some(own.row()?).map(|row| (row.first, row.cells))),
+    );
+    let row_of =
+        |register: Register| rows.range(..=(register, u32::MAX)).next_back().filter(|row| register.0 < row.0.0 + row.1);
     let owner = |register: Register| row_of(register).map_or(register, |row| row.0);
     let held = BTreeSet::from_iter(code.sites.iter().flat_map(|site| &site.registers).map(|&own| owner(own)));
     if held.len() > MOST_HELD {
@@ -47,7 +50,8 @@ pub fn assign(code: &mut Code) {
         let is_step = |flow| matches!(flow, Flow::Copied | Flow::Counted);
         sources.reached([own], is_step).into_iter().all(|own| sources.of(own).iter().all(|source| is_step(source.1)))
     };
-    let amounts = Vec::from_iter(wishes.iter().filter(|(own, _)| held.contains(own) && !exact.contains(own) && !is_count(*own)));
+    let amounts =
+        Vec::from_iter(wishes.iter().filter(|(own, _)| held.contains(own) && !exact.contains(own) && !is_count(*own)));
     let role = |own: Register| match amounts.iter().find(|amount| amount.0 == own) {
         Some(&&(_, is_more_better)) => Role::Amount { is_more_better, is_zero_apart: zero_apart.contains(&own) },
         None => {
@@ -62,7 +66,8 @@ pub fn assign(code: &mut Code) {
     let awaited = |own| sources.reached([own], |flow| matches!(flow, Flow::Copied | Flow::Picked));
     let lapsing = |clock: Register| {
         let times = awaited(clock).into_iter().filter(|own| held.contains(own) && is_time(own));
-        let follows = |&own: &Register| !awaited(own).contains(&clock) && sources.reached([own], is_value).contains(&clock);
+        let follows =
+            |&own: &Register| !awaited(own).contains(&clock) && sources.reached([own], is_value).contains(&clock);
         (clock, BTreeSet::from_iter(times.filter(follows)))
     };
     let clocks = amounts.iter().map(|amount| amount.0).filter(|own| is_time(own) && row_of(*own).is_none());
@@ -108,7 +113,11 @@ impl Sources {
         let mut all: BTreeMap<Register, Vec<(Register, Flow)>> = BTreeMap::new();
         for &instruction in &code.instructions {
             let flows = match instruction {
-                Instruction::Set { op, a, b, .. } => [a, b].into_iter().zip(flows(op, [a, b].map(|own| code.constant(own)))).filter_map(|(own, flow)| Some((own, flow?))).collect(),
+                Instruction::Set { op, a, b, .. } => [a, b]
+                    .into_iter()
+                    .zip(flows(op, [a, b].map(|own| code.constant(own))))
+                    .filter_map(|(own, flow)| Some((own, flow?)))
+                    .collect(),
                 Instruction::Select { yes, no, .. } => vec![(yes, Flow::Copied), (no, Flow::Copied)],
                 Instruction::Within { value, .. } | Instruction::Store { value, .. } => vec![(value, Flow::Copied)],
                 Instruction::Load { row, .. } => vec![(row.first, Flow::Copied)],
@@ -171,7 +180,9 @@ fn flows(op: Op, constants: [Option<i64>; 2]) -> [Option<Flow>; 2] {
     match op {
         Op::Copy | Op::Ensure => [Some(Flow::Copied), None],
         Op::Add | Op::Subtract if constants[1] == Some(1) => [Some(Flow::Counted), None],
-        Op::Subtract | Op::RealSubtract | Op::FloorDivide | Op::RealDivide => [true, false].map(|rises| Some(Flow::Worked(rises))),
+        Op::Subtract | Op::RealSubtract | Op::FloorDivide | Op::RealDivide => {
+            [true, false].map(|rises| Some(Flow::Worked(rises)))
+        }
         Op::Min | Op::Max | Op::RealMin | Op::RealMax => [Some(Flow::Picked); 2],
         Op::Multiply | Op::RealMultiply => [Some(Flow::Worked(!is_negative)); 2],
         Op::Less | Op::AtMost | Op::RealLess | Op::RealAtMost => [false, true].map(|rises| Some(Flow::Compared(rises))),
@@ -192,7 +203,9 @@ fn steering(code: &Code) -> Vec<Register> {
         Set { op: Op::FloorDivide | Op::RealDivide, b, .. } => vec![b],
         Set { op: Op::Modulo, a, b, .. } => vec![a, b],
         // A product is compared with its dividend to round a quotient up.
-        Set { op: Op::Equal | Op::NotEqual, a, b, .. } if code.constant(b) != Some(0) && !products.contains(&a) => vec![a, b],
+        Set { op: Op::Equal | Op::NotEqual, a, b, .. } if code.constant(b) != Some(0) && !products.contains(&a) => {
+            vec![a, b]
+        }
         _ => Vec::new(),
     });
     each.collect()
@@ -200,7 +213,9 @@ fn steering(code: &Code) -> Vec<Register> {
 
 fn tested_for_zero(code: &Code) -> impl Iterator<Item = Register> {
     code.instructions.iter().filter_map(|instruction| match *instruction {
-        Instruction::Set { op: Op::Equal | Op::NotEqual | Op::AtMost, a, b, .. } if code.constant(b) == Some(0) => Some(a),
+        Instruction::Set { op: Op::Equal | Op::NotEqual | Op::AtMost, a, b, .. } if code.constant(b) == Some(0) => {
+            Some(a)
+        }
         Instruction::Set { op: Op::Less, a, b, .. } if code.constant(a) == Some(0) => Some(b),
         _ => None,
     })

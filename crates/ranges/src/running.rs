@@ -173,7 +173,9 @@ impl<'c> Runner<'c> {
                 Instruction::Note(number) => {
                     self.spares.work += INSTRUCTIONS_IN_A_NOTE;
                     code.relations.apply(number, state).then_some(())?;
-                    if ways.forks() > 0 && let Some((register, last)) = code.relations.parting(number, state, W::IS_CAREFUL) {
+                    if ways.forks() > 0
+                        && let Some((register, last)) = code.relations.parting(number, state, W::IS_CAREFUL)
+                    {
                         ways.spend(1, &mut self.spares);
                         self.branch_off(here, (register, Between(last + 1, state[register].1)), next, state, ways);
                         state[register].1 = last;
@@ -209,7 +211,14 @@ impl<'c> Runner<'c> {
         is_worth_it
     }
 
-    fn branch_off(&mut self, here: Address, known: (Register, Between), next: Address, state: &State, ways: &mut impl Ways) {
+    fn branch_off(
+        &mut self,
+        here: Address,
+        known: (Register, Between),
+        next: Address,
+        state: &State,
+        ways: &mut impl Ways,
+    ) {
         let mut other = self.spares.copy(state);
         other[known.0] = known.1;
         match narrow(self.code, here, &mut other) {

@@ -44,7 +44,9 @@ impl Meetings {
         let mut all = Vec::from_iter(code.instructions.iter().map(|_| None));
         for (address, instruction) in code.addressed() {
             if matches!(instruction, Instruction::Landing | Instruction::Again { .. }) {
-                std::iter::once(address).chain(instruction.target()).for_each(|own| all[own.0 as usize] = Some(meeting(own)));
+                std::iter::once(address)
+                    .chain(instruction.target())
+                    .for_each(|own| all[own.0 as usize] = Some(meeting(own)));
             }
         }
         Some(Meetings(all))
@@ -139,7 +141,8 @@ impl Meeting {
             true => one[register].1.cmp(&other[register].1),
             false => other[register].0.cmp(&one[register].0),
         });
-        apart.is_none() && orders.find(|order| order.is_ne()).is_none_or(|first| orders.all(|order| order != first.reverse()))
+        apart.is_none()
+            && orders.find(|order| order.is_ne()).is_none_or(|first| orders.all(|order| order != first.reverse()))
     }
 }
 

@@ -56,7 +56,14 @@ pub fn best_play_with_bounds(
             let opening = Position { at, results, site };
             let mut search = Search::new(Rules::new(game, &opening, watch.stop), bounding, settings);
             let finding = search.run(watch)?;
-if std::env::var("DBG").is_ok() { eprintln!("search {:?} {:?} {}", search.effort(), search.wanted, matches!(finding, Finding::Proven{tied:None,..})); } //DBG
+            if std::env::var("DBG").is_ok() {
+                eprintln!(
+                    "search {:?} {:?} {}",
+                    search.effort(),
+                    search.wanted,
+                    matches!(finding, Finding::Proven { tied: None, .. })
+                );
+            } //DBG
             let Tally { most, dropped, beaten, saved, .. } = search.exact.bounded();
             let bound = match &finding {
                 Finding::Unproven { best, .. } if most.is_finite() => {
@@ -246,7 +253,9 @@ impl<'a> Search<'a> {
         /// Inspecting takes a step for each choice, so it waits for so many steps of search for each.
         const STEPS_PER_CHOICE: u64 = 16;
         let (plan, steps) = (self.best.as_ref()?, self.effort().steps);
-        if plan.results.is_empty() || self.wanted.is_some_and(|wanted| plan.results.len() == 1 && compare(&plan.results, &[wanted]).is_eq()) {
+        if plan.results.is_empty()
+            || self.wanted.is_some_and(|wanted| plan.results.len() == 1 && compare(&plan.results, &[wanted]).is_eq())
+        {
             return Some(Finding::Proven { plan: plan.clone(), tied: None });
         }
         if self.improved_at < self.inspected_at

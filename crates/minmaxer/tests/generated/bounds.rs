@@ -82,7 +82,8 @@ impl Model {
             Some(if self.gives_up { Box::new(GivingUp(ranges)) } else { Box::new(ranges) })
         };
         let is_whole = self.program.goal.terms[0] == Kind::Whole;
-let bounding = Some(Bounding { ranged: &ranged, bounds, dominance, fronts, is_whole, wanted: None, is_eager: true });
+        let bounding =
+            Some(Bounding { ranged: &ranged, bounds, dominance, fronts, is_whole, wanted: None, is_eager: true });
         let watch = Watch { stop: &AtomicBool::new(false), report: &|_| {} };
         best_play_with_bounds(
             &self.game,
@@ -111,14 +112,22 @@ fn check(text: &str, seed: u64, seen: &mut Seen) {
             seen.mistakes += 1;
             // Dominance may show it in another play.
             assert!(model.search([true; 3], Vec::new(), None).is_err(), "seed {seed}\n{text}");
-            return assert_eq!(model.search([true, false, true], Vec::new(), None), Err(trouble), "seed {seed}\n{text}");
+            return assert_eq!(
+                model.search([true, false, true], Vec::new(), None),
+                Err(trouble),
+                "seed {seed}\n{text}"
+            );
         }
     };
     // Starting from the best plan makes the floor as high as it can be.
     let starts = if let Finding::Proven { plan, .. } = &plain { vec![plan.branches.clone()] } else { Vec::new() };
-    let [from_nothing, compared, by_fronts, from_best] =
-        [([true, false, false], Vec::new()), ([false, true, false], Vec::new()), ([false, false, true], starts.clone()), ([true; 3], starts)]
-            .map(|(switches, starts)| model.search(switches, starts, None).unwrap());
+    let [from_nothing, compared, by_fronts, from_best] = [
+        ([true, false, false], Vec::new()),
+        ([false, true, false], Vec::new()),
+        ([false, false, true], starts.clone()),
+        ([true; 3], starts),
+    ]
+    .map(|(switches, starts)| model.search(switches, starts, None).unwrap());
     for finding in [&from_nothing.finding, &compared.finding, &by_fronts.finding, &from_best.finding] {
         let are_infeasible =
             [finding, &plain].iter().all(|own| matches!(own, Finding::Infeasible { example: Some(_) }));
@@ -139,7 +148,9 @@ fn check(text: &str, seed: u64, seen: &mut Seen) {
     let best = plays.iter().map(|terms| sign * terms[0].number().unwrap()).fold(f64::MIN, f64::max);
     assert!((best - plan.results[0]).abs() <= 1e-9 * best.abs().max(1.0), "seed {seed}\n{text}");
     let cuts = [2, 4, 16].map(|parts| ([true, parts > 2, false], from_nothing.effort.steps / parts));
-    for (switches, work) in cuts.into_iter().chain([4, 7].map(|eighths| ([false, false, true], by_fronts.effort.steps * eighths / 8))) {
+    for (switches, work) in
+        cuts.into_iter().chain([4, 7].map(|eighths| ([false, false, true], by_fronts.effort.steps * eighths / 8)))
+    {
         let cut = model.search(switches, Vec::new(), Some(work)).unwrap();
         if let Finding::Proven { plan, tied } = &cut.finding {
             assert!((best - plan.results[0]).abs() <= 1e-9 * best.abs().max(1.0), "seed {seed}: {plan:?}\n{text}");

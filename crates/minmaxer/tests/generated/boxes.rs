@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use minmaxer_game::{Between, Branches, Fault, Game, Pause, Purpose, Random, Ranged, Site};
+use minmaxer_game::{Between, Branches, Fault, Game, Hope, Pause, Purpose, Random, Ranged, Site};
 use minmaxer_ir::{Interpreted, Program, Shortcuts, Stepping, Widths};
 use minmaxer_ranges::Ranges;
 
@@ -28,8 +28,10 @@ fn covers(text: &str, seed: u64, groups: usize) -> usize {
         widths,
         ..Shortcuts::default()
     };
-    let (game, ranges) =
-        (Interpreted(Stepping::new(&program, &shortcuts).unwrap()), Ranges::new(&program, &shortcuts, seed % 7 != 6).unwrap());
+    let (game, ranges) = (
+        Interpreted(Stepping::new(&program, &shortcuts).unwrap()),
+        Ranges::new(&program, &shortcuts, seed % 7 != 6).unwrap(),
+    );
     let enclosed = |at: &[u8]| {
         let mut own = Vec::new();
         (ranges.enclose(at, &mut own), own)
@@ -52,7 +54,8 @@ fn covers(text: &str, seed: u64, groups: usize) -> usize {
             let mut arrivals = Vec::new();
             let hope =
                 stepper.step(*site, &hull, &mut |site, own, gain| arrivals.push((site, own.to_vec(), gain))).hope;
-            for at in group {
+            // A step that was given up promises nothing.
+            for at in group.into_iter().filter(|_| hope != Hope::UNKNOWN) {
                 let mut options = Branches::default();
                 let listed = game.branches(at, &mut options);
                 let steps = options.iter().filter(|_| listed.is_ok()).map(|option| {

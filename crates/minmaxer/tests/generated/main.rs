@@ -11,6 +11,7 @@ mod expectimax;
 mod lockstep;
 mod odds;
 mod playouts;
+mod relations;
 mod tabletop;
 mod timetables;
 mod writer;

@@ -49,7 +49,8 @@ pub(super) fn keep(code: &mut Code, stretches: &[Stretch], notes: &mut Notes) ->
         let Some(balance) = is_new.then(|| Balance::new(code, &growth)).flatten() else { continue };
         for stretch in stretches {
             let changes = growth.changes(stretch).into_iter();
-            notes.extend(changes.map(|(place, own)| (stretch.writes[place].address, Note::Change(balances.len(), own))));
+            notes
+                .extend(changes.map(|(place, own)| (stretch.writes[place].address, Note::Change(balances.len(), own))));
         }
         balances.push(balance);
     }
@@ -58,18 +59,25 @@ pub(super) fn keep(code: &mut Code, stretches: &[Stretch], notes: &mut Notes) ->
 
 /// Each stock that gains in a stretch by a multiple of the time that passes there.
 fn growths(code: &Code, stretch: &Stretch) -> Vec<Growth> {
-    let cells = || code.sites.iter().flat_map(|site| site.registers.iter().zip(&site.cells)).filter(|cell| !cell.1.is_real);
+    let cells =
+        || code.sites.iter().flat_map(|site| site.registers.iter().zip(&site.cells)).filter(|cell| !cell.1.is_real);
     let changed = |is_wanted: bool| {
         let is_amount = |role| matches!(role, Role::Amount { is_more_better, .. } if is_more_better == is_wanted);
         let amounts = BTreeSet::from_iter(cells().filter(|cell| is_amount(cell.1.role)).map(|cell| *cell.0));
         let written = amounts.into_iter().filter(|&own| stretch.writes.iter().any(|write| write.to == own));
-        Vec::from_iter(written.filter_map(|own| Some((own, stretch.value(own, stretch.writes.len()).minus(&stretch.value(own, 0))?))))
+        Vec::from_iter(
+            written
+                .filter_map(|own| Some((own, stretch.value(own, stretch.writes.len()).minus(&stretch.value(own, 0))?))),
+        )
     };
     let growth = |(stock, gained): &(Register, Polynomial), (clock, passed): &(Register, Polynomial)| {
         let (time, _) = passed.terms().find(|term| term.0.len() == 1 && term.1 == 1)?;
         let rate = gained.split(time[0]).0;
-        let is_cell = |symbol| cells().any(|cell| symbol == Symbol::Start(*cell.0) && ![stock, clock].contains(&cell.0));
-        let fits = rate.size() > 0 && rate.symbols().all(is_cell) && gained.minus(&rate.times(passed)?)?.size() < gained.size();
+        let is_cell =
+            |symbol| cells().any(|cell| symbol == Symbol::Start(*cell.0) && ![stock, clock].contains(&cell.0));
+        let fits = rate.size() > 0
+            && rate.symbols().all(is_cell)
+            && gained.minus(&rate.times(passed)?)?.size() < gained.size();
         fits.then_some(Growth { stock: *stock, clock: *clock, rate })
     };
     let (stocks, clocks) = (changed(true), changed(false));
@@ -84,7 +92,11 @@ impl Growth {
         let writes = stretch.writes.len();
         // An instruction may write a whole row.
         let last_of = |place: usize| {
-            place + stretch.writes[place + 1..].iter().take_while(|own| own.address == stretch.writes[place].address).count()
+            place
+                + stretch.writes[place + 1..]
+                    .iter()
+                    .take_while(|own| own.address == stretch.writes[place].address)
+                    .count()
         };
         // What a test has found out about the stock must reach the clock before ways are joined.
         let tests = |place: usize| {
@@ -92,7 +104,9 @@ impl Growth {
             operands.iter().flatten().flatten().any(|&own| *own == stretch.value(self.stock, place))
         };
         let (mut changes, mut next) = (Vec::new(), 0);
-        while let Some(first) = (next..writes).find(|place| moves(place) || is_in_rate(stretch.writes[*place].to) || tests(*place)) {
+        while let Some(first) =
+            (next..writes).find(|place| moves(place) || is_in_rate(stretch.writes[*place].to) || tests(*place))
+        {
             let size = |last: usize| self.added(stretch, first, last).map_or(usize::MAX, |added| added.size());
             let own = last_of(first);
             // The two halves of a wait cancel only if they are taken together.
@@ -132,7 +146,9 @@ impl Balance {
         });
         let (at_sites, rate) = (BTreeMap::from_iter(at_sites), Formula::new(rate, register_of)?);
         // A choice writes its register between two stretches, where no note would see it.
-        let is_chosen = |own| code.instructions.iter().any(|offer| matches!(*offer, Instruction::Offer { into, .. } if into == own));
+        let is_chosen = |own| {
+            code.instructions.iter().any(|offer| matches!(*offer, Instruction::Offer { into, .. } if into == own))
+        };
         if at_sites.is_empty() || rate.registers().chain([stock, clock]).any(is_chosen) {
             return None;
         }
@@ -142,7 +158,14 @@ impl Balance {
             let role = Role::Amount { is_more_better: true, is_zero_apart: false };
             site.cells[*stock].role = role;
             rate.registers().for_each(|place| site.cells[place.0 as usize].role = Role::Kind);
-            site.cells.push(Cell { is_real: false, is_derived: true, is_in_total: false, limits: Between::ANY, lean: None, role });
+            site.cells.push(Cell {
+                is_real: false,
+                is_derived: true,
+                is_in_total: false,
+                limits: Between::ANY,
+                lean: None,
+                role,
+            });
             site.registers.push(own);
             site.stocks.push(*stock);
         }
@@ -184,7 +207,8 @@ impl Balance {
             !state[register].is_empty()
         };
         let grown = |state: &State| product(rate, state[self.clock]);
-        (rate.0 < 1 || rate.1 == i64::MAX
+        (rate.0 < 1
+            || rate.1 == i64::MAX
             || narrow(self.clock, &|state| other_factor(difference(state[self.stock], state[self.own]), rate)))
             && narrow(self.stock, &|state| sum(state[self.own], grown(state)))
             && narrow(self.own, &|state| difference(state[self.stock], grown(state)))

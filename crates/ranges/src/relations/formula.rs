@@ -40,7 +40,10 @@ impl Formula {
 
 #[inline]
 fn ends(range: Between) -> [i128; 2] {
-    [if range.0 == i64::MIN { -INFINITY } else { range.0.into() }, if range.1 == i64::MAX { INFINITY } else { range.1.into() }]
+    [
+        if range.0 == i64::MIN { -INFINITY } else { range.0.into() },
+        if range.1 == i64::MAX { INFINITY } else { range.1.into() },
+    ]
 }
 
 #[inline]

@@ -75,7 +75,8 @@ pub fn add(code: &mut Code) {
     }
     notes.sort_by_key(|note| note.0);
     insert(code, &notes);
-    code.relations = Relations { notes: notes.into_iter().map(|note| note.1).collect(), totals, balances, repeats, constants };
+    code.relations =
+        Relations { notes: notes.into_iter().map(|note| note.1).collect(), totals, balances, repeats, constants };
 }
 
 impl Relations {

@@ -76,7 +76,8 @@ impl Polynomial {
             *coefficient = coefficient.checked_add(a.checked_mul(b)?)?;
         }
         sum.retain(|_, coefficient| *coefficient != 0);
-        (sum.len() <= MOST_TERMS && sum.keys().all(|factors| factors.len() <= HIGHEST_DEGREE)).then_some(Polynomial(sum))
+        (sum.len() <= MOST_TERMS && sum.keys().all(|factors| factors.len() <= HIGHEST_DEGREE))
+            .then_some(Polynomial(sum))
     }
 
     /// The factor and the rest, such that this is `factor * symbol + rest` and the rest lacks the symbol.

@@ -43,9 +43,12 @@ pub(super) fn note(stretch: &Stretch, notes: &mut Notes) {
         let Some((symbol, remainder)) = found else { continue };
         let first_with = |value: &Polynomial| stretch.writes.iter().find(|write| write.value == *value);
         // The least quotient has a remainder of its own. Ranges cannot see through `ceil`, so that may be the second value.
-        notes.extend([first_with(&symbol.into()); 2].into_iter().flatten().map(|own| (own.address, Note::Part(own.to, None))));
+        notes.extend(
+            [first_with(&symbol.into()); 2].into_iter().flatten().map(|own| (own.address, Note::Part(own.to, None))),
+        );
         // A dividend that may be too large must not spoil the others.
-        let dividend = quotient(stretch, &symbol.into()).filter(|own| own.is_of_reals).and_then(|own| first_with(&own.dividend));
+        let dividend =
+            quotient(stretch, &symbol.into()).filter(|own| own.is_of_reals).and_then(|own| first_with(&own.dividend));
         notes.extend(dividend.map(|own| (own.address, Note::Part(own.to, Some(EXACTLY_ROUNDED)))));
         notes.push((write.address, Note::Remainder(remainder)));
     }
@@ -75,10 +78,18 @@ fn remainder(stretch: &Stretch, place: usize, symbol: Symbol) -> Option<Remainde
 
 fn quotient(stretch: &Stretch, value: &Polynomial) -> Option<Quotient> {
     let of = |[dividend, divisor]: [&Polynomial; 2], rounds_up, is_of_reals| {
-        Some(Quotient { dividend: dividend.clone(), divisor: divisor.clone(), rounds_up, is_of_reals, is_raised: false })
+        Some(Quotient {
+            dividend: dividend.clone(),
+            divisor: divisor.clone(),
+            rounds_up,
+            is_of_reals,
+            is_raised: false,
+        })
     };
     match stretch.origin(value)? {
-        (Instruction::Set { op: Op::FloorDivide, .. }, [a, b]) => of([a, b], matches!(value.symbol()?, Symbol::Ceiling(_)), false),
+        (Instruction::Set { op: Op::FloorDivide, .. }, [a, b]) => {
+            of([a, b], matches!(value.symbol()?, Symbol::Ceiling(_)), false)
+        }
         (Instruction::Set { op: Op::ToWhole, .. }, [rounded, _]) => {
             let [a, b] = stretch.result_of(Op::RealDivide, rounded_up(stretch, rounded)?)?;
             of([stretch.result_of(Op::ToReal, a)?[0], stretch.result_of(Op::ToReal, b)?[0]], true, true)

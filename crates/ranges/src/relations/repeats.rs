@@ -49,11 +49,13 @@ pub(super) fn find(code: &Code) -> Vec<Loops> {
     groups.retain(|group| group.len() > 1);
     let Some(liveness) = (!groups.is_empty()).then(|| Liveness::new(code)).flatten() else { return Vec::new() };
     let loops = |all: Vec<Loop>| {
-        let is_live = |own: &Loop, end: usize, place: usize| liveness.holds(Address(own.ends[end].0 + 1), own.scalars[place]);
+        let is_live =
+            |own: &Loop, end: usize, place: usize| liveness.holds(Address(own.ends[end].0 + 1), own.scalars[place]);
         let is_written = |place: usize| all[0].form.iter().any(|own| own.written() == Some(numbered(place)));
         let places = || 0..all[0].scalars.len();
         let inputs = places().filter(|&place| all.iter().any(|own| is_live(own, 0, place))).collect();
-        let outputs = places().filter(|&place| is_written(place) && all.iter().all(|own| is_live(own, 1, place))).collect();
+        let outputs =
+            places().filter(|&place| is_written(place) && all.iter().all(|own| is_live(own, 1, place))).collect();
         Loops { all, inputs, outputs }
     };
     groups.into_iter().map(loops).filter(|loops| !loops.outputs.is_empty()).take(MOST_REPEATS).collect()
@@ -76,7 +78,9 @@ impl Loop {
             let registers = match instruction {
                 Set { to, a, b, .. } => vec![to, a, b],
                 Select { to, test, yes, no } => vec![to, test, yes, no],
-                Within { to, value: own, .. } | Load { to, index: own, .. } | Look { to, index: own, .. } => vec![to, own],
+                Within { to, value: own, .. } | Load { to, index: own, .. } | Look { to, index: own, .. } => {
+                    vec![to, own]
+                }
                 Unless { test, .. } => vec![test],
                 Again { count, .. } => count.iter_mut().flatten().collect(),
                 Jump(_) | Landing | Stop | Fail => Vec::new(),
@@ -103,10 +107,16 @@ impl Loops {
         for (place, own) in self.all.iter().enumerate() {
             notes.extend([(own.ends[0], Note::Enter(number, place)), (own.ends[1], Note::Leave(number, place))]);
         }
-        let registers = |own: &Loop| [&self.inputs, &self.outputs].map(|places| Vec::from_iter(places.iter().map(|&place| own.scalars[place])));
+        let registers = |own: &Loop| {
+            [&self.inputs, &self.outputs].map(|places| Vec::from_iter(places.iter().map(|&place| own.scalars[place])))
+        };
         let mut add = |like: Register| add_register(code, Between::only(0), code.is_real[like.0 as usize]);
         let kept = registers(&self.all[0]).map(|own| own.into_iter().map(&mut add).collect());
-        Repeat { each: self.all.iter().map(registers).collect(), kept, is_known: add_register(code, Between::only(0), false) }
+        Repeat {
+            each: self.all.iter().map(registers).collect(),
+            kept,
+            is_known: add_register(code, Between::only(0), false),
+        }
     }
 }
 

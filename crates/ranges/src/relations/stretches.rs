@@ -143,7 +143,8 @@ impl Stretch {
         let mut known = self.known.clone();
         known.extend(self.writes.iter().map(|write| (write.to, write.value.clone())));
         let (written, passing): (Known, Known) = known.into_iter().partition(|own| cells.contains(&own.0));
-        let is_kept = |symbol| matches!(symbol, Symbol::Start(cell) if cells.contains(&cell) && !written.contains_key(&cell));
+        let is_kept =
+            |symbol| matches!(symbol, Symbol::Start(cell) if cells.contains(&cell) && !written.contains_key(&cell));
         let restated = |(register, value): (Register, Polynomial)| match written.iter().find(|cell| *cell.1 == value) {
             _ if value.constant().is_some() => None,
             _ if value.symbols().all(is_kept) => Some((register, value)),
@@ -153,7 +154,8 @@ impl Stretch {
     }
 
     fn add(&mut self, code: &Code, address: Address, instruction: Instruction) {
-        let value = |own: Register| code.constant(own).map_or_else(|| self.value(own, self.writes.len()), Polynomial::from);
+        let value =
+            |own: Register| code.constant(own).map_or_else(|| self.value(own, self.writes.len()), Polynomial::from);
         let cell = |index: Register| {
             let row = instruction.row()?;
             let index = u32::try_from(value(index).constant()?).ok().filter(|&index| index < row.cells)?;
@@ -162,7 +164,8 @@ impl Stretch {
         let operands = Vec::from_iter(instruction.reads().into_iter().map(value));
         let written: Vec<(Register, Option<Polynomial>)> = match instruction {
             Instruction::Set { op, to, a, b, is_checked } => {
-                let may_wrap = !is_checked && apply(op, code.limits(a), code.limits(b), false, &mut false) == Between::ANY;
+                let may_wrap =
+                    !is_checked && apply(op, code.limits(a), code.limits(b), false, &mut false) == Between::ANY;
                 vec![(to, self.result(op, &operands[0], &operands[1], may_wrap))]
             }
             Instruction::Within { to, value: own, .. } => vec![(to, Some(value(own)))],
@@ -170,7 +173,9 @@ impl Stretch {
             Instruction::Store { index, value: own, .. } if cell(index).is_some() => {
                 cell(index).map(|cell| (cell, Some(value(own)))).into_iter().collect()
             }
-            Instruction::Store { row, .. } | Instruction::Clear(row) => row.registers().map(|cell| (cell, None)).collect(),
+            Instruction::Store { row, .. } | Instruction::Clear(row) => {
+                row.registers().map(|cell| (cell, None)).collect()
+            }
             _ => instruction.written().map(|to| (to, None)).into_iter().collect(),
         };
         if matches!(instruction, Instruction::Set { .. } | Instruction::Select { .. }) || instruction.row().is_some() {

@@ -29,7 +29,13 @@ pub enum Added {
     Unknown,
     Plainly(Formula),
     /// The value that was stored is kept to one side of a limit. The formulas are for within it, and at it.
-    Limited { value: Register, limit: i64, is_least: bool, within: Formula, at: Formula },
+    Limited {
+        value: Register,
+        limit: i64,
+        is_least: bool,
+        within: Formula,
+        at: Formula,
+    },
 }
 
 /// Finds the totals, gives each a cell at the sites that hold its row, and notes all that changes or reads them.
@@ -47,7 +53,9 @@ pub(super) fn keep(code: &mut Code, stretches: &[Stretch], notes: &mut Notes) ->
 /// The rows in which a stretch adds a known amount to whichever cell an index names.
 fn worked_rows(code: &Code, stretch: &Stretch) -> Vec<Row> {
     let worked = |(place, address): (usize, Address)| match code.instructions[address.0 as usize] {
-        Instruction::Store { row, index, .. } if (2..=LONGEST_ROW).contains(&row.cells) && code.constant(index).is_none() => {
+        Instruction::Store { row, index, .. }
+            if (2..=LONGEST_ROW).contains(&row.cells) && code.constant(index).is_none() =>
+        {
             (!matches!(added(code, stretch, place), Added::Unknown)).then_some(row)
         }
         _ => None,
@@ -63,11 +71,18 @@ fn note(code: &Code, stretch: &Stretch, row: Row, number: usize, notes: &mut Not
             // Whether the limit was reached decides what has been added.
             if let Added::Limited { value, limit, is_least, .. } = added {
                 let made = stretch.writes[..place].iter().rfind(|write| write.to == value);
-                notes.extend(made.map(|made| (made.address, Note::Part(value, Some(limit.saturating_sub(i64::from(!is_least)))))));
+                notes.extend(
+                    made.map(|made| {
+                        (made.address, Note::Part(value, Some(limit.saturating_sub(i64::from(!is_least)))))
+                    }),
+                );
             }
             notes.push((address, Note::Added(number, added)));
-        } else if let write = &stretch.writes[place] && write.value.size() == row.cells as usize {
-            let all = row.registers().try_fold(Polynomial::default(), |all, cell| all.plus(&stretch.value(cell, place)));
+        } else if let write = &stretch.writes[place]
+            && write.value.size() == row.cells as usize
+        {
+            let all =
+                row.registers().try_fold(Polynomial::default(), |all, cell| all.plus(&stretch.value(cell, place)));
             notes.extend((all.as_ref() == Some(&write.value)).then_some((address, Note::Summed(number, write.to))));
         }
     }
@@ -155,7 +170,9 @@ impl Total {
         let others = match added {
             None | Some(Added::Unknown) => Vec::new(),
             Some(Added::Plainly(added)) => added.registers().collect(),
-            Some(Added::Limited { value, within, at, .. }) => within.registers().chain(at.registers()).chain([*value]).collect(),
+            Some(Added::Limited { value, within, at, .. }) => {
+                within.registers().chain(at.registers()).chain([*value]).collect()
+            }
         };
         self.row.registers().chain(others).chain([self.own]).collect()
     }
@@ -182,6 +199,7 @@ impl Total {
 
 #[inline]
 fn all_of(cells: &[Between]) -> Between {
-    let (low, high) = cells.iter().fold((0, 0), |(low, high), cell| (low + i128::from(cell.0), high + i128::from(cell.1)));
+    let (low, high) =
+        cells.iter().fold((0, 0), |(low, high), cell| (low + i128::from(cell.0), high + i128::from(cell.1)));
     fitted(low, high)
 }

@@ -36,7 +36,9 @@ impl Found<'_> {
         for round in &self.rounds {
             *comparisons += COMPARISONS_IN_A_STEP;
             hope = hope.and(match round.layers.get(depth) {
-                Some(layer) => layer.find(key, hash).map_or(Hope::NONE, |front| front.hope(ranges, matters, self.is_thorough, comparisons)),
+                Some(layer) => layer
+                    .find(key, hash)
+                    .map_or(Hope::NONE, |front| front.hope(ranges, matters, self.is_thorough, comparisons)),
                 None => round.beyond,
             });
             if !matters(hope) {

@@ -86,7 +86,9 @@ impl Layer {
                 + front.ranges.capacity() * size_of::<Between>()
                 + front.gained.capacity() * (size_of::<f64>() + size_of::<Hope>())
         };
-        self.fronts.iter().map(own).sum::<usize>() + self.fronts.capacity() * size_of::<Front>() + self.table.allocation_size()
+        self.fronts.iter().map(own).sum::<usize>()
+            + self.fronts.capacity() * size_of::<Front>()
+            + self.table.allocation_size()
     }
 
     #[inline]
@@ -102,7 +104,8 @@ impl Layer {
     /// Gives the number of the box's front, and its own number there.
     pub fn add(&mut self, key: &[i64], cells: &[Cell], ranges: &[Between], gained: f64) -> [u32; 2] {
         let place = self.place(key, hash(key)).unwrap_or_else(|| {
-            let loose = (0..cells.len() as u32).rev().filter(|&place| cells[place as usize].role != Role::Kind).collect();
+            let loose =
+                (0..cells.len() as u32).rev().filter(|&place| cells[place as usize].role != Role::Kind).collect();
             let (ranges, gained, hopes) = Default::default();
             self.fronts.push(Front { key: key.into(), loose, ranges, gained, hopes, hope: Hope::UNKNOWN });
             let place = self.fronts.len() - 1;
@@ -144,7 +147,9 @@ impl Front {
     /// Takes the hope of each box, and renumbers them.
     pub fn settle(&mut self, hopes: &[Hope]) {
         let mut order = Vec::from_iter(0..self.len());
-        order.sort_by(|&a, &b| hopes[a].may_go_wrong.cmp(&hopes[b].may_go_wrong).then(hopes[a].most.total_cmp(&hopes[b].most)));
+        order.sort_by(|&a, &b| {
+            hopes[a].may_go_wrong.cmp(&hopes[b].may_go_wrong).then(hopes[a].most.total_cmp(&hopes[b].most))
+        });
         self.ranges = order.iter().flat_map(|&number| self.get(number)).copied().collect();
         self.gained = order.iter().map(|&number| self.gained[number]).collect();
         self.hopes = order.iter().map(|&number| hopes[number]).collect();
@@ -154,7 +159,13 @@ impl Front {
     /// For the positions in a box of this kind: the least hope of a box around it, or else that of all. Unless it must be
     /// thorough, it looks only for a hope that does not matter.
     #[inline]
-    pub fn hope(&self, ranges: &[Between], matters: impl Fn(Hope) -> bool, is_thorough: bool, comparisons: &mut u64) -> Hope {
+    pub fn hope(
+        &self,
+        ranges: &[Between],
+        matters: impl Fn(Hope) -> bool,
+        is_thorough: bool,
+        comparisons: &mut u64,
+    ) -> Hope {
         let worth_a_look = |&hope: &Hope| is_thorough || !matters(hope);
         let count = if matters(self.hope) { self.hopes.partition_point(worth_a_look) } else { 0 };
         let is_around = |&number: &usize| {

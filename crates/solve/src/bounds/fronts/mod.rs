@@ -152,7 +152,8 @@ impl Fronts {
     }
 
     fn go_on(&mut self, rules: &Rules<'_>, ranged: &dyn Ranged, standing: &Standing) -> Option<(Hope, u64)> {
-        let (number, length, found) = (self.rounds.len() as u32, standing.length.unwrap_or(0), self.found(ranged, standing.floor, false));
+        let (number, length, found) =
+            (self.rounds.len() as u32, standing.length.unwrap_or(0), self.found(ranged, standing.floor, false));
         let most_boxes = if self.is_eager { 2_usize.pow(number) } else { GROWTH.pow(number) };
         // A test's games are short, and must meet the horizon too.
         let horizon = if self.is_eager { 3 + (self.spent as usize + length) % 16 } else { 4 * length + 32 };
@@ -161,14 +162,26 @@ impl Fronts {
         let (has_merged, work) = (round.has_merged, round.spent);
         match outcome {
             Outcome::Settled(settled, hope) if !rules.stopped() => {
-if std::env::var("DBG").is_ok() { eprintln!("round K={most_boxes} {hope:?} floor {} work {work} boxes {} own {} rival {} MB {}", standing.floor.0, settled.layers.iter().flat_map(|l| &l.fronts).map(|f| f.len()).sum::<usize>(), standing.own, standing.rival, settled.bytes>>20); } //DBG
+                if std::env::var("DBG").is_ok() {
+                    eprintln!(
+                        "round K={most_boxes} {hope:?} floor {} work {work} boxes {} own {} rival {} MB {}",
+                        standing.floor.0,
+                        settled.layers.iter().flat_map(|l| &l.fronts).map(|f| f.len()).sum::<usize>(),
+                        standing.own,
+                        standing.rival,
+                        settled.bytes >> 20
+                    );
+                } //DBG
                 self.rounds.push(Arc::new(settled));
                 self.bounds.push(self.bounds.iter().fold(hope.most, |most, &earlier| most.min(earlier)));
                 (self.round, self.is_closed) = (None, !has_merged || most_boxes >= LARGEST_FRONT);
                 return Some((hope, work));
             }
             Outcome::UnderWay if !rules.stopped() && self.bytes() <= standing.room => {}
-Outcome::Lost if std::env::var("DBG").is_ok() => { eprintln!("lost"); self.close() } //DBG
+            Outcome::Lost if std::env::var("DBG").is_ok() => {
+                eprintln!("lost");
+                self.close()
+            } //DBG
             _ => (self.round, self.is_closed) = (None, true),
         }
         None

@@ -75,7 +75,19 @@ impl Round {
     pub fn new(most_boxes: usize, length: usize, horizon: usize) -> Self {
         let (done, current, next) = Default::default();
         let tail = Hope::UNKNOWN;
-        Round { most_boxes, length, horizon, done, done_bytes: 0, current, next, tail, has_merged: false, spent: 0, stepped: 0 }
+        Round {
+            most_boxes,
+            length,
+            horizon,
+            done,
+            done_bytes: 0,
+            current,
+            next,
+            tail,
+            has_merged: false,
+            spent: 0,
+            stepped: 0,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -165,7 +177,8 @@ impl Round {
     /// Makes fronts of all that has arrived, and those the current layer.
     fn descend(&mut self, rules: &Rules<'_>, found: &Found<'_>) -> Outcome {
         let fronts = self.next.fronts.par_iter_mut();
-        let thinned: Vec<_> = fronts.map(|front| thin(rules, front, found.ranged.cells(front.site()), self.most_boxes)).collect();
+        let thinned: Vec<_> =
+            fronts.map(|front| thin(rules, front, found.ranged.cells(front.site()), self.most_boxes)).collect();
         rules.count(1 + thinned.iter().map(|own| own.comparisons).sum::<u64>() / COMPARISONS_IN_A_STEP);
         if rules.stopped() {
             return Outcome::Lost;
@@ -185,8 +198,13 @@ impl Round {
             return Outcome::UnderWay;
         }
         let beyond = self.current.tail(rules, found).and(self.tail);
-        let gained = self.current.layer.fronts.iter().flat_map(|front| &front.gained).fold(f64::MIN, |most, &own| most.max(own));
-        if depth < self.horizon && found.floor.keeps(beyond.after(gained)) { Outcome::UnderWay } else { self.work_back(rules, beyond) }
+        let gained =
+            self.current.layer.fronts.iter().flat_map(|front| &front.gained).fold(f64::MIN, |most, &own| most.max(own));
+        if depth < self.horizon && found.floor.keeps(beyond.after(gained)) {
+            Outcome::UnderWay
+        } else {
+            self.work_back(rules, beyond)
+        }
     }
 
     fn work_back(&mut self, rules: &Rules<'_>, beyond: Hope) -> Outcome {
@@ -216,7 +234,8 @@ impl Round {
 
 impl Played {
     fn new(layer: Layer) -> Played {
-        let boxes = (0..).zip(&layer.fronts).flat_map(|(place, front)| (0..front.len() as u32).map(move |own| [place, own]));
+        let boxes =
+            (0..).zip(&layer.fronts).flat_map(|(place, front)| (0..front.len() as u32).map(move |own| [place, own]));
         Played { boxes: boxes.collect(), layer, ..Played::default() }
     }
 

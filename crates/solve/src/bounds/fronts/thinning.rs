@@ -26,7 +26,9 @@ pub fn thin(rules: &Rules<'_>, front: &mut Front, cells: &[Cell], most: usize) -
     let (mut kept, mut holders) = (Vec::new(), vec![0; front.len()]);
     for number in order.into_iter().take_while(|_| !rules.stopped()) {
         let own = front.get(number);
-        let holds = |&rival: &usize| front.get(rival).iter().zip(own).all(|(theirs, own)| theirs.0 <= own.0 && own.1 <= theirs.1);
+        let holds = |&rival: &usize| {
+            front.get(rival).iter().zip(own).all(|(theirs, own)| theirs.0 <= own.0 && own.1 <= theirs.1)
+        };
         let back = kept.iter().rev().take(RIVALS).position(holds);
         comparisons += back.unwrap_or(kept.len().min(RIVALS)) as u64;
         holders[number] = back.map_or(number, |back| kept[kept.len() - 1 - back]);
@@ -40,7 +42,8 @@ pub fn thin(rules: &Rules<'_>, front: &mut Front, cells: &[Cell], most: usize) -
     merits.cluster(&mut kept, most, &mut clusters);
     let (mut ranges, mut gained, mut places) = (Vec::new(), Vec::new(), vec![0; front.len()]);
     for cluster in clusters {
-        let hull = |cell: usize| cluster.iter().fold(Between::EMPTY, |hull, &number| hull.hull(front.get(number)[cell]));
+        let hull =
+            |cell: usize| cluster.iter().fold(Between::EMPTY, |hull, &number| hull.hull(front.get(number)[cell]));
         cluster.iter().for_each(|&number| places[number] = gained.len() as u32);
         ranges.extend((0..front.loose.len()).map(hull));
         gained.push(cluster.iter().fold(f64::MIN, |most, &number| most.max(front.gained[number])));
@@ -62,12 +65,21 @@ impl Merits {
         let mut all = vec![0.0; front.len() * width];
         for axis in 0..width {
             let merit = |number: usize| {
-                let Some(cell) = front.loose.get(axis).map(|&cell| &cells[cell as usize]) else { return front.gained[number] };
+                let Some(cell) = front.loose.get(axis).map(|&cell| &cells[cell as usize]) else {
+                    return front.gained[number];
+                };
                 let range = front.get(number)[axis];
-                let end = if matches!(cell.role, Role::Amount { is_more_better: true, .. }) { range.1 } else { range.0.saturating_neg() };
+                let end = if matches!(cell.role, Role::Amount { is_more_better: true, .. }) {
+                    range.1
+                } else {
+                    range.0.saturating_neg()
+                };
                 if cell.is_real { Between::real(end) } else { end as f64 }
             };
-            let (low, high) = kept.iter().map(|&own| merit(own)).fold((f64::MAX, f64::MIN), |(low, high), own| (low.min(own), high.max(own)));
+            let (low, high) = kept
+                .iter()
+                .map(|&own| merit(own))
+                .fold((f64::MAX, f64::MIN), |(low, high), own| (low.min(own), high.max(own)));
             for &number in kept {
                 let scaled = (merit(number) - low) / (high - low);
                 all[number * width + axis] = if scaled.is_finite() { scaled } else { 0.0 };
