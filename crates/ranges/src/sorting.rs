@@ -13,6 +13,8 @@ use crate::ways::{Spares, Ways};
 
 /// With more ways than this, they are joined whether or not they overlap.
 const MOST_WAYS: usize = 192;
+/// So many are kept apart at the heads of loops, of which a loop that counts would otherwise make ever more.
+const MOST_ROUNDS: usize = 48;
 /// What has gone round a loop grows so many times by only what arrives, before it is widened.
 const PLAIN_GROWTHS: u32 = 3;
 
@@ -109,7 +111,7 @@ impl Ways for Sorting<'_> {
 
     fn go_round(&mut self, head: Address, state: &mut State, spares: &mut Spares<'_>) -> bool {
         let meeting = self.meetings.0[head.0 as usize].as_ref().expect("ways meet at the head of each loop");
-        let (live, is_full) = (&meeting.live, self.rounds.len() >= MOST_WAYS);
+        let (live, is_full) = (&meeting.live, self.rounds.len() >= MOST_ROUNDS);
         let mut earlier = self.rounds.iter_mut().filter(|round| round.0 == head);
         let Some((_, old, growths)) = earlier.find(|round| is_full || meeting.joins(&round.1, state, spares)) else {
             self.rounds.push((head, spares.copy(state), 0));

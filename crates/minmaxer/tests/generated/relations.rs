@@ -35,21 +35,21 @@ fn is_exact(text: &str, merges: bool, expected: f64) {
 
 #[test]
 fn nothing_is_bought_before_it_has_been_earned() {
-    let wait = "now += wait\n        gold += income * wait\n    gold -= 21";
+    let wait = "now += wait\n        gold += income * wait\n    gold -= 2101";
     let payments = [
-        format!("while gold < 21:\n        var wait = ceil((21 - gold) / income)\n        {wait}"),
-        format!("if gold < 21:\n        var wait = ceil((21 - gold) / income)\n        {wait}"),
-        format!("if gold < 21:\n        var wait = (21 - gold + income - 1) // income\n        {wait}"),
-        "var wait = max(0, ceil((21 - gold) / income))\n    now += wait\n    gold += income * wait - 21".into(),
+        format!("while gold < 2101:\n        var wait = ceil((2101 - gold) / income)\n        {wait}"),
+        format!("if gold < 2101:\n        var wait = ceil((2101 - gold) / income)\n        {wait}"),
+        format!("if gold < 2101:\n        var wait = (2101 - gold + income - 1) // income\n        {wait}"),
+        "var wait = max(0, ceil((2101 - gold) / income))\n    now += wait\n    gold += income * wait - 2101".into(),
     ];
     // With a limit on it the clock is part of the position, and without one it is a gain.
-    for (payment, limit) in payments.iter().map(|own| (own, "require now < 99")).chain([(&payments[3], "pass")]) {
+    for (payment, limit) in payments.iter().map(|own| (own, "require now < 9999")).chain([(&payments[3], "pass")]) {
         let text = format!(
-            "var now = 0\nvar gold = 6\nvar income = 2\nfor turn in 1..3:\n    choose step in 3..3\n    {payment}\n    \
+            "var now = 0\nvar gold = 600\nvar income = 2\nfor turn in 1..3:\n    choose step in 3..3\n    {payment}\n    \
              {limit}\n    income += step\nminimize now\n"
         );
-        // Waits of 8, 4 and 3, which leave 1, 0 and 3.
-        is_exact(&text, false, 15.0);
+        // Waits of 751, 420 and 263, which leave 1, 0 and 3.
+        is_exact(&text, false, 1434.0);
     }
 }
 

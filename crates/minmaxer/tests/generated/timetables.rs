@@ -11,7 +11,7 @@ const PAYMENTS: &[&str] = &[
     "var wait = max(0, ceil((price - gold) / RATE))\n    gold += RATE * wait - price\n    now += wait",
     "var wait = max((price - gold + RATE - 1) // RATE, 0)\n    now += wait\n    gold += RATE * wait - price",
     "var wait = (price - gold) // RATE\n    now += wait\n    gold = gold + RATE * wait - price",
-    "var pace = RATE\n    while gold < price:\n        var wait = 2 + (gold < N)\n        gold += pace * wait\n        now += wait\n        income += 1\n    gold -= price",
+    "var pace = RATE\n    gold = max(gold, -50)\n    while gold < price:\n        var wait = 2 + (gold < N)\n        gold += pace * wait\n        now += wait\n        income += 1\n    gold -= price",
     "var lots = ceil(gold / RATE)\n    gold -= RATE * lots\n    now += N - lots",
 ];
 const WAITS: &[&str] = &[

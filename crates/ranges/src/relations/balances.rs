@@ -57,6 +57,11 @@ pub(super) fn keep(code: &mut Code, stretches: &[Stretch], notes: &mut Notes) ->
     balances
 }
 
+/// The clocks that balances would have.
+pub(super) fn clocks(code: &Code, stretches: &[Stretch]) -> BTreeSet<Register> {
+    stretches.iter().flat_map(|stretch| growths(code, stretch)).map(|growth| growth.clock).collect()
+}
+
 /// Each stock that gains in a stretch by a multiple of the time that passes there.
 fn growths(code: &Code, stretch: &Stretch) -> Vec<Growth> {
     let cells =
@@ -107,10 +112,13 @@ impl Growth {
         while let Some(first) =
             (next..writes).find(|place| moves(place) || is_in_rate(stretch.writes[*place].to) || tests(*place))
         {
-            let size = |last: usize| self.added(stretch, first, last).map_or(usize::MAX, |added| added.size());
+            let size = |first, last| self.added(stretch, first, last).map(|added| added.size());
             let own = last_of(first);
             // The two halves of a wait cancel only if they are taken together.
-            let last = (own + 1..writes).find(moves).map(last_of).filter(|&last| size(last) < size(own)).unwrap_or(own);
+            let cancels = |&last: &usize| {
+                size(first, last).zip(size(first, own)).zip(size(own + 1, last)).is_some_and(|((both, a), b)| both < a + b)
+            };
+            let last = (own + 1..writes).find(moves).map(last_of).filter(cancels).unwrap_or(own);
             let added = self.added(stretch, first, last).and_then(|added| stretch.formula(&added, last + 1));
             let has_new_rate = stretch.writes[first..=last].iter().any(|write| is_in_rate(write.to));
             changes.push((last, Change { added, has_new_rate }));

@@ -57,9 +57,16 @@ pub fn add(code: &mut Code) {
     if code.blank.len() > MOST_REGISTERS || code.instructions.len() > MOST_INSTRUCTIONS {
         return;
     }
-    // A play that overflows may be standing in for one that it beats, and so goes on. No identity of algebra holds in it.
-    let has_leaning = code.sites.iter().flat_map(|site| &site.cells).any(|cell| cell.lean.is_some());
-    let stretches = if has_leaning { Vec::new() } else { stretches::read(code) };
+    let mut stretches = stretches::read(code);
+    // A play that overflows goes on if it may be standing in for one that it beats, and no identity of algebra holds in
+    // it. So it is either those or dominance, which does less than a balance where only the clock leans.
+    let clocks = balances::clocks(code, &stretches);
+    let mut cells = code.sites.iter().flat_map(|site| site.cells.iter().zip(&site.registers));
+    if cells.any(|(cell, register)| cell.lean.is_some() && !clocks.contains(register)) {
+        stretches.clear();
+    } else {
+        code.sites.iter_mut().flat_map(|site| &mut site.cells).for_each(|cell| cell.lean = None);
+    }
     let loops = repeats::find(code);
 
     let (mut notes, constants) = (Notes::new(), code.variables as u32..code.blank.len() as u32);
