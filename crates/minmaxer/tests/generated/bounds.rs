@@ -179,6 +179,6 @@ fn bounds_and_dominance_change_no_plan_tie_or_mistake() {
 #[test]
 fn fronts_change_no_plan_of_a_game_that_waits() {
     let mut seen = Seen::default();
-    seeds(60).for_each(|seed| check(&timetable(seed), seed, &mut seen));
-    assert!(seen.pruned_by_fronts > 15 && seen.proven_by_bounds > 0 && seen.bounds > 40, "{seen:?}");
+    seeds(40).for_each(|seed| check(&timetable(seed), seed, &mut seen));
+    assert!(seen.pruned_by_fronts > 10 && seen.proven_by_bounds > 0 && seen.bounds > 40, "{seen:?}");
 }

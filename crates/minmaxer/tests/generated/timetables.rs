@@ -5,7 +5,7 @@ use minmaxer_game::{Purpose, Random};
 
 const RATES: &[&str] = &["income", "3 * income", "(1 + income + 2 * owned[2])", "4"];
 const PAYMENTS: &[&str] = &[
-    "while gold < price: wait_until(min(now + ceil((price - gold) / RATE), due if due > 0 else 9999))\n    gold -= price",
+    "while gold < price: wait_until(min(now + ceil((price - gold) / RATE), due if due > 0 else now + 1_000_000_000_000))\n    gold -= price",
     "if gold < price: wait_until(now + ceil((price - gold) / RATE))\n    gold -= price",
     "if gold < price:\n        var wait = ceil((price - gold) / RATE)\n        now += wait\n        gold += RATE * wait\n    gold -= price",
     "var wait = max(0, ceil((price - gold) / RATE))\n    gold += RATE * wait - price\n    now += wait",

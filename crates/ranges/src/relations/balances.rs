@@ -116,7 +116,10 @@ impl Growth {
             let own = last_of(first);
             // The two halves of a wait cancel only if they are taken together.
             let cancels = |&last: &usize| {
-                size(first, last).zip(size(first, own)).zip(size(own + 1, last)).is_some_and(|((both, a), b)| both < a + b)
+                size(first, last)
+                    .zip(size(first, own))
+                    .zip(size(own + 1, last))
+                    .is_some_and(|((both, a), b)| both < a + b)
             };
             let last = (own + 1..writes).find(moves).map(last_of).filter(cancels).unwrap_or(own);
             let added = self.added(stretch, first, last).and_then(|added| stretch.formula(&added, last + 1));
