@@ -1,9 +1,11 @@
 //! What `check` found: a verdict on each check, and the values that it rests on.
 
+use crate::building::{Twin, derive};
 use crate::{Play, Setup, Value};
 
 /// The answer of `check`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Checks {
     pub setup: Setup,
     /// In file order.
@@ -11,7 +13,8 @@ pub struct Checks {
 }
 
 /// One `check` of a model, with its verdict.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Check {
     pub name: String,
     pub file: String,
@@ -26,6 +29,7 @@ pub struct Check {
 
 /// Whether a check holds. It is undecided if the limits ran out before either could be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "a check holds, fails or is undecided")]
 pub enum CheckStatus {
     Passed,
     Failed,
@@ -33,7 +37,8 @@ pub enum CheckStatus {
 }
 
 /// One question that a check asked.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Term {
     /// As the model writes it, with the values of its loop variables.
     pub text: String,
@@ -50,6 +55,7 @@ pub struct Term {
 
 /// How far to trust a term's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TermBasis {
     Exact,
     Proven,
@@ -65,7 +71,8 @@ pub enum TermBasis {
 }
 
 /// One comparison within a check, and what is known of its sides.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Comparison {
     pub text: String,
     /// The least and the most that each side can be.

@@ -1,5 +1,8 @@
 //! Minmaxer's answers as plain data. Nothing here knows how they were found, or how they are drawn.
 
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs)]
+
+mod building;
 mod check;
 mod odds;
 mod play;
@@ -14,6 +17,8 @@ pub mod tiles;
 mod tune;
 mod value;
 
+pub use building::Build;
+use building::{Twin, derive};
 pub use check::{Check, CheckStatus, Checks, Comparison, Term, TermBasis};
 pub use minmaxer_diagnostics::{Diagnostic, FileId, Severity, SourceFile, Sources, Span};
 pub use odds::{Basis, Fates, Inexact, Mean, MeasureOdds, Odds, Tail};
@@ -32,7 +37,8 @@ pub use tune::{Quantity, Target, TuneEnding, TuneMethod, TuneStep, TunedSetting,
 pub use value::{Member, Value};
 
 /// Why a question got no answer: mistakes in the input, found before or during play, or a refusal.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Failure {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that the diagnostics point into.
@@ -46,6 +52,7 @@ pub struct Failure {
 impl Failure {
     /// Marks the input as sound, and the question as one that cannot be answered.
     #[must_use]
+    #[doc(hidden)]
     pub fn into_refusal(self) -> Self {
         Self { is_refusal: true, ..self }
     }

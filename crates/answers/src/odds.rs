@@ -1,9 +1,11 @@
 //! What `odds` found, and how far to trust each part of it.
 
+use crate::building::{Twin, derive};
 use crate::{Effort, Growth, Limit, Setup, Value};
 
 /// The answer of `odds`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Odds {
     /// Its bots are empty if the model has no choices.
     pub setup: Setup,
@@ -16,7 +18,8 @@ pub struct Odds {
 }
 
 /// The distribution of one measure.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct MeasureOdds {
     pub name: String,
     /// `None` for what is no number or truth, and if no play finishes.
@@ -31,7 +34,8 @@ pub struct MeasureOdds {
 }
 
 /// The mean of a measure, and how it was found.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Mean {
     pub value: f64,
     /// The standard deviation of the measure itself.
@@ -41,6 +45,7 @@ pub struct Mean {
 
 /// How far to trust a mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Basis {
     Exact,
     /// Exact for all but the measure's `rest`, in which the values could be large enough to matter.
@@ -54,6 +59,7 @@ pub enum Basis {
 
 /// Where the rest of a distribution lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tail {
     /// Beyond the last value.
     Above,
@@ -65,7 +71,8 @@ pub enum Tail {
 }
 
 /// How plays turn out. The chances make 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Fates {
     pub finished: f64,
     pub dead_end: f64,
@@ -77,7 +84,8 @@ pub struct Fates {
 }
 
 /// Why not all is exact.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Inexact {
     /// `None` if a measure only has too many values to list.
     pub limit: Option<Limit>,

@@ -1,12 +1,14 @@
 //! One play of a model, as `run` tells it.
 
+use crate::building::{Twin, derive};
 use crate::{Diagnostic, Value};
 
 /// A value under the name of a measure or a column.
 pub type Named = (String, Value);
 
 /// What was asked, beside the model itself: enough to have the same play again.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Setup {
     /// The model's file, as the user named it.
     pub model: String,
@@ -20,7 +22,8 @@ pub struct Setup {
 }
 
 /// One play: all that happened in it, and how it ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Play {
     pub setup: Setup,
     pub players: usize,
@@ -33,6 +36,7 @@ pub struct Play {
 
 /// One thing that happened in a play.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Event {
     Choice {
         /// Such as `build` or `army[horse]`.
@@ -63,6 +67,7 @@ pub enum Event {
 
 /// How a play ended.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Ending {
     Finished,
     /// A `require` did not hold, or a choice had no option. The diagnostic says which.

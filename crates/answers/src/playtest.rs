@@ -1,9 +1,11 @@
 //! What `playtest` found. All of it is estimated, and describes these bots.
 
+use crate::building::{Twin, derive};
 use crate::{MeasureOdds, Setup, Span, Value};
 
 /// The answer of `playtest`. All of it is estimated, and describes these bots.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Playtest {
     pub setup: Setup,
     pub players: usize,
@@ -49,7 +51,8 @@ pub enum Stopped {
 }
 
 /// A mean from a sample.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Figure {
     pub mean: f64,
     /// `None` from one game.
@@ -59,7 +62,8 @@ pub struct Figure {
 }
 
 /// How a seat, or a bot, scored.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Standing {
     pub name: String,
     pub score: Figure,
@@ -70,14 +74,16 @@ pub struct Standing {
 }
 
 /// Enough to have one game again.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct NamedGame {
     pub seed: u64,
     pub bots: Vec<String>,
 }
 
 /// How long the games were.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Length {
     /// Forced ones too.
     pub choices: Figure,
@@ -90,7 +96,8 @@ pub struct Length {
 }
 
 /// What was seen inside some of the games.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Sample {
     pub games: u64,
     pub decisions: Vec<DecisionUse>,
@@ -100,7 +107,8 @@ pub struct Sample {
 }
 
 /// Lines of the model that no watched game ran.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Unrun {
     pub span: Span,
     pub file: String,
@@ -110,7 +118,8 @@ pub struct Unrun {
 }
 
 /// How one decision went in the watched games.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct DecisionUse {
     pub name: String,
     pub times: u64,
@@ -124,7 +133,8 @@ pub struct DecisionUse {
 }
 
 /// How often one option was offered and taken, and how its choosers scored.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct OptionUse {
     pub option: Value,
     pub offered: u64,
@@ -148,7 +158,8 @@ pub enum OptionFlag {
 }
 
 /// One tracked number, by how many times its `track` has run in a game.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Band {
     pub name: String,
     /// Bands of one `track` have the same number, and the same turns.
@@ -157,7 +168,8 @@ pub struct Band {
 }
 
 /// A tracked number at one turn, over the games that came so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct BandTurn {
     /// From 1. Past 64, only some are kept.
     pub turn: u64,
@@ -169,7 +181,8 @@ pub struct BandTurn {
 }
 
 /// One step on the ladder of search budgets.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Rung {
     pub bot: String,
     /// The bot in the other seats, unless all seats share a score.
@@ -183,7 +196,8 @@ pub struct Rung {
 }
 
 /// The choices that `mcts` made, and the plays that it imagined for them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Twin!)]
+#[non_exhaustive]
 pub struct SearchEffort {
     pub choices: u64,
     pub simulations: u64,

@@ -1,9 +1,11 @@
 //! Best play under luck, between opponents or with secrets, where it is a way of choosing rather than one plan.
 
+use crate::building::{Twin, derive};
 use crate::{Event, Growth, Limit, Named, Play, Value};
 
 /// Best play as a way of choosing, with what to expect of it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct BestPolicy {
     pub trust: Trust,
     /// The first player's expected terms of the goal, the score first. Empty if the model has no goal.
@@ -22,6 +24,7 @@ pub struct BestPolicy {
 
 /// How far to trust a policy.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Trust {
     /// No way of playing does better.
     Proven,
@@ -40,7 +43,8 @@ pub enum Trust {
 }
 
 /// The mean of one measure when every seat follows the policy.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct MeanUnderPolicy {
     pub name: String,
     pub mean: f64,
@@ -50,7 +54,8 @@ pub struct MeanUnderPolicy {
 }
 
 /// A choice early in play, with what each option is worth.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Opening {
     pub decision: String,
     pub seat: usize,
@@ -62,7 +67,8 @@ pub struct Opening {
 }
 
 /// One option, as a policy sees it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Weighing {
     pub option: Value,
     /// How often the policy takes it, from 0 to 1.
@@ -72,7 +78,8 @@ pub struct Weighing {
 }
 
 /// What to do in each situation that can arise for a player who follows the policy, whatever any opponent does.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct PolicyTable {
     /// The earliest first. A choice with one option has no row.
     pub situations: Vec<Situation>,
@@ -81,7 +88,8 @@ pub struct PolicyTable {
 }
 
 /// One row of a policy's table: what a chooser knows, and what they take.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Situation {
     pub decision: String,
     pub seat: usize,

@@ -1,9 +1,11 @@
 //! What a person who plays a seat is asked.
 
+use crate::building::{Twin, derive};
 use crate::{Event, Named, Value};
 
 /// Holds nothing that the seat may not see.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Prompt {
     /// From 1.
     pub seat: usize,

@@ -1,9 +1,10 @@
 //! What holds best play back: the limits that bind, or those that conflict.
 
 use crate::Span;
+use crate::building::{Twin, derive};
 
 /// How a plan was found, and what holds it back.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
 #[non_exhaustive]
 pub struct Reasons {
     /// `None` for the searches that go through positions.
@@ -27,7 +28,8 @@ pub enum Method {
 }
 
 /// A `require`, or one of the times that play comes to it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Requirement {
     pub span: Span,
     /// Where that is not the model's own.
@@ -41,7 +43,8 @@ pub struct Requirement {
 }
 
 /// How near the plan comes to a limit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Margin {
     pub requirement: Requirement,
     pub amount: f64,
@@ -55,6 +58,7 @@ pub struct Margin {
 
 /// What an amount must be, beside its limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Sense {
     AtMost,
     Below,
@@ -77,7 +81,8 @@ pub enum Worth {
 }
 
 /// Requirements that no play meets together, whatever becomes of the others.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Conflict {
     /// Empty if no play ends even without any `require`.
     pub requirements: Vec<Requirement>,

@@ -1,9 +1,10 @@
 //! The answer to a workbook, in its own cells and words.
 
+use crate::building::{Twin, derive};
 use crate::{Sense, Worth};
 
 /// The answer to a workbook, in its own cells and labels.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
 #[non_exhaustive]
 pub struct SolvedSheet {
     pub name: String,
@@ -27,7 +28,8 @@ pub enum Aim {
 }
 
 /// A decision cell or the objective, with its value in the answer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct SolvedCell {
     /// As a formula on the model's sheet would write it.
     pub address: String,
@@ -39,7 +41,8 @@ pub struct SolvedCell {
 }
 
 /// One cell of a constraint.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct SolvedConstraint {
     /// Such as `J7 >= G8`.
     pub text: String,

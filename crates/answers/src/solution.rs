@@ -1,9 +1,11 @@
 //! What `solve` found, and how far to trust it.
 
+use crate::building::{Twin, derive};
 use crate::{BestPolicy, Play, Reasons, Setup, Trust, Value};
 
 /// The answer of `solve`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Solution {
     pub setup: Setup,
     pub verdict: Verdict,
@@ -15,6 +17,7 @@ pub struct Solution {
 
 /// What a search found, under the label that it has earned.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Verdict {
     /// No allowed play does better.
     Proven(BestPlay),
@@ -34,7 +37,8 @@ pub enum Verdict {
 }
 
 /// A plan for one player without luck.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct BestPlay {
     /// The terms of `maximize` or `minimize`, the score first. Empty if the model has neither: any allowed play does.
     pub terms: Vec<Value>,
@@ -48,6 +52,7 @@ pub struct BestPlay {
 
 /// Whether another plan scores the same in every term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "yes, no or unknown")]
 pub enum Ties {
     Unique,
     Tied,
@@ -55,7 +60,8 @@ pub enum Ties {
 }
 
 /// The options of one decision that the plan never takes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Untaken {
     pub decision: String,
     pub options: Vec<Value>,
@@ -63,6 +69,7 @@ pub struct Untaken {
 
 /// What cut a search short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Limit {
     Time,
     Work,
@@ -78,7 +85,8 @@ pub enum Limit {
 }
 
 /// A variable that keeps positions apart. The most varied comes first.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Twin!)]
+#[non_exhaustive]
 pub struct Growth {
     pub variable: String,
     /// It takes at least this many values after the same number of choices.
@@ -86,7 +94,8 @@ pub struct Growth {
 }
 
 /// Counted work, which is the same on any machine and any number of threads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Twin!)]
+#[non_exhaustive]
 pub struct Effort {
     /// Options tried, by all methods.
     pub steps: u64,
@@ -95,7 +104,8 @@ pub struct Effort {
 }
 
 /// How a bot scores, to set beside best play.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Shortfall {
     pub bot: String,
     pub score: BotScore,
@@ -103,6 +113,7 @@ pub struct Shortfall {
 
 /// A bot's score, and how far to trust it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum BotScore {
     /// The bot leaves nothing to chance, so this is the score of its one play.
     Exact(Value),

@@ -1,9 +1,11 @@
 //! What `sweep` found: the answer at each point, and where it changes.
 
+use crate::building::{Twin, derive};
 use crate::{Named, Setup, Value};
 
 /// The answer of `sweep`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Sweep {
     pub setup: Setup,
     pub method: SweepMethod,
@@ -26,6 +28,7 @@ pub struct Sweep {
 
 /// The question that a sweep asks at each point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SweepMethod {
     Solve,
     Odds,
@@ -33,7 +36,8 @@ pub enum SweepMethod {
 }
 
 /// A swept parameter or cell, with its values.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Axis {
     pub path: String,
     pub values: Vec<Value>,
@@ -44,7 +48,8 @@ pub struct Axis {
 }
 
 /// The answer at one setting.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Point {
     pub set: Vec<Named>,
     pub status: PointStatus,
@@ -60,6 +65,7 @@ pub struct Point {
 
 /// The label of one point's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PointStatus {
     Proven,
     Exact,
@@ -73,7 +79,8 @@ pub enum PointStatus {
 }
 
 /// A measure at one point. Only an estimate has a standard error.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Reading {
     pub name: String,
     pub value: Value,
@@ -82,6 +89,7 @@ pub struct Reading {
 
 /// What a sweep follows from point to point.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum PointAnswer {
     /// Each decision and option of the plan, in the order in which they are first taken.
     Order(Vec<Named>),
@@ -94,7 +102,8 @@ pub enum PointAnswer {
 }
 
 /// Where the answer changes, between two neighboring points.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Flip {
     /// What changed between the two points.
     pub path: String,
@@ -112,7 +121,8 @@ pub struct Flip {
 }
 
 /// How much one number of the model matters.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Sensitivity {
     pub path: String,
     pub value: Value,
@@ -131,7 +141,8 @@ pub struct Sensitivity {
 }
 
 /// How play goes with one option forbidden.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct OptionWorth {
     pub decision: String,
     pub option: Value,
@@ -163,6 +174,7 @@ impl SweepMethod {
 
 impl Point {
     /// One that has no results.
+    #[doc(hidden)]
     pub fn empty(status: PointStatus) -> Point {
         Point { set: Vec::new(), status, score: None, measures: Vec::new(), answer: None, games: None, unfinished: 0.0 }
     }
@@ -175,6 +187,7 @@ impl Point {
 
 impl PointStatus {
     /// Every label.
+    #[doc(hidden)]
     pub const ALL: [PointStatus; 8] = {
         use PointStatus::*;
         [Proven, Exact, BestFound, Estimated, NoneFound, Infeasible, Unbounded, NotReached]

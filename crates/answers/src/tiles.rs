@@ -1,9 +1,11 @@
 //! Answers about tile rules.
 
 use crate::Diagnostic;
+use crate::building::{Twin, derive};
 
 /// Whether there is any map that a set of rules gets wrong.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct TileCheck {
     /// The file, as the user named it.
     pub name: String,
@@ -24,6 +26,7 @@ pub struct TileCheck {
 
 /// Whether a set of tile rules is free of findings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "rules are proven, have findings or are undecided")]
 pub enum TileVerdict {
     /// No map of any size, with any seed, has a finding of the kinds that were checked.
     Proven,
@@ -33,6 +36,7 @@ pub enum TileVerdict {
 
 /// What can be wrong with a set of tile rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum FindingKind {
     Gap,
     Conflict,
@@ -44,7 +48,8 @@ pub enum FindingKind {
 }
 
 /// One thing that is wrong, with a map that shows it if there is one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Finding {
     pub kind: FindingKind,
     pub rule: Option<RuleName>,
@@ -57,6 +62,7 @@ pub struct Finding {
 
 /// Which rule a finding is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RuleName {
     Written(String),
     /// LDtk's number for the rule.
@@ -64,7 +70,8 @@ pub enum RuleName {
 }
 
 /// A small map that shows a finding. It has been through the same engine that tiles every map.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Twin!)]
+#[non_exhaustive]
 pub struct FindingMap {
     /// As a text map, which `tiles apply` reads.
     pub text: String,
@@ -117,13 +124,15 @@ impl FindingKind {
 
 /// The tiles that rules give for a map, or for the levels of an LDtk project.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Tiling {
     Map(TiledMap),
     Levels(Vec<TiledLayer>),
 }
 
 /// The tiles of one map.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Twin!)]
+#[non_exhaustive]
 pub struct TiledMap {
     pub width: u32,
     pub height: u32,
@@ -135,7 +144,8 @@ pub struct TiledMap {
 }
 
 /// To draw it, flip it left to right if `flipped`, and then turn it clockwise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Twin!)]
+#[non_exhaustive]
 pub struct MapTile {
     pub x: u32,
     pub y: u32,
@@ -147,7 +157,8 @@ pub struct MapTile {
 }
 
 /// The tiles of one layer in one level of an LDtk project.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct TiledLayer {
     pub iid: String,
     pub level: String,
@@ -156,7 +167,8 @@ pub struct TiledLayer {
 }
 
 /// One of LDtk's `autoLayerTiles`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct LevelTile {
     pub px: (i32, i32),
     pub tile: u32,

@@ -1,9 +1,11 @@
 //! What `tune` found: a recommended setting, how it compares with the model's own, and what to beware of.
 
+use crate::building::{Twin, derive};
 use crate::{CheckStatus, Named, Setup, Value};
 
 /// The answer of `tune`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Tuning {
     pub setup: Setup,
     pub method: TuneMethod,
@@ -43,6 +45,7 @@ pub enum TuneMethod {
 
 /// Why the search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TuneEnding {
     /// Every setting was measured and, under noise, every other was clearly worse.
     TriedAll,
@@ -57,7 +60,8 @@ pub enum TuneEnding {
 }
 
 /// A parameter or a cell that may change.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Varied {
     pub path: String,
     /// The model's own value.
@@ -69,7 +73,8 @@ pub struct Varied {
 }
 
 /// One `target` of the model.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Twin!)]
+#[non_exhaustive]
 pub struct Target {
     /// As the model writes it.
     pub text: String,
@@ -77,7 +82,8 @@ pub struct Target {
 }
 
 /// A setting as it was measured after the search, on games that had no part in choosing it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct TunedSetting {
     /// Every varied path with its value.
     pub set: Vec<Named>,
@@ -92,7 +98,8 @@ pub struct TunedSetting {
 }
 
 /// A number that was measured at one setting.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct Quantity {
     pub name: String,
     pub value: f64,
@@ -103,7 +110,8 @@ pub struct Quantity {
 }
 
 /// Its targets are the search's own estimates, which may flatter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Twin!)]
+#[non_exhaustive]
 pub struct TuneStep {
     /// Played and measured so far.
     pub games: u64,

@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 /// A value of the model language, with its names looked up.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     Whole(i64),
     Real(f64),
@@ -20,6 +21,7 @@ pub enum Value {
 
 /// One of an enum, a table, a board or the players.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Member {
     /// Of an enum or a table: `cloning_center` in a model and in JSON, "Cloning Center" for a reader.
     Named {

@@ -243,7 +243,7 @@ pub fn parse_for_script(host: &Host) -> Result<Command, Diagnostic> {
         (Some(own), None, Some(value)) => {
             let known = context(ContextKind::ValidValue).filter(|known| !known.is_empty());
             let hint = error.source().map(ToString::to_string).or(known.map(|known| format!("give one of {known}")));
-            Diagnostic { hint, ..Diagnostic::unplaced(format!("`{own}` cannot be `{value}`")) }
+            hint.into_iter().fold(Diagnostic::unplaced(format!("`{own}` cannot be `{value}`")), Diagnostic::hint)
         }
         _ => Diagnostic::unplaced(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ")),
     })

@@ -75,8 +75,11 @@ impl<'a> Out<'a> {
             "csv" => Form::Csv,
             "xlsx" => Form::Xlsx,
             other => Form::Page(PageForm::of(other).ok_or_else(|| {
-                unwritable(path, "its ending must be `.html`, `.svg`, `.png`, `.md`, `.json`, `.csv` or `.xlsx`")
-                    .hint("`.html` is a report with charts, `.json` holds the whole answer, and `.csv` its main table")
+                Diagnostic::unsaved(
+                    path,
+                    "its ending must be `.html`, `.svg`, `.png`, `.md`, `.json`, `.csv` or `.xlsx`",
+                )
+                .hint("`.html` is a report with charts, `.json` holds the whole answer, and `.csv` its main table")
             })?),
         };
         Out::checked(path, form, session, inputs)
@@ -96,7 +99,9 @@ impl<'a> Out<'a> {
         if let Ok(existing) = path.canonicalize()
             && inputs()?.contains(&existing)
         {
-            return Err(unwritable(path, "it is one of the model's own files").hint("pick another name").into());
+            return Err(Diagnostic::unsaved(path, "it is one of the model's own files")
+                .hint("pick another name")
+                .into());
         }
         // A draft that is dropped shows that the file can be saved, and leaves nothing.
         drop(Drafts::new().with(path, [])?);
@@ -108,7 +113,7 @@ impl<'a> Out<'a> {
         match self.form {
             Form::Json => self.write(answer.json()),
             Form::Csv => answer.book().csv().map_or_else(|| self.skip("There is no plan"), |csv| self.write(csv)),
-            Form::Xlsx => self.write(answer.book().xlsx().map_err(|why| unwritable(&self.path, &why))?),
+            Form::Xlsx => self.write(answer.book().xlsx().map_err(|why| Diagnostic::unsaved(&self.path, &why))?),
             Form::Page(form) => self.write_page(form, answer.page()),
         }
     }
@@ -156,8 +161,4 @@ impl<'a> Out<'a> {
     fn shown(&self) -> String {
         terminal::quoted(&self.path.to_string_lossy())
     }
-}
-
-pub fn unwritable(path: &Path, why: &str) -> Diagnostic {
-    Diagnostic::unplaced(format!("cannot save `{}`: {why}", path.display()))
 }

@@ -25,6 +25,7 @@ const MOST_SITUATIONS: usize = 1_000_000;
 /// About as many cells as a chart of a policy has room for.
 const MOST_SITUATIONS_DRAWN: usize = 2_500;
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn solve(arguments: &Solve, session: &Session) -> Result<Exit, Failure> {
     let question = &arguments.question;
     let model = session.load(&question.file)?;
@@ -60,6 +61,7 @@ pub fn solve(arguments: &Solve, session: &Session) -> Result<Exit, Failure> {
         }
         Verdict::Infeasible { .. } => Exit::DeadEnd,
         Verdict::NoneFound { .. } => Exit::NoneFound,
+        _ => unreachable!(),
     })
 }
 

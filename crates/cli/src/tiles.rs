@@ -195,6 +195,6 @@ fn form(path: &Path, command: &str, forms: &[&'static str]) -> Result<&'static s
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     forms.iter().copied().find(|&form| form == ending).ok_or_else(|| {
         let endings = forms.iter().map(|form| format!("`.{form}`")).collect::<Vec<_>>().join(" or ");
-        Diagnostic::unplaced(format!("cannot save `{}`: `tiles {command}` saves only {endings}", path.display())).into()
+        Diagnostic::unsaved(path, format!("`tiles {command}` saves only {endings}")).into()
     })
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use minmaxer::{Answer, Diagnostic, Failure, Model, Options, Solution};
 
 use crate::forms::warnings_of;
-use crate::out::{Out, unwritable};
+use crate::out::Out;
 use crate::session::Session;
 
 #[derive(Args)]
@@ -101,13 +101,13 @@ impl<'a> Copy<'a> {
             })),
             None => Ok(None),
             Some(out) if out.canonicalize().is_ok_and(|out| file.canonicalize().is_ok_and(|file| file == out)) => {
-                Err(unwritable(out, "it is the workbook itself")
+                Err(Diagnostic::unsaved(out, "it is the workbook itself")
                     .hint("pick another name, or replace it with `--write`")
                     .into())
             }
             Some(out) if ending(out) != ending(file) => {
                 let hint = format!("call it `{}`", out.with_extension(ending(file)).display());
-                Err(unwritable(out, "Excel opens a copy only if it has the same ending as the workbook")
+                Err(Diagnostic::unsaved(out, "Excel opens a copy only if it has the same ending as the workbook")
                     .hint(hint)
                     .into())
             }

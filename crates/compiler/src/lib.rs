@@ -7,6 +7,7 @@ mod data;
 mod givens;
 mod loading;
 mod lower;
+#[warn(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "the public library exports these")]
 mod outline;
 mod walk;
 

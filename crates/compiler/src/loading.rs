@@ -164,7 +164,7 @@ impl Gatherer<'_> {
         let (name, bytes) = self.fetch(path, |loader, from| loader.load_bytes(&path.text, from))?;
         let unreadable = |span: Span, why: Diagnostic| match why.span {
             Some(_) => why,
-            None => Diagnostic { span: Some(span), message: format!("cannot read `{name}`: {}", why.message), ..why },
+            None => why.at(span).reworded(|why| format!("cannot read `{name}`: {why}")),
         };
         let workbook = Workbook::open(&bytes).map_err(|why| unreadable(path.span, Diagnostic::unplaced(why)))?;
         let written = sheet.map(|sheet| sheet.text.as_str());
@@ -187,6 +187,6 @@ impl Gatherer<'_> {
             return Err(Diagnostic::mistake(path.span, format!("a model may have {MOST_FILES} files at most")));
         }
         let from = &self.sources.file(path.span.file).name;
-        load(self.loader, from).map_err(|failure| Diagnostic { span: Some(path.span), ..failure })
+        load(self.loader, from).map_err(|failure| failure.at(path.span))
     }
 }

@@ -1,5 +1,10 @@
 //! Source files, places in them, and complaints about them as plain data. `report` draws them.
 
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs)]
+
+use std::fmt::Display;
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 mod sources;
@@ -10,6 +15,7 @@ pub use spelling::{closest, listing};
 
 /// Whether a diagnostic stops the question from being answered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Severity {
     Mistake,
     Warning,
@@ -17,6 +23,7 @@ pub enum Severity {
 
 /// One complaint: a place, a plain statement and, if we know one, a fix.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
@@ -30,18 +37,47 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// Whether it stops the question from being answered.
+    pub fn is_mistake(&self) -> bool {
+        self.severity == Severity::Mistake
+    }
+}
+
+// Users only read diagnostics.
+#[doc(hidden)]
+impl Diagnostic {
     pub fn mistake(span: Span, message: impl Into<String>) -> Self {
-        Self { span: Some(span), ..Self::unplaced(message) }
+        Self::unplaced(message).at(span)
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::mistake(span, message) }
+        Self::mistake(span, message).into_warning()
     }
 
     /// A mistake that has no place in a file.
     pub fn unplaced(message: impl Into<String>) -> Self {
         let message = message.into();
         Self { severity: Severity::Mistake, message, span: None, related: Vec::new(), notes: Vec::new(), hint: None }
+    }
+
+    pub fn unsaved(path: &Path, why: impl Display) -> Self {
+        Self::unplaced(format!("cannot save `{}`: {why}", path.display()))
+    }
+
+    /// The same complaint at another place, or at none.
+    #[must_use]
+    pub fn at(self, span: impl Into<Option<Span>>) -> Self {
+        Self { span: span.into(), ..self }
+    }
+
+    #[must_use]
+    pub fn reworded(self, message: impl FnOnce(String) -> String) -> Self {
+        Self { message: message(self.message), ..self }
+    }
+
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
     }
 
     #[must_use]
@@ -69,9 +105,5 @@ impl Diagnostic {
             Some(name) => self.hint(format!("did you mean `{name}`?")),
             None => self,
         }
-    }
-
-    pub fn is_mistake(&self) -> bool {
-        self.severity == Severity::Mistake
     }
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[expect(clippy::exhaustive_structs, reason = "an index")]
 pub struct FileId(pub u32);
 
 /// A range of bytes in the text of one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[expect(clippy::exhaustive_structs, reason = "a file and two ends")]
 pub struct Span {
     pub file: FileId,
     pub start: u32,
@@ -17,12 +19,14 @@ pub struct Span {
 
 impl Span {
     /// Files are refused long before their offsets outgrow 32 bits.
+    #[doc(hidden)]
     pub fn new(file: FileId, range: std::ops::Range<usize>) -> Self {
         Self { file, start: range.start as u32, end: range.end as u32 }
     }
 
     /// From the start of this span to the end of `last`.
     #[must_use]
+    #[doc(hidden)]
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end.max(self.end), ..self }
     }
@@ -33,6 +37,7 @@ impl Span {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SourceFile {
     /// The path as the user would write it.
     pub name: String,
@@ -51,6 +56,7 @@ pub struct Sources {
 const STRETCH: usize = 1_024;
 
 impl Sources {
+    #[doc(hidden)]
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<Arc<str>>) -> FileId {
         let (text, mut lines): (Arc<str>, _) = (text.into(), vec![0]);
         text.as_bytes().chunks(STRETCH).for_each(|stretch| lines.push(lines[lines.len() - 1] + line_ends(stretch)));

@@ -26,7 +26,7 @@ pub enum Looped {
 
 /// `memory` is what the form has left free.
 pub fn decide_loops((form, order): (&Form, &Order), memory: usize, budget: &mut Budget<'_>) -> Result<Looped, Halt> {
-    let shape = Shape { size: 8, players: 1, results: form.terms, sites: vec![SiteShape::default(); 2] };
+    let shape = Shape::new(8, 1).with_results(form.terms).with_sites(vec![SiteShape::default(); 2]);
     let beliefs = Beliefs { form, order, shape };
     let mut decided =
         Decided { weights: vec![0.0; form.options.len()], values: vec![vec![0.0; form.stages.len()]; form.terms] };

@@ -4,6 +4,7 @@ use crate::Random;
 
 /// One option or outcome, in the game's own code. Within an interval, it is the bits of the real.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(clippy::exhaustive_structs, reason = "a code")]
 pub struct Branch(pub i64);
 
 impl Branch {
@@ -57,6 +58,7 @@ impl Branches {
 
     /// Room for at least so many codes and as many weights, for a game that writes them directly.
     #[inline]
+    #[doc(hidden)]
     pub fn room(&mut self, least: usize) -> (&mut [i64], &mut [f64]) {
         if self.codes.len() < least {
             self.codes.resize(least.next_power_of_two(), 0);
@@ -67,6 +69,7 @@ impl Branches {
 
     /// The branches are the first `count` in the [`room`](Self::room).
     #[inline]
+    #[doc(hidden)]
     pub fn set_listed(&mut self, count: usize) {
         (self.form, self.count) = (Form::Listed, count as u64);
     }
@@ -87,6 +90,7 @@ impl Branches {
         self.count
     }
 
+    #[doc(hidden)]
     pub fn is_listed(&self) -> bool {
         matches!(self.form, Form::Listed)
     }
@@ -130,6 +134,7 @@ impl Branches {
 
     /// Any option, each as likely as another. There must be one. A forced choice uses up no luck.
     #[inline]
+    #[doc(hidden)]
     pub fn any_option(&self, random: &mut Random) -> Branch {
         match self.interval() {
             Some((low, high)) => {
@@ -141,6 +146,7 @@ impl Branches {
     }
 
     /// An outcome, by its weight. There must be one.
+    #[doc(hidden)]
     pub fn any_outcome(&self, random: &mut Random) -> Branch {
         let Form::Listed = self.form else { return self.any_option(random) };
         let weights = &self.weights[..self.count as usize];

@@ -3,9 +3,14 @@
 //! A position is flat bytes that own no memory and no history: the caller supplies every buffer, and may copy,
 //! compare and hash positions freely. Two positions with equal bytes have the same future.
 
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs)]
+
+#[allow(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "the public library exports no type from here")]
 mod abilities;
 mod branches;
+#[allow(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "the public library exports no type from here")]
 mod random;
+#[allow(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "the public library exports no type from here")]
 mod ranges;
 mod reals;
 
@@ -34,13 +39,16 @@ pub trait Game: Sync {
 
 /// A place in the rules where play can pause: an index into [`Shape::sites`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(clippy::exhaustive_structs, reason = "an index")]
 pub struct Site(pub u32);
 
 /// A seat, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "an index")]
 pub struct Player(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "every game and every solver must know them all")]
 pub enum Pause {
     Choice { site: Site, player: Player },
     Luck { site: Site },
@@ -50,6 +58,7 @@ pub enum Pause {
 
 /// Why a game could not play on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fault {
     /// A mistake in the rules, under the game's own number for it.
     Mistake(u32),
@@ -66,6 +75,7 @@ pub enum Fault {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Shape {
     /// Bytes in a position.
     pub size: usize,
@@ -75,22 +85,61 @@ pub struct Shape {
     pub sites: Vec<SiteShape>,
 }
 
+impl Shape {
+    /// With one site, and one result for each player.
+    #[doc(hidden)]
+    pub fn new(size: usize, players: usize) -> Self {
+        Shape { size, players, results: players, sites: vec![SiteShape::default()] }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_size(self, size: usize) -> Self {
+        Shape { size, ..self }
+    }
+
+    /// For tie-breaks: so many results in all, of which each player has as many as another.
+    #[must_use]
+    pub fn with_results(self, results: usize) -> Self {
+        Shape { results, ..self }
+    }
+
+    /// For a game that tells its kinds of pause apart. A [`Site`] is an index into these.
+    #[must_use]
+    pub fn with_sites(self, sites: impl IntoIterator<Item = SiteShape>) -> Self {
+        Shape { sites: sites.into_iter().collect(), ..self }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct SiteShape {
     /// Sites with the same number ask the same question, so a branch of one means the same at another.
     pub decision: u32,
     /// Whether the bots roll here, rather than the rules.
+    #[doc(hidden)]
     pub for_bots: bool,
     /// The variables that a position holds while paused here, for telling users what keeps positions apart.
+    #[doc(hidden)]
     pub variables: Vec<Variable>,
     /// The sites at which play may pause next. It means nothing unless some bytes are `carried`.
+    #[doc(hidden)]
     pub next: Vec<Site>,
     /// Bytes that play from here only carries along. Whatever they hold, zeros too, the branches, the gains and the rest
     /// of the next position are the same, and that position has them unchanged.
+    #[doc(hidden)]
     pub carried: Vec<std::ops::Range<usize>>,
 }
 
+impl SiteShape {
+    /// A site that asks this [`decision`](Self::decision).
+    pub fn new(decision: u32) -> Self {
+        SiteShape { decision, ..SiteShape::default() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "the public library does not export it")]
 pub struct Variable {
     pub name: String,
     pub bytes: Vec<std::ops::Range<usize>>,

@@ -89,7 +89,7 @@ impl Stepping {
             return Err(Unfit::TooLarge { bytes: layout.size, largest });
         }
         verify(&program, &layout.rows).map_err(Unfit::Malformed)?;
-        let shape = Shape { size: layout.size, players: program.players, results, sites: sites(&program, &layout) };
+        let shape = Shape::new(layout.size, program.players).with_results(results).with_sites(sites(&program, &layout));
         Ok(Stepping { program, layout, shape })
     }
 
@@ -126,7 +126,10 @@ fn sites(program: &Program, layout: &Layout) -> Vec<SiteShape> {
             |slot: SlotId| !onward.touched.contains(slot) && onward.next.iter().all(|next| layout.holds(*next, slot));
         let fields = site.iter().flat_map(|site| layout.fields(site)).filter(|field| is_carried(field.slot));
         let carried = fields.map(|field| field.offset..field.end()).collect();
-        SiteShape { decision, for_bots, variables, next: onward.next.into_iter().collect(), carried }
+        let mut shape = SiteShape::new(decision);
+        (shape.for_bots, shape.variables) = (for_bots, variables);
+        (shape.next, shape.carried) = (onward.next.into_iter().collect(), carried);
+        shape
     });
     shapes.collect()
 }

@@ -45,12 +45,11 @@
 //!
 //! # What is promised
 //!
-//! All that is documented here keeps its name and its meaning. But later versions add fields and variants to the
-//! answers, whether or not they are marked as non-exhaustive. Read fields by name, end struct patterns with `..`, give
-//! each `match` a `_` arm, and do not build answers yourself. Wording, counted work and the plays of search bots may
-//! change. The crates that this one is built from are internal.
+//! All that is documented here keeps its name and its meaning, and a program that uses only that keeps compiling. Later
+//! versions add fields and variants to the types that are marked as non-exhaustive. Wording, counted work and the plays
+//! of search bots may change. Hidden items, and the crates that this one is built from, are internal.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
 mod answer;
 mod check;
@@ -112,4 +111,4 @@ pub use options::Switches;
 pub use options::{Options, Progress};
 pub use play::Replay;
 pub use sweep::Over;
-pub use write::{Difference, Drafts, FileChange, replace_file};
+pub use write::{Difference, Drafts, FileChange};

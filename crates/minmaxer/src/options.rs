@@ -67,6 +67,7 @@ pub struct Progress {
 /// For tests: each shortcut can be switched off, and proven values stay the same.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(clippy::exhaustive_structs, reason = "hidden, and so no promise")]
 pub struct Switches {
     pub slice: bool,
     pub fold: bool,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use minmaxer_answers::{Diagnostic, Failure, Named, Setup, Severity, Sources, Span};
+use minmaxer_answers::{Diagnostic, Failure, Named, Setup, Sources, Span, build};
 use minmaxer_compiler::{Request, compile};
 use minmaxer_ir::Program;
 use minmaxer_ir::study::{Question, Study};
@@ -36,7 +36,7 @@ impl Rules {
         let main = reader.main()?;
         let (set, bots) = (options.set.clone(), options.bots.clone());
         let simulator = options.outside.simulator.as_ref().map(|simulator| simulator.name());
-        let setup = Setup { model: main.name.clone(), set, bots, seed: options.seed_or_default(), simulator };
+        let setup = build!(Setup { model: main.name.clone(), set, bots, seed: options.seed_or_default(), simulator });
         let mut sources = Sources::default();
         let main = sources.add(main.name, main.text);
         let request = Request {
@@ -58,7 +58,7 @@ impl Rules {
                 paths: reader.paths,
                 parameters: compiled.parameters,
             }),
-            Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
+            Err(diagnostics) => Err(build!(Failure { diagnostics, sources, ..Failure::default() })),
         }
     }
 
@@ -117,7 +117,7 @@ impl Rules {
     /// The model's warnings follow the mistake, since they may explain it.
     pub fn failure(&self, mistake: Diagnostic) -> Failure {
         let diagnostics = std::iter::once(mistake).chain(self.warnings.iter().cloned()).collect();
-        Failure { diagnostics, sources: self.sources.clone(), ..Failure::default() }
+        build!(Failure { diagnostics, sources: self.sources.clone(), ..Failure::default() })
     }
 }
 
@@ -137,7 +137,7 @@ impl Options {
 
 /// A warning that has no place in a file.
 pub(crate) fn warning(message: impl Into<String>) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..Diagnostic::unplaced(message) }
+    Diagnostic::unplaced(message).into_warning()
 }
 
 /// Adds those of `new` that are not there yet, in their order.

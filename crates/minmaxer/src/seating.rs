@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use minmaxer_answers::{Diagnostic, Failure, SearchEffort};
+use minmaxer_answers::{Diagnostic, Failure, SearchEffort, build};
 use minmaxer_game::{Game, Guesses, Playout, Site};
 use minmaxer_ir::{Entry, Guessing};
 use minmaxer_playtest::{Bots, Record, Searchers, Stepped};
@@ -167,10 +167,10 @@ impl<'a> Seating<'a> {
 
     pub fn effort(&self) -> Option<SearchEffort> {
         let Record { choices, simulations, .. } = self.search.as_ref()?.record;
-        Some(SearchEffort {
+        Some(build!(SearchEffort {
             choices: choices.load(Ordering::Relaxed),
             simulations: simulations.load(Ordering::Relaxed),
-        })
+        }))
     }
 }
 

@@ -109,7 +109,8 @@ impl Among<'_> {
             Steering::new(&BestMoves(&*policy), vec![true; 2]).run(|steering| {
                 until_it_fits(source, &mut Vec::new(), |game, _| {
                     let game = steering.steer(game);
-                    let alone = Alone { shape: Shape { players: 1, ..game.shape().clone() }, game: &*game };
+                    let mut alone = Alone { shape: game.shape().clone(), game: &*game };
+                    alone.shape.players = 1;
                     match pool.install(|| minmaxer_policy::best_policy(&alone, &settings, watch)) {
                         Ok(weighed) => Ok(of_outcome(weighed.outcome)),
                         Err(minmaxer_solve::Obstacle::Fault { fault: Fault::Foreign, .. }) => Ok(Extreme::Unknown),

@@ -32,7 +32,7 @@ struct Solved<'g> {
 
 impl<'g> Following<'g> {
     pub fn unsolved(rules: Rules<'g>, seed: u64) -> Self {
-        let mut shape = Shape { size: 8 * (rules.words + 1), ..rules.shape.clone() };
+        let mut shape = rules.shape.clone().with_size(8 * (rules.words + 1));
         // What a policy chooses may depend on any byte.
         shape.sites.iter_mut().for_each(|site| site.carried.clear());
         Following { rules, shape, seed, solved: None }

@@ -46,9 +46,8 @@ impl Simulator for PythonSimulator {
 pub fn connect(address: &str) -> Result<Arc<dyn Cluster>, Diagnostic> {
     let cluster = attached(|py| Ok(py.import("minmaxer._cluster")?.call_method1("for_command", (address,))?.unbind()));
     let cluster = cluster.map_err(|why| {
-        let (message, hint) =
-            why.split_once('\n').map_or((&*why, None), |(message, hint)| (message, Some(hint.into())));
-        Diagnostic { hint, ..Diagnostic::unplaced(message) }
+        let (message, hint) = why.split_once('\n').map_or((&*why, None), |(message, hint)| (message, Some(hint)));
+        hint.into_iter().fold(Diagnostic::unplaced(message), Diagnostic::hint)
     })?;
     Ok(Arc::new(PythonCluster(cluster)))
 }

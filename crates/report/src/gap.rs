@@ -3,11 +3,13 @@
 use minmaxer_answers::{BotScore, Value, Verdict};
 
 /// Positive where the bot does worse, whether the model maximizes or minimizes. `None` if either has no score.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn gap(verdict: &Verdict, bot: &BotScore) -> Option<Value> {
     let bot = match bot {
         BotScore::Exact(score) => score,
         BotScore::Expected { mean, .. } | BotScore::Estimated { mean, .. } => &Value::Real(*mean),
         BotScore::DeadEnd { .. } => return None,
+        _ => unreachable!(),
     };
     let score = &verdict.score()?;
     let (higher, lower) = if minimizes(verdict) { (bot, score) } else { (score, bot) };

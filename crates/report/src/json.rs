@@ -13,11 +13,13 @@ use crate::reasons::add_reasons;
 pub const FORMAT: u64 = 1;
 
 /// The answer of `run`.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn play_json(play: &Play) -> String {
     let status = match play.ending {
         Ending::Finished => "finished",
         Ending::DeadEnd(_) => "dead_end",
         Ending::Mistake => "mistake",
+        _ => unreachable!(),
     };
     let mut answer = opening("run", &play.setup, status);
     answer["bots"] = json!(play.setup.bots);
@@ -25,15 +27,16 @@ pub fn play_json(play: &Play) -> String {
     add_play(&mut answer, Some(play));
     let note = |event: &Event| if let Event::Note(note) = event { Some(json!(note)) } else { None };
     answer["story"] = play.events.iter().filter_map(note).collect();
-    let reveal = |event: &Event| match event {
-        Event::Reveal { value, seat } => Some(json!({ "value": value_json(value), "seat": seat })),
-        _ => None,
+    let reveal = |event: &Event| {
+        let Event::Reveal { value, seat } = event else { return None };
+        Some(json!({ "value": value_json(value), "seat": seat }))
     };
     answer["reveals"] = play.events.iter().filter_map(reveal).collect();
     finished(&answer)
 }
 
 /// The answer of `solve`.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn solution_json(solution: &Solution) -> String {
     let best = solution.verdict.best();
     let terms = best.map_or(&[][..], |best| &best.terms);
@@ -61,8 +64,9 @@ pub fn solution_json(solution: &Solution) -> String {
         Verdict::Unbounded { repeated } => {
             answer["repeated"] = repeated.iter().map(|(decision, option)| choice_json(decision, option)).collect();
         }
-        Verdict::Infeasible { example: Some(play) } => add_dead_end(&mut answer, play),
-        Verdict::Infeasible { example: None } | Verdict::Proven(_) => {}
+        Verdict::Infeasible { example } => example.iter().for_each(|play| add_dead_end(&mut answer, play)),
+        Verdict::Proven(_) => {}
+        _ => unreachable!(),
     }
     add_reasons(&mut answer, &solution.reasons);
     if let Some(shortfall) = &solution.shortfall {
@@ -72,16 +76,18 @@ pub fn solution_json(solution: &Solution) -> String {
 }
 
 /// One option, outcome or other value. An array loses its keys, which its type implies.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn value_json(value: &Value) -> Json {
     match value {
         Value::Whole(whole) | Value::Member(Member::Row(whole) | Member::Seat(whole)) => json!(whole),
         Value::Real(real) => json!(real + 0.0),
         Value::Truth(truth) => json!(truth),
         Value::None => Json::Null,
-        Value::Member(Member::Named { .. } | Member::Cell(..)) => json!(value.key()),
+        Value::Member(_) => json!(value.key()),
         Value::Array(entries) => entries.iter().map(|(_, value)| value_json(value)).collect(),
         Value::List(items) | Value::Bag(items) => values_json(items),
         Value::Record(fields) => fields.iter().map(|(field, value)| (field.as_str(), value_json(value))).collect(),
+        _ => unreachable!(),
     }
 }
 
@@ -117,6 +123,7 @@ fn add_play(answer: &mut Json, play: Option<&Play>) {
     answer["rows"] = play.into_iter().flat_map(Play::rows).map(spread_json).collect();
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn add_policy(answer: &mut Json, best: &BestPolicy) {
     add_play(answer, Some(&best.typical));
     answer["score"] = json!(best.terms.first());
@@ -147,6 +154,7 @@ fn add_policy(answer: &mut Json, best: &BestPolicy) {
             answer["limit"] = json!(limit_name(*limit));
             answer["growth"] = growth.iter().map(growth_json).collect();
         }
+        _ => unreachable!(),
     }
 }
 
@@ -156,6 +164,7 @@ fn add_dead_end(answer: &mut Json, play: &Play) {
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn plan_json(play: &Play) -> Json {
     let step = |event: &Event| match event {
         Event::Choice { decision, seat, option, .. } => {
@@ -167,6 +176,7 @@ pub(crate) fn plan_json(play: &Play) -> Json {
         }
         Event::Luck { roll, outcome, .. } => Some(json!({ "luck": roll, "outcome": value_json(outcome) })),
         Event::Row(_) | Event::Note(_) | Event::Reveal { .. } => None,
+        _ => unreachable!(),
     };
     play.events.iter().filter_map(step).collect()
 }
@@ -187,6 +197,7 @@ pub(crate) fn growth_json(growth: &Growth) -> Json {
     json!({ "variable": growth.variable, "values": growth.values })
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn limit_name(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "time",
@@ -196,10 +207,12 @@ pub(crate) fn limit_name(limit: Limit) -> &'static str {
         Limit::Stalled => "stalled",
         Limit::Continuous => "continuous",
         Limit::Length => "length",
+        _ => unreachable!(),
     }
 }
 
 /// Has the same fields whatever its status.
+#[warn(clippy::wildcard_enum_match_arm)]
 fn bot_json(shortfall: &Shortfall, verdict: &Verdict) -> Json {
     let (status, score, stderr, games, dead_ends) = match shortfall.score {
         BotScore::Exact(ref score) => ("exact", value_json(score), Some(0.0), 1, 0),
@@ -208,6 +221,7 @@ fn bot_json(shortfall: &Shortfall, verdict: &Verdict) -> Json {
         }
         BotScore::Expected { mean, .. } => ("exact", json!(mean + 0.0), Some(0.0), 0, 0),
         BotScore::DeadEnd { games } => ("dead_end", Json::Null, None, games, games),
+        _ => unreachable!(),
     };
     json!({
         "name": shortfall.bot,

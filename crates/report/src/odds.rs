@@ -68,18 +68,21 @@ pub(crate) fn percentiles_json(measure: &MeasureOdds) -> Json {
     measure.mean.filter(|_| !is_truth).map_or(Json::Null, |_| PERCENTILES.map(percentile).into_iter().collect())
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn measure_json(measure: &MeasureOdds) -> Json {
     let mean = measure.mean;
     let stderr = mean.and_then(|mean| match mean.basis {
         Basis::Exact => Some(0.0),
         Basis::AllButRest => None,
         Basis::Sampled { stderr, .. } => stderr,
+        _ => unreachable!(),
     });
     let tail = match measure.tail {
         Tail::Above => "above",
         Tail::Below => "below",
         Tail::Anywhere => "anywhere",
         Tail::Rarest => "rarest",
+        _ => unreachable!(),
     };
     json!({
         "status": label(measure.is_exact()),

@@ -117,7 +117,7 @@ fn decision(decision: &DecisionUse) -> Json {
 }
 
 fn band(band: &Band) -> Json {
-    let turn = |&BandTurn { turn, games, mean, percentiles: [low, middle, high] }: &BandTurn| json!({ "turn": turn, "games": games, "mean": mean, "10": low, "50": middle, "90": high });
+    let turn = |&BandTurn { turn, games, mean, percentiles: [low, middle, high], .. }: &BandTurn| json!({ "turn": turn, "games": games, "mean": mean, "10": low, "50": middle, "90": high });
     json!({ "name": band.name, "table": band.table, "turns": band.turns.iter().map(turn).collect::<Json>() })
 }
 

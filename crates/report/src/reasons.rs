@@ -33,13 +33,15 @@ fn requirement(requirement: &Requirement) -> Json {
     json!({ "file": requirement.file, "line": requirement.line, "require": requirement.text, "case": case })
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn margin(margin: &Margin) -> Json {
     let mut entry = requirement(&margin.requirement);
     let (worth, status) = match margin.worth {
         Worth::Proven(worth) => (number(worth), "proven"),
         Worth::Found(worth) => (number(worth), "best_found"),
         Worth::Infeasible => (Json::Null, "infeasible"),
-        _ => (Json::Null, "unknown"),
+        Worth::Unknown => (Json::Null, "unknown"),
+        _ => unreachable!(),
     };
     entry["amount"] = number(margin.amount);
     entry["sense"] = json!(match margin.sense {
@@ -48,6 +50,7 @@ fn margin(margin: &Margin) -> Json {
         Sense::AtLeast => ">=",
         Sense::Above => ">",
         Sense::Exactly => "==",
+        _ => unreachable!(),
     });
     entry["limit"] = number(margin.limit);
     entry["binds"] = json!(margin.binds);

@@ -22,12 +22,14 @@ pub fn sheet_json(solution: &Solution, sheet: &SolvedSheet) -> String {
     finished(&answer)
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn constraint(constraint: &SolvedConstraint) -> Json {
     let SolvedConstraint { text, label, amount, limit, binds, .. } = constraint;
     let sense = match constraint.sense {
         Sense::AtMost | Sense::Below => "<=",
         Sense::AtLeast | Sense::Above => ">=",
         Sense::Exactly => "=",
+        _ => unreachable!(),
     };
     let worth = if let Worth::Proven(change) = constraint.worth { Some(change) } else { None };
     json!({ "constraint": text, "label": label, "value": amount, "sense": sense, "limit": limit, "binds": binds, "worth": worth })

@@ -78,6 +78,7 @@ fn option_json(worth: &OptionWorth) -> Json {
     })
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn answer_json(answer: &PointAnswer) -> Json {
     match answer {
         PointAnswer::Order(options) | PointAnswer::Opening(options) => options
@@ -87,6 +88,7 @@ fn answer_json(answer: &PointAnswer) -> Json {
         PointAnswer::Measure(value) => value_json(value),
         PointAnswer::Infeasible => json!("infeasible"),
         PointAnswer::Unbounded => json!("unbounded"),
+        _ => unreachable!(),
     }
 }
 

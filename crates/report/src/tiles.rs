@@ -52,6 +52,7 @@ pub(crate) fn ruled_out(check: &TileCheck) -> impl Iterator<Item = FindingKind> 
     check.checked.iter().copied().filter(is_clear)
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn noun(kind: FindingKind) -> &'static str {
     match kind {
         FindingKind::TornPiece => "torn piece",
@@ -59,6 +60,7 @@ pub(crate) fn noun(kind: FindingKind) -> &'static str {
         FindingKind::MissingArt => "missing picture",
         FindingKind::UnusedArt => "unused picture",
         FindingKind::Gap | FindingKind::Conflict | FindingKind::Seam => kind.name(),
+        _ => unreachable!(),
     }
 }
 
@@ -113,6 +115,7 @@ pub fn tile_check_json(check: &TileCheck, sources: &Sources) -> String {
     }))
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn finding_json(finding: &Finding, sources: &Sources) -> Json {
     let map = finding.map.as_ref();
     json!({
@@ -120,6 +123,7 @@ fn finding_json(finding: &Finding, sources: &Sources) -> Json {
         "rule": finding.rule.as_ref().map(|rule| match rule {
             RuleName::Written(name) => json!(name),
             RuleName::Uid(uid) => json!(uid),
+            _ => unreachable!(),
         }),
         "pass": finding.pass,
         "tile": finding.tile,
@@ -141,6 +145,7 @@ pub fn tiling_text(tiling: &Tiling) -> String {
     format!("{heading}\n{}", rows.iter().map(row).collect::<String>())
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn tile_counts(tiling: &Tiling) -> (String, Vec<(String, usize)>) {
     let (heading, rows): (String, Vec<(String, usize)>) = match tiling {
         Tiling::Map(map) => {
@@ -153,12 +158,14 @@ pub(crate) fn tile_counts(tiling: &Tiling) -> (String, Vec<(String, usize)>) {
             let rows = layers.iter().map(|layer| (format!("{}, {}", layer.level, layer.layer), layer.tiles.len()));
             (counted(layers.len() as u64, "layer"), rows.collect())
         }
+        _ => unreachable!(),
     };
     let total = rows.iter().map(|row| row.1 as u64).sum();
     (format!("{} on {heading}", counted(total, "tile")), rows)
 }
 
 /// A tile to a line. It is written as text, since a tree of millions of tiles would take gigabytes.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn tiling_json(tiling: &Tiling) -> String {
     let rest = match tiling {
         Tiling::Map(map) => map_json(map),
@@ -174,6 +181,7 @@ pub fn tiling_json(tiling: &Tiling) -> String {
             });
             format!("\"layers\": {}", lines(layers, "    "))
         }
+        _ => unreachable!(),
     };
     format!("{{\n  \"format\": {FORMAT},\n  \"command\": \"tiles apply\",\n  {rest}\n}}\n")
 }

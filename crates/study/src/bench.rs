@@ -1,6 +1,6 @@
 //! What a sweep asks of whoever can build games, and how it compares what it is told.
 
-use minmaxer_answers::{Failure, Named, Point, PointAnswer, PointStatus, Reading, Value};
+use minmaxer_answers::{Failure, Named, Point, PointAnswer, PointStatus, Reading, Value, build};
 
 /// Two estimates are within noise unless they are this many standard errors apart.
 const CLEAR_GAP: f64 = 3.0;
@@ -133,7 +133,7 @@ pub fn changes(from: &Point, to: &Point) -> Vec<Reading> {
             (before, after) => Value::Real(if are_close(before, after) { 0.0 } else { gap }),
         };
         let noise = libm::hypot(before.stderr.unwrap_or(0.0), after.stderr.unwrap_or(0.0));
-        Some(Reading { name: after.name.clone(), value, stderr: before.stderr.or(after.stderr).map(|_| noise) })
+        Some(build!(Reading { name: after.name.clone(), value, stderr: before.stderr.or(after.stderr).map(|_| noise) }))
     };
     to.measures.iter().filter_map(change).collect()
 }

@@ -3,7 +3,7 @@
 //! Every point is measured, since an answer can flip and flip back. A point keeps the answer of the one before it for
 //! as long as that is still best, so a tie is no flip.
 
-use minmaxer_answers::{Axis, Failure, Flip, Point, Value};
+use minmaxer_answers::{Axis, Failure, Flip, Point, Value, build};
 
 use crate::bench::{Bench, Found, Setting, Step, is_same, step};
 
@@ -77,7 +77,7 @@ fn was_tie<B: Bench>(bench: &B, found: &mut [Found<B::Plan>], to: usize) -> Resu
 /// Between two points that differ in this axis.
 fn flip(axis: usize, from: &Point, to: &Point, is_uncertain: bool) -> Option<Flip> {
     let (path, at) = to.set[axis].clone();
-    Some(Flip {
+    Some(build!(Flip {
         from: from.set[axis].1.clone(),
         beside: to.set.iter().find(|(other, _)| *other != path).cloned(),
         before: from.answer.clone()?,
@@ -86,7 +86,7 @@ fn flip(axis: usize, from: &Point, to: &Point, is_uncertain: bool) -> Option<Fli
         at,
         is_uncertain,
         between: None,
-    })
+    }))
 }
 
 /// Where a flip lies.

@@ -4,7 +4,7 @@
 //! The gap is then halved. A flip that flips back between two values that were tried is missed, so where points are
 //! cheap, the nearest whole values are all tried. Nothing is proven about any other value between.
 
-use minmaxer_answers::{Failure, Flip, PointAnswer, Sensitivity, Value};
+use minmaxer_answers::{Failure, Flip, PointAnswer, Sensitivity, Value, build};
 
 use crate::bench::{Bench, Found, Setting, Step, changes, step};
 use crate::flips::tidy;
@@ -113,7 +113,7 @@ impl Side {
 impl<'n> Hunt<'n> {
     fn new(number: &'n Number, care: Care) -> Self {
         let start = number.value.number().unwrap_or(0.0);
-        let told = Sensitivity {
+        let told = build!(Sensitivity {
             path: number.path.clone(),
             value: number.value.clone(),
             is_percent: number.is_percent,
@@ -123,7 +123,7 @@ impl<'n> Hunt<'n> {
             nudged: None,
             changes: Vec::new(),
             is_sure: false,
-        };
+        });
         // Few numbers make sense below 0, unless they are there already.
         let sides =
             [false, start == 0.0].map(|is_closed| Side { is_closed: is_closed || !number.is_read, ..Side::default() });
@@ -239,7 +239,7 @@ impl<'n> Hunt<'n> {
             let between =
                 from.number().zip(at.number()).filter(|(from, at)| !self.is_whole() || (from - at).abs() > 1.0);
             let (path, before) = (self.number.path.clone(), base.point.answer.clone()?);
-            Some(Flip { path, from, at, beside: None, before, after, is_uncertain, between })
+            Some(build!(Flip { path, from, at, beside: None, before, after, is_uncertain, between }))
         });
         // A change from 0 is no share of anything, so such a flip ranks after those that are.
         let share =
@@ -247,6 +247,6 @@ impl<'n> Hunt<'n> {
         let effect = self.told.changes.iter().find(|change| Some(change.name.as_str()) == leading);
         let effect = effect.and_then(|change| change.value.number()).map_or(0.0, f64::abs);
         let rank = (self.nearest().map_or(f64::INFINITY, share), -effect, !self.number.is_read);
-        (rank, Sensitivity { flip, ..self.told })
+        (rank, build!(Sensitivity { flip, ..self.told }))
     }
 }

@@ -16,6 +16,9 @@
 //! # Ok::<(), minmaxer_tiles::Error>(())
 //! ```
 
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs)]
+
+#[expect(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "only `table` exports these")]
 mod chance;
 mod format;
 mod map;
@@ -25,6 +28,7 @@ mod validate;
 
 /// The expanded rules as data, for Minmaxer's compiler and prover. It is no promise to games.
 #[doc(hidden)]
+#[expect(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "hidden, and so no promise")]
 pub mod table;
 
 #[doc(hidden)]

@@ -89,10 +89,8 @@ impl<'b> Problem<'b> {
             let doubt = trouble.diagnostic(self.book, sheet, "a formula");
             let hint =
                 "the workbook asks to be recalculated; if that value is out of date, open and save it in a spreadsheet";
-            warnings.push(Diagnostic {
-                notes: doubt.notes,
-                ..warning(format!("{}, so its saved value was used", doubt.message)).hint(hint)
-            });
+            let said = warning(format!("{}, so its saved value was used", doubt.message)).hint(hint);
+            warnings.push(doubt.notes.into_iter().fold(said, Diagnostic::note));
         }
         for (cell, _) in self.inputs.iter().filter(|(cell, _)| !calculation.has_read(*cell)) {
             let cell = self.book.address(*cell, sheet);

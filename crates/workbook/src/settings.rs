@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use minmaxer_answers::Aim;
-use minmaxer_diagnostics::{Diagnostic, Severity};
+use minmaxer_diagnostics::Diagnostic;
 
 use crate::address::{Area, Cell};
 use crate::book::{Book, Name};
@@ -169,7 +169,7 @@ fn plainly(text: &str, sheet: &str) -> String {
 }
 
 pub(crate) fn warning(message: impl Into<String>) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..Diagnostic::unplaced(message) }
+    Diagnostic::unplaced(message).into_warning()
 }
 
 impl Side {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use minmaxer_answers::{
-    Aim, BestPlay, Event, Margin, Named, Play, Sense, SolvedCell, SolvedConstraint, SolvedSheet, Value, Worth,
+    Aim, BestPlay, Event, Margin, Named, Play, Sense, SolvedCell, SolvedConstraint, SolvedSheet, Value, Worth, build,
 };
 
 use crate::address::{Area, Cell};
@@ -105,14 +105,19 @@ impl Problem<'_> {
         let label = |cell: Option<Cell>| cell.map(|cell| labels.of(cell, cell.into())).unwrap_or_default();
         sheet.objective = objective.map(|term| {
             let saved = term.cell.and_then(|cell| self.as_saved().value(cell).ok()?.known_number());
-            SolvedCell { label: label(term.cell), address: term.text, value: known(term.number), saved }
+            build!(SolvedCell { label: label(term.cell), address: term.text, value: known(term.number), saved })
         });
         let mut measures = Vec::new();
         for (decision, &value) in self.decisions.iter().zip(point) {
             let (address, saved) =
                 (self.address(decision.cell), self.book.saved(decision.cell).and_then(Plain::known_number));
             measures.push((address.clone(), number(value)));
-            sheet.decisions.push(SolvedCell { address, label: labels.of(decision.cell, decision.block), value, saved });
+            sheet.decisions.push(build!(SolvedCell {
+                address,
+                label: labels.of(decision.cell, decision.block),
+                value,
+                saved
+            }));
         }
         let margins = if matches!(self.settings.aim, Aim::Maximize | Aim::Minimize) { margins } else { &[] };
         let worths: HashMap<_, _> = margins.iter().map(|margin| (&*margin.requirement.text, margin.worth)).collect();
@@ -123,7 +128,7 @@ impl Problem<'_> {
                 Comparison::AtLeast => Sense::AtLeast,
                 _ => Sense::Exactly,
             };
-            sheet.constraints.push(SolvedConstraint {
+            sheet.constraints.push(build!(SolvedConstraint {
                 text: row.text.clone(),
                 label: row.cell.map(|cell| labels.of(cell, row.block.unwrap_or(Area::from(cell)))).unwrap_or_default(),
                 amount: known(row.amount),
@@ -132,7 +137,7 @@ impl Problem<'_> {
                 binds: room(row) <= self.settings.precision.max(1e-9 * known(row.limit).abs()),
                 is_bound: row.cell.is_some_and(|cell| decided.contains(&cell)),
                 worth: worths.get(&*row.text).copied().unwrap_or(Worth::Unknown),
-            });
+            }));
         }
         for (cell, name) in
             self.book.named_cells(home).filter(|(cell, name)| self.reached.contains(cell) && *name != "score")

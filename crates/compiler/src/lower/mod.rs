@@ -257,7 +257,7 @@ impl<'a> Lower<'a> {
 
     fn mistake(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Skip {
         let hint = Some(hint.into()).filter(|hint| !hint.is_empty());
-        self.report(Diagnostic { hint, ..Diagnostic::mistake(span, message) })
+        self.report(hint.into_iter().fold(Diagnostic::mistake(span, message), Diagnostic::hint))
     }
 
     fn exhaust(&mut self, span: Span, message: String, hint: &str) -> Skip {

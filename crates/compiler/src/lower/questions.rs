@@ -224,7 +224,7 @@ impl<'a> Lower<'a> {
                     model.types[table].table().map(|table| table.columns[column].ty.clone())
                 }
                 Ok(Address::Param(_)) => None,
-                Err(why) => return Err(self.report(Diagnostic { span: Some(name.span), ..why })),
+                Err(why) => return Err(self.report(why.at(name.span))),
             },
             _ => None,
         };

@@ -1,6 +1,6 @@
 //! Who sees what: keeping strategies from peeking, and warning of secret choices that become public too soon.
 
-use minmaxer_diagnostics::{Diagnostic, Span};
+use minmaxer_diagnostics::{Diagnostic, Severity, Span};
 use minmaxer_ir::{InScope, Keys, Op, Operand, SeenBy, Type};
 use minmaxer_syntax::tree::{Choice, Expr};
 
@@ -104,7 +104,7 @@ impl<'a> Lower<'a> {
         let complaint =
             Diagnostic::mistake(span, format!("a strategy may not read `{name}`, which its player cannot see"))
                 .hint(hint);
-        self.report(Diagnostic { severity: self.peeking, ..complaint });
+        self.report(if self.peeking == Severity::Warning { complaint.into_warning() } else { complaint });
     }
 
     fn only_for(&mut self, me: Operand, seat: Operand, span: Span) {

@@ -56,7 +56,8 @@ impl<'a> Judge<'a> {
     pub fn run(mut self, formula: &Formula) -> Result<Judgement, Diagnostic> {
         let is_known = match self.block(&formula.body) {
             Err(Halt::Mistake(mistake)) => {
-                return Err(Diagnostic { span: mistake.span.or(Some(formula.span)), ..mistake });
+                let span = mistake.span.unwrap_or(formula.span);
+                return Err(mistake.at(span));
             }
             outcome => outcome.is_ok() && !self.is_in_doubt,
         };

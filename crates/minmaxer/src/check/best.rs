@@ -3,7 +3,7 @@
 //! A check must hold for every tied best play. Bounds on each result can show that it does, and one play can show that
 //! it does not. Both are sought in stages, for as long as the verdict is open.
 
-use minmaxer_answers::{BestPolicy, Diagnostic, Failure, Play, Term, TermBasis, Ties, Trust, Value, Verdict};
+use minmaxer_answers::{BestPolicy, Diagnostic, Failure, Play, Term, TermBasis, Ties, Trust, Value, Verdict, build};
 use minmaxer_ir::Type;
 use minmaxer_ir::study::{Interval, Question};
 use minmaxer_study::are_close;
@@ -76,6 +76,7 @@ impl Bests {
         Ok(bests)
     }
 
+    #[warn(clippy::wildcard_enum_match_arm)]
     fn learn(&mut self, verdict: Verdict, bound: Option<f64>) {
         let sign = if self.rules.program.goal.minimize { -1.0 } else { 1.0 };
         let from = |score: f64, bound: Option<f64>| {
@@ -111,8 +112,10 @@ impl Bests {
                         let reach = reach.map_or(f64::INFINITY, |stderr| STANDARD_ERRORS * stderr);
                         score.map(|score| from(score - sign * reach, bound))
                     }
+                    _ => unreachable!(),
                 }
             }
+            _ => unreachable!(),
         };
         let total = verdict.policy().and_then(|best| Some(mean_of(best, "score[1]")? + mean_of(best, "score[2]")?));
         let mut are_all_scores = true;
@@ -266,7 +269,8 @@ impl Bests {
             _ => self.rules.program.column_value(&column(&question.ty), &[cell]),
         });
         let range = all.first().filter(|_| question.ty.is_number()).map(|bounds| (bounds.low, bounds.high));
-        known.term = Term { value: in_play.or(of_cell).or_else(|| self.found[at].clone()), range, ..known.term };
+        known.term =
+            build!(Term { value: in_play.or(of_cell).or_else(|| self.found[at].clone()), range, ..known.term });
         Some(known)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use minmaxer_answers::{Check, CheckStatus, Comparison, Failure, Span, TermBasis};
+use minmaxer_answers::{Check, CheckStatus, Comparison, Failure, Span, TermBasis, build};
 use minmaxer_ir::study::{Compared, Formula, Interval, Question, QuestionKind};
 
 use super::best::Bests;
@@ -263,13 +263,15 @@ impl Case<'_> {
 
     fn told(&self, hearing: Hearing) -> Check {
         let (sources, span) = (&self.rules.sources, self.formula.span);
-        let comparison = |compared: Compared| Comparison {
-            text: sources.text(compared.span).split_whitespace().collect::<Vec<_>>().join(" "),
-            sides: compared.sides.map(|side| (side.low, side.high)),
-            holds: compared.holds,
+        let comparison = |compared: Compared| {
+            build!(Comparison {
+                text: sources.text(compared.span).split_whitespace().collect::<Vec<_>>().join(" "),
+                sides: compared.sides.map(|side| (side.low, side.high)),
+                holds: compared.holds,
+            })
         };
         let terms: Vec<_> = hearing.terms.into_iter().map(|(_, known)| known.term).collect();
-        Check {
+        build!(Check {
             name: self.formula.name.clone(),
             file: sources.file(span.file).name.clone(),
             line: sources.line(span),
@@ -281,7 +283,7 @@ impl Case<'_> {
             risk: terms.iter().any(|term| matches!(term.basis, TermBasis::Estimated { .. })).then_some(RISK),
             comparisons: hearing.comparisons.into_iter().map(comparison).collect(),
             terms,
-        }
+        })
     }
 }
 

@@ -9,7 +9,7 @@ mod terms;
 
 use std::time::{Duration, Instant};
 
-use minmaxer_answers::{Check, Checks, Diagnostic, Failure, Term, TermBasis};
+use minmaxer_answers::{Check, Checks, Diagnostic, Failure, Term, TermBasis, build};
 use minmaxer_ir::study::{Interval, Question};
 
 pub(crate) use self::sampled::bounds_of_result;
@@ -42,7 +42,7 @@ pub(crate) fn check(files: &Files, options: &Options) -> Result<Answer<Checks>, 
         checks.push(judging::judged(&mut inquiry, &rules, formula)?);
         warn_once(&mut warnings, inquiry.warnings);
     }
-    Ok(rules.answer(Checks { setup, checks }, warnings))
+    Ok(rules.answer(build!(Checks { setup, checks }), warnings))
 }
 
 pub(crate) fn names(files: &Files, options: &Options) -> Result<Answer<Vec<String>>, Failure> {
@@ -82,7 +82,7 @@ struct Known {
 
 impl Known {
     fn nothing(question: &Question, basis: TermBasis, note: Option<String>) -> Known {
-        let term = Term { text: question.text.clone(), basis, value: None, range: None, note, play: None };
+        let term = build!(Term { text: question.text.clone(), basis, value: None, range: None, note, play: None });
         Known { bounds: Vec::new(), term }
     }
 
@@ -90,7 +90,7 @@ impl Known {
         let range = Some((bounds.low, bounds.high));
         Known {
             bounds: vec![bounds],
-            term: Term { value: Some(value), range, ..Known::nothing(question, basis, None).term },
+            term: build!(Term { value: Some(value), range, ..Known::nothing(question, basis, None).term }),
         }
     }
 }

@@ -14,7 +14,7 @@
 mod stamp;
 mod workspace;
 
-use minmaxer_answers::{Failure, Sources};
+use minmaxer_answers::{Failure, Sources, build};
 /// One table of a model, as its [`Outline`] lists it.
 pub use minmaxer_compiler::OutlinedTable;
 use minmaxer_compiler::Request;
@@ -42,6 +42,6 @@ pub(crate) fn outline(files: &Files, options: &Options) -> Result<Answer<Outline
         Ok((result, warnings)) => {
             Ok(Answer { result, warnings, sources, paths: reader.paths, parameters: Vec::new(), sheet: None })
         }
-        Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
+        Err(diagnostics) => Err(build!(Failure { diagnostics, sources, ..Failure::default() })),
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Guard<'g> {
 
 impl<'g> Guard<'g> {
     pub fn new(game: &'g dyn Game, secrets: Option<&'g dyn Secrets>) -> Result<Self, Failure> {
-        let &Shape { size, players, results, ref sites } = game.shape();
+        let &Shape { size, players, results, ref sites, .. } = game.shape();
         let complaint = if size > MOST_BYTES {
             format!("a position may take at most {MOST_BYTES} bytes, and this game's takes {size}")
         } else if !(1..=MOST_PLAYERS).contains(&players) {
@@ -39,8 +39,8 @@ impl<'g> Guard<'g> {
         } else if results > MOST_RESULTS {
             format!("a game may have at most {MOST_RESULTS} results, and this one has {results}")
         } else {
-            let site = |site: &SiteShape| SiteShape { decision: site.decision, ..SiteShape::default() };
-            let shape = Shape { size: size + 1, players, results, sites: sites.iter().map(site).collect() };
+            let sites = sites.iter().map(|site| SiteShape::new(site.decision));
+            let shape = Shape::new(size + 1, players).with_results(results).with_sites(sites);
             return Ok(Guard { game, secrets, shape, complaints: Mutex::default() });
         };
         Err(Diagnostic::unplaced(complaint).hint("build the shape with `game::shape(bytes, players)`").into())

@@ -42,7 +42,7 @@ pub use minmaxer_game::Game;
 pub use minmaxer_game::Pause;
 /// The sizes of a game. Build it with [`shape`].
 pub use minmaxer_game::Shape;
-/// One kind of pause. Of a hand-written game only `decision` is read, as a hint that never changes a proven value.
+/// One kind of pause. Its `decision` is a hint that never changes a proven value.
 pub use minmaxer_game::SiteShape;
 pub use minmaxer_game::{Branch, Branches, Fault, Player, Secrets, Site};
 
@@ -53,9 +53,9 @@ use crate::{Diagnostic, Failure, Options};
 
 /// The shape of a game whose positions take so many bytes, in which each player has one score.
 ///
-/// It has the one site that [`choice`] and [`LUCK`] name. For tie-breaks, write `Shape { results: 4, ..shape(8, 2) }`.
+/// It has the one site that [`choice`] and [`LUCK`] name. For tie-breaks, write `shape(8, 2).with_results(4)`.
 pub fn shape(bytes: usize, players: usize) -> Shape {
-    Shape { size: bytes, players, results: players, sites: vec![SiteShape::default()] }
+    Shape::new(bytes, players)
 }
 
 /// The pause at which this seat, from 0, chooses.

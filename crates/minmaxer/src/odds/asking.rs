@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use minmaxer_answers::{Diagnostic, Effort, Failure};
+use minmaxer_answers::{Diagnostic, Effort, Failure, build};
 use minmaxer_game::{Branch, Game};
 use minmaxer_ir::{self as ir, Program, Stmt, Type};
 use minmaxer_odds::{Column, Kind, Sampled, Settings, Worked, exact_odds, sampled_odds};
@@ -66,7 +66,7 @@ impl<'a> Asking<'a> {
     pub fn report(&self, more_steps: u64) {
         let steps = self.steps.fetch_add(more_steps, Ordering::Relaxed) + more_steps;
         if let Some(listener) = &self.question.options.listener {
-            (listener.0)(&Progress { effort: Effort { steps, positions: 0 }, ..Progress::default() });
+            (listener.0)(&Progress { effort: build!(Effort { steps, positions: 0 }), ..Progress::default() });
         }
     }
 

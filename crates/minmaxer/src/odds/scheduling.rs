@@ -5,7 +5,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use minmaxer_answers::{Effort, Failure};
+use minmaxer_answers::{Effort, Failure, build};
 use minmaxer_odds::{Exact, Sampled, Settings, TooLarge, Unlisted, Worked};
 use minmaxer_solve::Limit;
 use rayon::prelude::*;
@@ -73,7 +73,7 @@ pub(super) fn within_limits(asking: &Asking<'_>) -> Result<Found, Failure> {
         })?;
         sampled = Some((unknown, sample));
     }
-    Ok(Found { exact, sampled, effort: Effort { steps: asking.steps(), positions } })
+    Ok(Found { exact, sampled, effort: build!(Effort { steps: asking.steps(), positions }) })
 }
 
 fn until<T>(time: Option<Duration>, options: &Options, work: impl FnOnce(&AtomicBool) -> T) -> T {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use minmaxer_answers::{Basis, Fates, Growth, Inexact, Limit, Mean, MeasureOdds, Odds, Setup, Tail, Value};
+use minmaxer_answers::{Basis, Fates, Growth, Inexact, Limit, Mean, MeasureOdds, Odds, Setup, Tail, Value, build};
 use minmaxer_game::compare_reals;
 use minmaxer_ir::{Column, SiteKind, Type};
 use minmaxer_odds::{self as solver, Distribution, ExactColumn, Moments, SampledColumn, Unlisted};
@@ -24,16 +24,16 @@ pub(super) fn odds(asking: &Asking<'_>, Found { exact, sampled, effort }: Found)
     let known = known.min_by(|one, other| one.0.unfollowed.total_cmp(&other.0.unfollowed));
     let fates = match known.or(sample.as_ref().map(|sample| (sample.fates, Some(games)))) {
         Some((solver::Fates { finished, dead_end, endless, unfollowed }, games)) => {
-            Fates { finished, dead_end, endless, unfollowed, games }
+            build!(Fates { finished, dead_end, endless, unfollowed, games })
         }
-        None => Fates { finished: 1.0, ..Fates::default() },
+        None => build!(Fates { finished: 1.0, ..Fates::default() }),
     };
     let unfinished = sample.as_ref().map_or(0, |sample| (sample.fates.unfollowed * games as f64).round() as u64);
     if unfinished > 0 && asking.question.means_only {
         asking
             .warn(warning(format!("estimated means leave out {unfinished} of {games} plays, which went on too long")));
     }
-    let inexact = inexact(asking, &exact).map(|inexact| Inexact { games, unfinished, ..inexact });
+    let inexact = inexact(asking, &exact).map(|inexact| build!(Inexact { games, unfinished, ..inexact }));
 
     let (mut measures, mut samples) = (Vec::new(), sample.into_iter().flat_map(|sample| sample.columns));
     for (number, (measure, exact)) in asking.measures.iter().zip(exact).enumerate() {
@@ -50,7 +50,7 @@ pub(super) fn odds(asking: &Asking<'_>, Found { exact, sampled, effort }: Found)
         bots if bots.is_empty() => vec![RANDOM_BOT.to_string()],
         bots => bots.clone(),
     };
-    Odds { setup: Setup { bots, ..rules.setup.clone() }, measures, fates, inexact, effort }
+    build!(Odds { setup: build!(Setup { bots, ..rules.setup.clone() }), measures, fates, inexact, effort })
 }
 
 /// Blames the first limit that cost a measure its mean, or else its distribution.
@@ -78,17 +78,17 @@ fn inexact(asking: &Asking<'_>, exact: &[Result<solver::Exact, solver::TooLarge>
     let mut growth: Vec<Growth> = Vec::new();
     for grown in all.into_iter().filter(|_| limit != Some(Limit::Continuous)) {
         if growth.iter().all(|named| named.variable != grown.variable) {
-            growth.push(Growth { variable: grown.variable.clone(), values: grown.values });
+            growth.push(build!(Growth { variable: grown.variable.clone(), values: grown.values }));
         }
     }
     let memory = too_large().map(|too_large| too_large.needs.memory).reduce(f64::max);
-    Some(Inexact {
+    Some(build!(Inexact {
         limit,
         memory: memory.filter(|&memory| memory > asking.memory as f64),
         growth,
         games: 0,
         unfinished: 0,
-    })
+    }))
 }
 
 fn column_odds(
@@ -112,9 +112,15 @@ fn column_odds(
         solver::Tail::Below => Tail::Below,
         solver::Tail::Anywhere => Tail::Anywhere,
     };
-    let mean = moments.map(|Moments { mean, spread }| Mean { value: mean + 0.0, spread, basis });
-    let mut odds =
-        MeasureOdds { name: column.name.clone(), mean, distribution: Vec::new(), rest: found.rest, tail, games };
+    let mean = moments.map(|Moments { mean, spread }| build!(Mean { value: mean + 0.0, spread, basis }));
+    let mut odds = build!(MeasureOdds {
+        name: column.name.clone(),
+        mean,
+        distribution: Vec::new(),
+        rest: found.rest,
+        tail,
+        games
+    });
     add_values(asking, column, &found, &mut odds);
     let is_whole = games.is_none() && !odds.distribution.is_empty() && odds.rest == 0.0;
     let chance = odds.chance(&Value::Truth(true));

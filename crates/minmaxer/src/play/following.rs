@@ -1,6 +1,6 @@
 //! Plays by the steps of a saved play for as long as they last, and then by the seed. `run` has no steps at all.
 
-use minmaxer_answers::{Diagnostic, Ending, Failure, Play, Setup, Value};
+use minmaxer_answers::{Diagnostic, Ending, Failure, Play, Setup, Value, build};
 use minmaxer_diagnostics::listing;
 use minmaxer_game::{Branch, Branches, Fault, Player};
 use minmaxer_ir::SiteKind;
@@ -118,7 +118,7 @@ impl<'r> Follower<'r> {
         Follower {
             rules,
             replay,
-            playing: Playing::new(rules, Setup { bots, seed, ..rules.setup.clone() }),
+            playing: Playing::new(rules, build!(Setup { bots, seed, ..rules.setup.clone() })),
             dice: Dice::new(seed),
             holds_luck: replay.steps.iter().any(|step| step.is_luck),
             used: 0,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use minmaxer_answers::{Event, Named, Prompt, Value};
+use minmaxer_answers::{Event, Named, Prompt, Value, build};
 use minmaxer_game::Branch;
 use minmaxer_ir::{SeenBy, SiteKind};
 use serde_json::Value as Json;
@@ -39,7 +39,7 @@ impl<'a> Human<'a> {
         let is_abridged = count > MOST_LISTED || playing.branches.interval().is_some();
         let listed: Vec<u64> = if is_abridged { vec![0, count - 1] } else { (0..count).collect() };
         let branches: Vec<Branch> = listed.into_iter().map(|index| playing.branches.get(index)).collect();
-        let mut prompt = Prompt {
+        let mut prompt = build!(Prompt {
             seat: ask.seat,
             players: playing.play.players,
             decision: ask.name.clone(),
@@ -48,7 +48,7 @@ impl<'a> Human<'a> {
             options: branches.iter().map(|&branch| playing.value_of(ask, branch).unwrap_or(Value::None)).collect(),
             is_abridged,
             misread: None,
-        };
+        });
         loop {
             let reply = (self.person.0)(&prompt)?;
             let reply = reply.trim();
@@ -61,6 +61,7 @@ impl<'a> Human<'a> {
         }
     }
 
+    #[warn(clippy::wildcard_enum_match_arm)]
     fn news(&mut self, events: &[Event], viewer: usize) -> Vec<Event> {
         let first = self.told.insert(viewer, events.len()).unwrap_or(0);
         let is_seen = |(number, event): &(usize, &Event)| match event {
@@ -68,6 +69,7 @@ impl<'a> Human<'a> {
             Event::Choice { seat, .. } => *seat == viewer || self.secret.binary_search(number).is_err(),
             Event::Reveal { seat, .. } => seat.is_none_or(|seat| seat == viewer),
             Event::Luck { .. } | Event::Note(_) => !self.has_secrets,
+            _ => unreachable!(),
         };
         events.iter().enumerate().skip(first).filter(is_seen).map(|(_, event)| event.clone()).collect()
     }

@@ -1,6 +1,6 @@
 //! A play under way in the interpreter, which keeps all that happens. The caller settles each choice and roll.
 
-use minmaxer_answers::{Diagnostic, Ending, Event, Failure, Play, Setup, Span, Value};
+use minmaxer_answers::{Diagnostic, Ending, Event, Failure, Play, Setup, Span, Value, build};
 use minmaxer_game::{Branch, Branches, Fault, LONGEST_PLAY};
 use minmaxer_ir::{self as ir, Complaint, EventId, Halt, Machine, PauseStmt, SiteInfo, SiteKind};
 
@@ -42,7 +42,7 @@ impl<'r> Playing<'r> {
         Playing {
             rules,
             machine: Machine::new(&rules.program),
-            play: Play { setup, players, events: Vec::new(), measures: Vec::new(), ending: Ending::Finished },
+            play: build!(Play { setup, players, events: Vec::new(), measures: Vec::new(), ending: Ending::Finished }),
             terms: Vec::new(),
             branches: Branches::default(),
             settled: None,
@@ -161,6 +161,7 @@ impl<'r> Playing<'r> {
         Ok(None)
     }
 
+    #[warn(clippy::wildcard_enum_match_arm)]
     fn fault(&mut self, fault: Fault, site: Option<Span>) -> Failure {
         let diagnostic = match fault {
             Fault::Mistake(number) => self.machine.diagnostic(&self.rules.program.complaints[number as usize]),
@@ -173,6 +174,7 @@ impl<'r> Playing<'r> {
             },
             Fault::TooManyBranches => too_many_to_list(site),
             Fault::Outgrown(_) | Fault::Inexact | Fault::Foreign => own_fault(format!("the interpreter met {fault:?}")),
+            _ => unreachable!(),
         };
         self.mistake(diagnostic)
     }
@@ -184,20 +186,20 @@ impl<'r> Playing<'r> {
     fn too_long(&mut self, message: &str, site: Option<Span>) -> Failure {
         let span = self.busiest_loop().map(|complaint| complaint.span).or(site);
         let hint = "that is the limit for one play; check that the loop can end, or give it fewer rounds";
-        self.mistake(Diagnostic { span, ..Diagnostic::unplaced(message).hint(hint) })
+        self.mistake(Diagnostic::unplaced(message).hint(hint).at(span))
     }
 
     fn mistake(&mut self, diagnostic: Diagnostic) -> Failure {
         let events = std::mem::take(&mut self.play.events);
-        let play = Play { events, measures: Vec::new(), ending: Ending::Mistake, ..self.play.clone() };
-        Failure { play: Some(Box::new(play)), ..self.rules.failure(diagnostic) }
+        let play = build!(Play { events, measures: Vec::new(), ending: Ending::Mistake, ..self.play.clone() });
+        build!(Failure { play: Some(Box::new(play)), ..self.rules.failure(diagnostic) })
     }
 }
 
 fn too_many_to_list(site: Option<Span>) -> Diagnostic {
     let message = "there are too many options or outcomes to go through here; the limit is 4,194,304";
     let hint = "narrow the range, or split it into smaller choices; a range with no `step` or `where` has no limit";
-    Diagnostic { span: site, ..Diagnostic::unplaced(message).hint(hint) }
+    Diagnostic::unplaced(message).hint(hint).at(site)
 }
 
 fn is_within(inner: Span, outer: Option<Span>) -> bool {

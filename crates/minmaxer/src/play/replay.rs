@@ -42,8 +42,7 @@ impl Replay {
     pub fn from_json(name: impl AsRef<Path>, json: impl AsRef<[u8]>) -> Result<Replay, Failure> {
         let text = decoded(name.as_ref(), json.as_ref(), Kind::Replay)?;
         let name = name.as_ref().display().to_string();
-        let refusal =
-            |why: Diagnostic| Diagnostic { message: format!("cannot replay `{name}`: {}", why.message), ..why };
+        let refusal = |why: Diagnostic| why.reworded(|why| format!("cannot replay `{name}`: {why}"));
         let replay = parse(&text).map_err(refusal)?;
         Ok(Replay { name, ..replay })
     }

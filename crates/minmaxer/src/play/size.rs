@@ -6,6 +6,7 @@ use minmaxer_ir::{self as ir, MOST_COPIES, Machine, Range, Shown};
 /// Text counts as one more value for each so many bytes.
 const BYTES_PER_VALUE: usize = 64;
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(super) fn event_size(event: &Event) -> usize {
     match event {
         Event::Choice { decision: name, option: value, .. } | Event::Luck { roll: name, outcome: value, .. } => {
@@ -14,6 +15,7 @@ pub(super) fn event_size(event: &Event) -> usize {
         Event::Row(columns) => 1 + columns.iter().map(|(name, value)| named_size(name, value)).sum::<usize>(),
         Event::Note(text) => named_size(text, &Value::None),
         Event::Reveal { value, .. } => size(value),
+        _ => unreachable!(),
     }
 }
 

@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::Receiver;
 
-use minmaxer_answers::{Effort, Failure, Stopped};
+use minmaxer_answers::{Effort, Failure, Stopped, build};
 use minmaxer_game::{Fault, Played, Playout, Random};
 use minmaxer_playtest::{Bots, Counted, Record, Stepped, Table, Totals};
 use rayon::prelude::*;
@@ -134,7 +134,7 @@ impl Run<'_> {
         let [games, steps] = [(0, more.games), (1, more.steps)]
             .map(|(at, more)| self.done[at].fetch_add(more, Ordering::Relaxed) + more);
         if let Some(listener) = &self.options.listener {
-            (listener.0)(&Progress { effort: Effort { steps, positions: 0 }, games, ..Progress::default() });
+            (listener.0)(&Progress { effort: build!(Effort { steps, positions: 0 }), games, ..Progress::default() });
         }
     }
 

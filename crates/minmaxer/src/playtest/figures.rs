@@ -1,6 +1,6 @@
 //! Means with their intervals, and whether a lead is more than noise.
 
-use minmaxer_answers::Figure;
+use minmaxer_answers::{Figure, build};
 use minmaxer_playtest::{Mean, Tally};
 
 /// The normal quantile for 95% on two sides.
@@ -17,7 +17,7 @@ pub(super) fn figure(mean: &Mean) -> Option<Figure> {
     let value = mean.value().map(|value| if value.abs() < 1e-13 * mean.spread() { 0.0 } else { value })?;
     let stderr = mean.standard_error();
     let reach = stderr.filter(|&stderr| stderr > 0.0).map(|stderr| stderr * student(mean.count() - 1));
-    Some(Figure { mean: value, stderr, interval: reach.map(|reach| (value - reach, value + reach)) })
+    Some(build!(Figure { mean: value, stderr, interval: reach.map(|reach| (value - reach, value + reach)) }))
 }
 
 /// A truth, or a number that took just two values, gets Wilson's interval (1927), which holds for rare events too.
@@ -32,7 +32,10 @@ pub(super) fn figure_of(tally: &Tally, is_truth: bool) -> Option<Figure> {
     let middle = share + Z * Z / (2.0 * games);
     let reach = Z * (share * (1.0 - share) / games + Z * Z / (4.0 * games * games)).sqrt();
     let end = |end: f64| low + (high - low) * (end / (1.0 + Z * Z / games)).clamp(0.0, 1.0);
-    Some(Figure { interval: Some((end(middle - reach).min(plain.mean), end(middle + reach).max(plain.mean))), ..plain })
+    Some(build!(Figure {
+        interval: Some((end(middle - reach).min(plain.mean), end(middle + reach).max(plain.mean))),
+        ..plain
+    }))
 }
 
 pub(super) fn is_tight(tally: &Tally) -> bool {

@@ -1,6 +1,8 @@
 //! Turns what was seen inside the watched games into the answer, and flags the options that stand out.
 
-use minmaxer_answers::{Band, BandTurn, DecisionUse, OptionFlag, OptionUse, Sample, Sources, Span, Unrun, Value};
+use minmaxer_answers::{
+    Band, BandTurn, DecisionUse, OptionFlag, OptionUse, Sample, Sources, Span, Unrun, Value, build,
+};
 use minmaxer_game::{Branch, Site};
 use minmaxer_ir::{SiteKind, Type, Watched};
 use minmaxer_playtest::{Decision, OptionCounts, Tally};
@@ -38,24 +40,26 @@ pub(super) fn sample(inside: &Inside, forms: &Forms, spread: f64) -> Sample {
     }
     let mut bands = Vec::new();
     for (table, (names, turns)) in inside.tracks.iter().enumerate().filter(|track| !track.1.1.is_empty()) {
-        bands.extend(names.iter().enumerate().map(|(column, name)| Band {
-            name: name.clone(),
-            table,
-            turns: turns.iter().map(|(&turn, tallies)| band_turn(turn, &tallies[column])).collect(),
+        bands.extend(names.iter().enumerate().map(|(column, name)| {
+            build!(Band {
+                name: name.clone(),
+                table,
+                turns: turns.iter().map(|(&turn, tallies)| band_turn(turn, &tallies[column])).collect(),
+            })
         }));
     }
     let unrun = if inside.games == 0 { Vec::new() } else { unrun(inside, watched, forms.rules.sources()) };
-    Sample { games: inside.games, decisions, bands, unrun }
+    build!(Sample { games: inside.games, decisions, bands, unrun })
 }
 
 fn band_turn(turn: u64, tally: &Tally) -> BandTurn {
     let mean = tally.mean();
-    BandTurn {
+    build!(BandTurn {
         turn,
         games: mean.count(),
         mean: mean.value().unwrap_or(0.0),
         percentiles: tally.percentiles([0.1, 0.5, 0.9]),
-    }
+    })
 }
 
 fn decision(name: &str, counts: &Decision, types: &[&Type], watched: &Watched, spread: f64) -> DecisionUse {
@@ -87,7 +91,7 @@ fn decision(name: &str, counts: &Decision, types: &[&Type], watched: &Watched, s
         let [score_taken, score_passed] = option.scores();
         let others = edges.iter().enumerate().filter(|other| other.0 != place).filter_map(|other| *other.1).collect();
         let (offered, taken, stderr) = (option.offered, option.taken, option.standard_error());
-        OptionUse {
+        build!(OptionUse {
             option: value,
             offered,
             taken,
@@ -95,16 +99,16 @@ fn decision(name: &str, counts: &Decision, types: &[&Type], watched: &Watched, s
             score_passed,
             stderr,
             flag: flag(option, others, spread),
-        }
+        })
     };
-    DecisionUse {
+    build!(DecisionUse {
         name: name.to_string(),
         times: counts.times,
         forced: counts.forced,
         branching: (counts.times > 0 && counts.continuous == 0).then(|| counts.options_in_all / counts.times as f64),
         is_partial: counts.is_partial || is_mixed,
         options: all.into_iter().enumerate().map(option).collect(),
-    }
+    })
 }
 
 /// How much more the chooser scored on taking an option than on passing it over, if there were games enough of each.
@@ -142,7 +146,7 @@ fn unrun(inside: &Inside, watched: &Watched, sources: &Sources) -> Vec<Unrun> {
             _ => {
                 let file = sources.file(span.file);
                 let text = file.text[span.start as usize..].lines().next().unwrap_or_default().trim().to_string();
-                runs.push(Unrun { span, file: file.name.clone(), lines: (line, line), text });
+                runs.push(build!(Unrun { span, file: file.name.clone(), lines: (line, line), text }));
             }
         }
         goes_on = !has_run;

@@ -15,7 +15,7 @@ mod waves;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use minmaxer_answers::{Diagnostic, Failure, Playtest, Setup, Stopped};
+use minmaxer_answers::{Diagnostic, Failure, Playtest, Setup, Stopped, build};
 use minmaxer_playtest::Counted;
 
 use self::batches::{Found, Rotation, Run};
@@ -158,14 +158,14 @@ impl Question<'_> {
     fn told(&self, found: Found, options: &Options, rotations: &[Rotation<'_>], kinds: &[String]) -> Playtest {
         let (Found { totals, inside, stopped }, rules) = (found, &self.forms[0].1.rules);
         let is_interrupted = self.alarm.has_rung() && !self.alarm.rang_on_time();
-        let mut playtest = Playtest {
-            setup: Setup { bots: options.bots.clone(), seed: options.seed_or_default(), ..rules.setup.clone() },
+        let mut playtest = build!(Playtest {
+            setup: build!(Setup { bots: options.bots.clone(), seed: options.seed_or_default(), ..rules.setup.clone() }),
             players: rules.program.players,
             is_rotated: rotations.len() > 1,
             minimize: rules.program.goal.minimize,
             stopped: stopped.unwrap_or(if is_interrupted { Stopped::Interrupted } else { Stopped::Time }),
             ..Playtest::default()
-        };
+        });
         telling::tell(&mut playtest, &totals, rotations, kinds);
         let scores = playtest.measures.iter().filter(|measure| measure.name.split('[').next() == Some("score"));
         let spread = scores.filter_map(|score| Some(score.mean?.spread)).fold(0.0, f64::max);

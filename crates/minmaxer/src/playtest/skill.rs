@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use minmaxer_answers::{Failure, Figure, Playtest, Rung, Stopped};
+use minmaxer_answers::{Failure, Figure, Playtest, Rung, Stopped, build};
 
 use super::figures::is_clear;
 use crate::Options;
@@ -52,7 +52,15 @@ pub(super) fn ladder(
             }
         };
         let is_clear = lead.is_some_and(|lead| is_clear(&lead, played.games - played.dead_ends, 1));
-        rungs.push(Rung { bot: bot.clone(), against, games, dead_ends: played.dead_ends, score, lead, is_clear });
+        rungs.push(build!(Rung {
+            bot: bot.clone(),
+            against,
+            games,
+            dead_ends: played.dead_ends,
+            score,
+            lead,
+            is_clear
+        }));
     }
     Ok(rungs)
 }
@@ -61,5 +69,5 @@ fn difference((upper, lower): (Figure, Figure)) -> Option<Figure> {
     let (mean, stderr) = (upper.mean - lower.mean, libm::hypot(upper.stderr?, lower.stderr?));
     let reach = |figure: Figure| figure.interval.map_or(0.0, |(low, high)| (high - low) / 2.0);
     let reach = libm::hypot(reach(upper), reach(lower));
-    Some(Figure { mean, stderr: Some(stderr), interval: (reach > 0.0).then_some((mean - reach, mean + reach)) })
+    Some(build!(Figure { mean, stderr: Some(stderr), interval: (reach > 0.0).then_some((mean - reach, mean + reach)) }))
 }

@@ -1,6 +1,6 @@
 //! Turns what was counted of all games into the answer, in the model's words.
 
-use minmaxer_answers::{Basis, Figure, Length, Mean, MeasureOdds, NamedGame, Playtest, Standing, Tail, Value};
+use minmaxer_answers::{Basis, Figure, Length, Mean, MeasureOdds, NamedGame, Playtest, Standing, Tail, Value, build};
 use minmaxer_game::Random;
 use minmaxer_ir::{Column, Program, Type};
 use minmaxer_playtest::{Extreme, Kinds, Tally, Totals};
@@ -11,9 +11,11 @@ use super::figures::{figure, figure_of, is_clear};
 /// Fills in the games, the measures, the standings and the lengths. `bots` are the different bots, by their numbers.
 pub(super) fn tell(answer: &mut Playtest, totals: &Totals, rotations: &[Rotation<'_>], bots: &[String]) {
     let (forms, seed, finished) = (rotations[0].forms, answer.setup.seed, totals.games - totals.dead_ends);
-    let named = |game: u64| NamedGame {
-        seed: Random::seed_of_play(seed, game),
-        bots: rotations[(game % rotations.len() as u64) as usize].names.clone(),
+    let named = |game: u64| {
+        build!(NamedGame {
+            seed: Random::seed_of_play(seed, game),
+            bots: rotations[(game % rotations.len() as u64) as usize].names.clone(),
+        })
     };
     (answer.games, answer.dead_ends) = (totals.games, totals.dead_ends);
     answer.dead_end_games = totals.dead_end_games.iter().copied().map(named).collect();
@@ -32,12 +34,12 @@ pub(super) fn tell(answer: &mut Playtest, totals: &Totals, rotations: &[Rotation
     let standing = |name: String, score: Option<Figure>, lead: &minmaxer_playtest::Mean, among: usize| {
         let lead = figure(lead)?;
         // Of two, one's lead is the other's lack.
-        Some(Standing {
+        Some(build!(Standing {
             name,
             score: score?,
             is_clear: is_clear(&lead, finished, if among == 2 { 1 } else { among }),
             lead,
-        })
+        }))
     };
     let seats = totals.leads.iter().zip(1..).filter(|_| totals.leads.len() > 1);
     let seat = |(lead, seat)| {
@@ -49,14 +51,15 @@ pub(super) fn tell(answer: &mut Playtest, totals: &Totals, rotations: &[Rotation
     };
     answer.bots = totals.bots.iter().zip(bots).filter_map(bot).collect();
     let end = |play: Extreme| (named(play.game), play.choices.into(), play.rolls.into());
-    answer.length =
-        figure(&totals.choices.mean()).zip(totals.shortest.zip(totals.longest)).map(|(choices, ends)| Length {
+    answer.length = figure(&totals.choices.mean()).zip(totals.shortest.zip(totals.longest)).map(|(choices, ends)| {
+        build!(Length {
             choices,
             percentiles: totals.choices.percentiles([0.1, 0.5, 0.9]).map(|choices| choices.round() as u64),
             rolls: totals.rolls.value().unwrap_or(0.0),
             shortest: end(ends.0),
             longest: end(ends.1),
-        });
+        })
+    });
 }
 
 fn values_of(tally: &Tally, ty: &Type) -> Vec<(Value, u64)> {
@@ -93,17 +96,19 @@ fn kinds_of(kinds: &Kinds, column: &Column, program: &Program) -> Vec<(Value, u6
 fn odds(column: &Column, counts: Vec<(Value, u64)>, number: Option<(Figure, &Tally)>, games: u64) -> MeasureOdds {
     let (share, listed) =
         (|count: u64| count as f64 / games.max(1) as f64, counts.iter().map(|entry| entry.1).sum::<u64>());
-    let mean = number.map(|(figure, tally)| Mean {
-        value: figure.mean,
-        spread: tally.mean().spread(),
-        basis: Basis::Sampled { games, stderr: figure.stderr.filter(|&stderr| stderr > 0.0) },
+    let mean = number.map(|(figure, tally)| {
+        build!(Mean {
+            value: figure.mean,
+            spread: tally.mean().spread(),
+            basis: Basis::Sampled { games, stderr: figure.stderr.filter(|&stderr| stderr > 0.0) },
+        })
     });
-    MeasureOdds {
+    build!(MeasureOdds {
         name: column.name.clone(),
         mean,
         distribution: counts.into_iter().map(|(value, count)| (value, share(count))).collect(),
         rest: share(games - listed),
         tail: Tail::Rarest,
         games: Some(games),
-    }
+    })
 }

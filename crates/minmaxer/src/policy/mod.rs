@@ -5,7 +5,7 @@ mod guided;
 mod steered;
 mod table;
 
-use minmaxer_answers::{Diagnostic, Failure, Value};
+use minmaxer_answers::{Diagnostic, Failure, Value, build};
 use minmaxer_equilibrium::best_with_secrets;
 use minmaxer_game::Branch;
 use minmaxer_ir::Sighted;
@@ -78,7 +78,8 @@ pub(crate) fn with_weighed<T>(
 ) -> Result<T, Failure> {
     let (pool, settings) = (limits::thread_pool(options)?, settings(rules, options, warnings));
     let report = |progress: &minmaxer_solve::Progress<'_>| {
-        let effort = minmaxer_answers::Effort { steps: progress.effort.steps, positions: progress.effort.positions };
+        let effort =
+            build!(minmaxer_answers::Effort { steps: progress.effort.steps, positions: progress.effort.positions });
         options.listener.iter().for_each(|listener| (listener.0)(&Progress { effort, ..Progress::default() }));
     };
     let watch = Watch { stop: &alarm.stop, report: &report };
@@ -122,10 +123,10 @@ pub(crate) fn explain(rules: &Rules, obstacle: Obstacle) -> Setback {
             let message =
                 "a player can keep this game going for ever, and such a play has no score, so there is no best play";
             let hint = "end the game in a draw after some number of turns";
-            Failure {
+            build!(Failure {
                 play: Some(Box::new(play)),
                 ..rules.failure(Diagnostic::unplaced(message).hint(hint)).into_refusal()
-            }
+            })
         }),
     };
     refusal.map_or_else(|setback| setback, Setback::Failed)

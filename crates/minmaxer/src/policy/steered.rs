@@ -69,7 +69,7 @@ struct Steered<'g> {
 impl<'g> Steered<'g> {
     pub fn new(game: &'g dyn Game, steering: &'g Steering<'g>) -> Self {
         let guide = steering.guide;
-        let mut shape = Shape { size: game.shape().size + guide.shape().size + STATE_BYTES, ..game.shape().clone() };
+        let mut shape = game.shape().clone().with_size(game.shape().size + guide.shape().size + STATE_BYTES);
         // The guide may read anything.
         shape.sites.iter_mut().for_each(|site| site.carried.clear());
         Steered { game, guide, steering, shape }
@@ -136,7 +136,7 @@ pub(crate) struct PlanGuide {
 
 impl PlanGuide {
     pub fn new(branches: Vec<Branch>) -> Self {
-        PlanGuide { branches, shape: Shape { size: 8, players: 1, results: 0, sites: vec![Default::default()] } }
+        PlanGuide { branches, shape: Shape::new(8, 1).with_results(0) }
     }
 
     fn made(at: &[u8]) -> usize {

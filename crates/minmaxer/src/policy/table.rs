@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use minmaxer_answers::{Named, PolicyTable, Situation, Value, Weighing};
+use minmaxer_answers::{Named, PolicyTable, Situation, Value, Weighing, build};
 use minmaxer_game::{Branch, Branches, Policy, Shape};
 use minmaxer_ir::{Event, Halt, InScope, Machine, PauseStmt, Program, SeenBy, SiteKind};
 
@@ -150,10 +150,10 @@ impl<'r> Tabulating<'r> {
             let Event::Taken(option) = &self.program.events[machine.preview(pause, branch)?.0 as usize] else {
                 return None;
             };
-            Some(Weighing { option: machine.value(option), share: share(taken, branch), score: None })
+            Some(build!(Weighing { option: machine.value(option), share: share(taken, branch), score: None }))
         };
         let options = taken.iter().take(MOST_OPTIONS as usize).map(weighing).collect::<Option<_>>()?;
-        Some(Situation { decision, seat, known, seen: seen.collect(), options })
+        Some(build!(Situation { decision, seat, known, seen: seen.collect(), options }))
     }
 
     /// A variable's name and value, if the policy may depend on it.

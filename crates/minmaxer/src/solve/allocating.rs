@@ -1,9 +1,7 @@
 //! Best play by the methods for allocations, with each plan replayed in the interpreter.
 
 use minmaxer_allocation::{self as allocation, Finding, Formula, Hints, Method, Settings, Watch, allocate};
-use minmaxer_answers::{
-    BestPlay, Diagnostic, Effort, Ending, Failure, Limit, Severity, Solution, Ties, Value, Verdict,
-};
+use minmaxer_answers::{BestPlay, Diagnostic, Effort, Ending, Failure, Limit, Solution, Ties, Value, Verdict, build};
 use minmaxer_game::Branch;
 use minmaxer_ir::Kind;
 
@@ -53,7 +51,13 @@ pub(crate) fn by_allocation(
 /// With the limits that bind, or those that conflict.
 pub(crate) fn explained(rules: &Rules, options: &Options, planned: Planned, alarm: &Alarm) -> Solution {
     let reasons = explaining::reasons(rules, options, &planned, alarm);
-    Solution { setup: rules.setup.clone(), verdict: planned.verdict, effort: planned.effort, shortfall: None, reasons }
+    build!(Solution {
+        setup: rules.setup.clone(),
+        verdict: planned.verdict,
+        effort: planned.effort,
+        shortfall: None,
+        reasons
+    })
 }
 
 pub(super) fn settings(rules: &Rules, options: &Options) -> Settings {
@@ -78,7 +82,7 @@ pub(super) fn take_turn(
         let is_whole = rules.program.goal.terms.first() == Some(&Kind::Whole);
         let best = score.map(|score| if is_whole { Value::Whole(score as i64) } else { Value::Real(score) });
         if let Some(listener) = &options.listener {
-            (listener.0)(&Progress { effort: Effort { steps, positions: 0 }, best, ..Progress::default() });
+            (listener.0)(&Progress { effort: build!(Effort { steps, positions: 0 }), best, ..Progress::default() });
         }
     };
     let allocated = watched(options, alarm, |watch| allocate(formula, settings, Watch { report: &report, ..watch }));
@@ -93,7 +97,7 @@ pub(super) fn take_turn(
         // Among reals, such a play is mostly the very end of a range, which the designer never meant to be taken.
         let mistake = failure.diagnostics.first().filter(|_| formula.is_continuous() && plan.is_some()).cloned();
         let mistake = mistake.ok_or(failure)?.note("plays that make this mistake were left out of the search");
-        warnings.push(Diagnostic { severity: Severity::Warning, ..mistake });
+        warnings.push(mistake.into_warning());
     }
     let best = plan.map(|plan| replayed(rules, plan)).transpose()?;
     let verdict = match (&allocated.finding, best) {
@@ -114,7 +118,8 @@ pub(super) fn take_turn(
         (Finding::Unbounded, _) => Verdict::Unbounded { repeated: Vec::new() },
         _ => Verdict::Infeasible { example: None },
     };
-    let (effort, branches) = (Effort { steps: allocated.steps, positions: 0 }, plan.map(|plan| plan.branches.clone()));
+    let (effort, branches) =
+        (build!(Effort { steps: allocated.steps, positions: 0 }), plan.map(|plan| plan.branches.clone()));
     Ok(Turn {
         planned: Planned { verdict, effort, branches, bound, is_thinned: false, allocation: None },
         method: allocated.method,
@@ -137,11 +142,11 @@ fn replayed(rules: &Rules, plan: &allocation::Plan) -> Result<BestPlay, Setback>
             plan.terms
         )));
     }
-    Ok(BestPlay {
+    Ok(build!(BestPlay {
         terms,
         minimizes: rules.program.goal.minimize,
         untaken: offers.untaken(&play),
         play,
         ties: Ties::Unknown,
-    })
+    }))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use minmaxer_answers::{Basis, BotScore, Diagnostic, Ending, Failure, Mean, Play, Shortfall, Value};
+use minmaxer_answers::{Basis, BotScore, Diagnostic, Ending, Failure, Mean, Play, Shortfall, Value, build};
 use minmaxer_game::Branch;
 use minmaxer_playtest::{Batch, Summary, play_batch};
 
@@ -42,7 +42,7 @@ pub(super) fn without_luck(
     let (score, best) = score(rules, options, stop).map_err(|failure| blamed(failure, rules))?;
     // A strategy has its own codes for options, so the play is carried over by name.
     let start = best.and_then(|play| follow(open, &Replay::from(&play), open.setup.seed, &[]).ok());
-    Ok(Some((Shortfall { bot: rules.setup.bots.join(","), score }, start.map(|followed| followed.path))))
+    Ok(Some((build!(Shortfall { bot: rules.setup.bots.join(","), score }), start.map(|followed| followed.path))))
 }
 
 /// The first player's mean score, exact where that is in reach.
@@ -72,7 +72,7 @@ pub(super) fn with_luck(
             unfinished: odds.fates.dead_end + odds.fates.endless + odds.fates.unfollowed,
         },
     };
-    Ok(Shortfall { bot: rules.setup.bots.join(","), score })
+    Ok(build!(Shortfall { bot: rules.setup.bots.join(","), score }))
 }
 
 fn blamed(mut failure: Failure, rules: &Rules) -> Failure {

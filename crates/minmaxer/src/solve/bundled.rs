@@ -1,6 +1,6 @@
 //! Best play at neighboring points of a sweep, by one search for all of them.
 
-use minmaxer_answers::Effort;
+use minmaxer_answers::{Effort, build};
 use minmaxer_game::Fault;
 use minmaxer_ir::Bundle;
 use minmaxer_solve::{Bundled, Finding, Settled, best_plays};
@@ -50,7 +50,7 @@ pub(crate) fn solved_together(
             let branches = if let Finding::Proven { plan, .. } = &finding { Some(plan.branches.clone()) } else { None };
             let scoring = Scoring { goal: &rules.program.goal, in_halves: false };
             let verdict = confirming::verdict(rules, scoring, finding, alarm).ok()?;
-            let effort = Effort { steps, positions: 0 };
+            let effort = build!(Effort { steps, positions: 0 });
             Some(Solved { verdict, effort, branches, tied_plans, bound: None, is_by_positions: true })
         };
         findings.ok()??.into_iter().zip(all).map(confirmed).collect()

@@ -1,6 +1,6 @@
 //! Replays what a search found in the interpreter, on the whole model. All that an answer shows comes from there.
 
-use minmaxer_answers::{BestPlay, Ending, Growth, Limit, Ties, Verdict};
+use minmaxer_answers::{BestPlay, Ending, Growth, Limit, Ties, Verdict, build};
 use minmaxer_solve::{self as search, Finding, Plan};
 
 use super::scoring::Scoring;
@@ -59,7 +59,7 @@ pub(crate) fn limit(limit: search::Limit, alarm: &Alarm) -> Limit {
 }
 
 pub(super) fn growth(growth: Vec<search::Growth>) -> Vec<Growth> {
-    growth.into_iter().map(|grown| Growth { variable: grown.variable, values: grown.values }).collect()
+    growth.into_iter().map(|grown| build!(Growth { variable: grown.variable, values: grown.values })).collect()
 }
 
 fn best_play(rules: &Rules, scoring: Scoring<'_>, plan: &Plan, ties: Ties) -> Result<BestPlay, Setback> {
@@ -73,5 +73,5 @@ fn best_play(rules: &Rules, scoring: Scoring<'_>, plan: &Plan, ties: Ties) -> Re
         let found = scoring.terms(&plan.results);
         return Err(Setback::Differs(format!("the search scores its plan {found:?}, and the interpreter {terms:?}")));
     }
-    Ok(BestPlay { terms, minimizes: rules.program.goal.minimize, untaken: offers.untaken(&play), play, ties })
+    Ok(build!(BestPlay { terms, minimizes: rules.program.goal.minimize, untaken: offers.untaken(&play), play, ties }))
 }

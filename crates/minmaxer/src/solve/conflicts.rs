@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use minmaxer_allocation::{Finding, Formula, Settings, allocate, smallest_conflict};
-use minmaxer_answers::{Conflict, Requirement, Span};
+use minmaxer_answers::{Conflict, Requirement, Span, build};
 use minmaxer_ir::{Block, Program, Stmt, visit};
 use minmaxer_solve::{self as search, Trouble, best_play};
 
@@ -72,7 +72,7 @@ pub(super) fn smallest(
         Some(formula) => judge.with_cases(formula, &kept),
         None => kept.iter().map(|&line| whole_line(rules, line)).collect(),
     };
-    Some(Conflict { requirements, is_smallest: clash.is_smallest })
+    Some(build!(Conflict { requirements, is_smallest: clash.is_smallest }))
 }
 
 impl Judge<'_> {

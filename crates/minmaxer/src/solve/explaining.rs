@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use minmaxer_allocation::{self as allocation, Basis, Formula, Settings, margins};
-use minmaxer_answers::{Margin, Method, Reasons, Requirement, Span, Verdict};
+use minmaxer_answers::{Margin, Method, Reasons, Requirement, Span, Verdict, build};
 use minmaxer_ir::{Complaint, ComplaintId, GAP, Machine, Shown};
 
 use super::allocating::{self, watched};
@@ -40,13 +40,8 @@ pub(super) fn reasons(rules: &Rules, options: &Options, planned: &Planned, alarm
     let settings = Settings { work, ..allocating::settings(rules, options) };
     let found = watched(options, alarm, |watch| margins(&allocation.formula, basis, &settings, watch));
     let named = named(rules, &allocation.formula);
-    let margin = |allocation::Margin { requirement, amount, sense, limit, binds, worth }| Margin {
-        requirement: named[requirement].clone(),
-        amount,
-        sense,
-        limit,
-        binds,
-        worth,
+    let margin = |allocation::Margin { requirement, amount, sense, limit, binds, worth }| {
+        build!(Margin { requirement: named[requirement].clone(), amount, sense, limit, binds, worth })
     };
     reasons.margins = found.into_iter().map(margin).collect();
     reasons
@@ -61,13 +56,13 @@ pub(super) fn line_of(rules: &Rules, complaint: ComplaintId) -> (Span, &str) {
 pub(super) fn whole_line(rules: &Rules, (span, message): (Span, &str)) -> Requirement {
     let quotation = rules.quotation(span);
     let text = quotation.map_or(message, |(.., text)| text).replace(GAP, "?");
-    Requirement {
+    build!(Requirement {
         span,
         file: quotation.and_then(|(file, ..)| file).map(String::from),
         line: quotation.map(|(_, line, _)| line),
         text: text.split_whitespace().collect::<Vec<_>>().join(" "),
         case: String::new(),
-    }
+    })
 }
 
 /// Each of a formula's requirements. Those of one line are told apart by the variables in it that differ.
@@ -95,7 +90,7 @@ pub(super) fn named(rules: &Rules, formula: &Formula) -> Vec<Requirement> {
         let (cases, line) = (cases.iter().find(are_distinct), whole_line(rules, line));
         for (time, &place) in places.iter().enumerate() {
             let case = cases.map_or_else(|| format!("time {}", time + 1), |cases| cases[time].clone());
-            named.insert(place, Requirement { case, ..line.clone() });
+            named.insert(place, build!(Requirement { case, ..line.clone() }));
         }
     }
     named.into_values().collect()

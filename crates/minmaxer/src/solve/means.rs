@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use minmaxer_answers::{Basis, Diagnostic, Failure, MeanUnderPolicy, Odds};
+use minmaxer_answers::{Basis, Diagnostic, Failure, MeanUnderPolicy, Odds, build};
 
 use crate::Options;
 use crate::odds::{Question, Steer, measure_odds};
@@ -20,6 +20,7 @@ pub(super) fn odds_of(
     measure_odds(Question { rules, options, started: Instant::now(), steer, measures, means_only: true }, warnings)
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(super) fn means(odds: Odds) -> impl Iterator<Item = MeanUnderPolicy> {
     odds.measures.into_iter().filter_map(|measure| {
         let mean = measure.mean?;
@@ -27,7 +28,8 @@ pub(super) fn means(odds: Odds) -> impl Iterator<Item = MeanUnderPolicy> {
             Basis::Exact => (None, None),
             Basis::AllButRest => (Some(0), None),
             Basis::Sampled { games, stderr } => (Some(games), stderr),
+            _ => unreachable!(),
         };
-        Some(MeanUnderPolicy { name: measure.name, mean: mean.value, games, stderr })
+        Some(build!(MeanUnderPolicy { name: measure.name, mean: mean.value, games, stderr }))
     })
 }

@@ -16,7 +16,7 @@ mod typical;
 mod untaken;
 mod weighing;
 
-use minmaxer_answers::{Effort, Failure, Reasons, Solution};
+use minmaxer_answers::{Effort, Failure, Reasons, Solution, build};
 
 pub(crate) use self::bundled::{Allowance, solved_together};
 pub(crate) use self::confirming::limit;
@@ -58,11 +58,11 @@ pub(crate) fn solve(files: &Files, options: &Options) -> Result<Answer<Solution>
             }
             None => weighing::best_policy(&rules, with_bots.as_ref(), options, alarm, &mut warnings)?,
         };
-        let solution = Solution { setup: rules.setup.clone(), verdict, effort, shortfall, reasons };
+        let solution = build!(Solution { setup: rules.setup.clone(), verdict, effort, shortfall, reasons });
         Ok(rules.answer(solution, warnings))
     })
 }
 
 pub(crate) fn effort(effort: minmaxer_solve::Effort) -> Effort {
-    Effort { steps: effort.steps, positions: effort.positions }
+    build!(Effort { steps: effort.steps, positions: effort.positions })
 }

@@ -1,6 +1,6 @@
 //! One play under a policy, in the interpreter, with its opening choice laid open.
 
-use minmaxer_answers::{Ending, Event, Opening, Play, Setup, Weighing};
+use minmaxer_answers::{Ending, Event, Opening, Play, Setup, Weighing, build};
 use minmaxer_game::Policy;
 use minmaxer_ir::SiteKind;
 use minmaxer_playtest::Dice;
@@ -21,7 +21,7 @@ pub(super) struct Typical {
 }
 
 pub(super) fn typical(rules: &Rules, policy: &dyn Policy, seed: u64) -> Result<Typical, Setback> {
-    let (mut playing, mut dice) = (Playing::new(rules, Setup { seed, ..rules.setup.clone() }), Dice::new(seed));
+    let (mut playing, mut dice) = (Playing::new(rules, build!(Setup { seed, ..rules.setup.clone() })), Dice::new(seed));
     let (mut guided, mut opening, mut is_certain) = (Guided::start(policy).map_err(astray)?, None, true);
     while let Some(ask) = playing.advance()? {
         let branch = if let SiteKind::Choice { .. } = ask.site.kind {
@@ -81,9 +81,15 @@ fn opening_of<'r>(
     let weighing = |(branch, worth): (_, Option<Vec<f64>>)| {
         let results = worth.and_then(|worth| Some([worth.first()? + guided.gains.first()?]));
         let score = results.map(|results| Scoring::means(rules, &results)[0]);
-        Some(Weighing { option: playing.value_of(ask, branch)?, share: share(&taken, branch), score })
+        Some(build!(Weighing { option: playing.value_of(ask, branch)?, share: share(&taken, branch), score }))
     };
     let options = worths.into_iter().filter_map(weighing).collect();
     let after = playing.play.events.iter().filter(|event| matches!(event, Event::Luck { .. })).cloned().collect();
-    Ok(Opening { decision: ask.name.clone(), seat: ask.seat, after, is_all_seen: !rules.program.has_secrets, options })
+    Ok(build!(Opening {
+        decision: ask.name.clone(),
+        seat: ask.seat,
+        after,
+        is_all_seen: !rules.program.has_secrets,
+        options
+    }))
 }

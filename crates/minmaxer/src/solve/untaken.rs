@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use minmaxer_answers::{Play, Untaken, Value};
+use minmaxer_answers::{Play, Untaken, Value, build};
 use minmaxer_ir::{Program, SiteKind};
 
 use crate::play::{Ask, Playing};
@@ -71,7 +71,7 @@ impl<'r> Offers<'r> {
                 others.sort_by(|one, other| one.number().unwrap_or(0.0).total_cmp(&other.number().unwrap_or(0.0)));
             }
             let options = members.into_iter().chain(others).filter(|option| !taken.contains(&option.key()));
-            Untaken { decision: name.to_string(), options: options.collect() }
+            build!(Untaken { decision: name.to_string(), options: options.collect() })
         });
         untaken.filter(|untaken| !untaken.options.is_empty()).collect()
     }

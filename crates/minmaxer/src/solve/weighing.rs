@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use minmaxer_answers::{
-    BestPolicy, Diagnostic, Effort, Failure, MeanUnderPolicy, PolicyTable, Shortfall, Trust, Value, Verdict,
+    BestPolicy, Diagnostic, Effort, Failure, MeanUnderPolicy, PolicyTable, Shortfall, Trust, Value, Verdict, build,
 };
 use minmaxer_game::Policy;
 use minmaxer_playtest::{Batch, play_batch};
@@ -129,7 +129,7 @@ impl Describing<'_> {
         };
         // A policy that is not proven searches afresh at each choice, so it plays slowly.
         let options = &Options { work: games.map(|_| MOST_STEPS).or(options.work), ..options.clone() };
-        let mean = |name: &str, mean: f64| MeanUnderPolicy { name: name.into(), mean, games, stderr };
+        let mean = |name: &str, mean: f64| build!(MeanUnderPolicy { name: name.into(), mean, games, stderr });
         let mut all = match (terms.first(), play.measure("score")) {
             // The two scores have the same total in every play.
             (Some(&score), Some(Value::Array(scores))) => {
@@ -154,7 +154,7 @@ impl Describing<'_> {
             };
             *self.shortfall = Some(Steering::new(policy, seats).run(score)?);
         }
-        Ok(BestPolicy {
+        Ok(build!(BestPolicy {
             trust,
             terms,
             minimizes: rules.program.goal.minimize,
@@ -163,6 +163,6 @@ impl Describing<'_> {
             is_certain,
             means: all,
             table,
-        })
+        }))
     }
 }

@@ -1,6 +1,6 @@
 //! Points as the journal holds them. Unlike the JSON of an answer, this loses nothing.
 
-use minmaxer_answers::{Member, Named, Point, PointAnswer, PointStatus, Reading, Value};
+use minmaxer_answers::{Member, Named, Point, PointAnswer, PointStatus, Reading, Value, build};
 use minmaxer_game::Branch;
 use minmaxer_study::{Found, Standing};
 use serde_json::{Value as Json, json};
@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use super::measuring::Plan;
 use crate::rewriting::Forbidden;
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(super) fn found_json(Found { point, plan, noise, is_mean }: &Found<Plan>) -> Json {
     let reading = |own: &Reading| json!([own.name, value_json(&own.value), own.stderr]);
     let codes = |branches: &Vec<Branch>| branches.iter().map(|branch| branch.0).collect::<Json>();
@@ -17,6 +18,7 @@ pub(super) fn found_json(Found { point, plan, noise, is_mean }: &Found<Plan>) ->
         PointAnswer::Measure(value) => json!(["measure", value_json(value)]),
         PointAnswer::Infeasible => json!(["infeasible"]),
         PointAnswer::Unbounded => json!(["unbounded"]),
+        _ => unreachable!(),
     });
     json!({
         "set": named_json(&point.set),
@@ -42,7 +44,7 @@ pub(super) fn found_json(Found { point, plan, noise, is_mean }: &Found<Plan>) ->
 
 pub(super) fn found_from(json: &Json) -> Option<Found<Plan>> {
     let reading = |own: &Json| {
-        Some(Reading { name: own[0].as_str()?.into(), value: value_from(&own[1])?, stderr: own[2].as_f64() })
+        Some(build!(Reading { name: own[0].as_str()?.into(), value: value_from(&own[1])?, stderr: own[2].as_f64() }))
     };
     let answer = match (json["answer"][0].as_str(), &json["answer"][1]) {
         (None, _) => None,
@@ -52,7 +54,7 @@ pub(super) fn found_from(json: &Json) -> Option<Found<Plan>> {
         (Some("infeasible"), _) => Some(PointAnswer::Infeasible),
         (Some(_), _) => Some(PointAnswer::Unbounded),
     };
-    let point = Point {
+    let point = build!(Point {
         set: named_from(&json["set"])?,
         status: PointStatus::ALL.into_iter().find(|status| json["status"] == status.label())?,
         score: reading(&json["score"]),
@@ -60,7 +62,7 @@ pub(super) fn found_from(json: &Json) -> Option<Found<Plan>> {
         answer,
         games: json["games"].as_u64(),
         unfinished: json["unfinished"].as_f64()?,
-    };
+    });
     let branches = |codes: &Json| each(codes, |code| code.as_i64().map(Branch));
     let plan = Plan {
         terms: each(&json["terms"], value_from)?,
@@ -114,6 +116,7 @@ fn named_from(json: &Json) -> Option<Vec<Named>> {
     each(json, |pair| Some((pair[0].as_str()?.to_string(), value_from(&pair[1])?)))
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn value_json(value: &Value) -> Json {
     let all = |items: &[Value]| items.iter().map(value_json).collect::<Json>();
     match value {
@@ -131,6 +134,7 @@ fn value_json(value: &Value) -> Json {
         Value::List(items) => json!(["list", all(items)]),
         Value::Bag(items) => json!(["bag", all(items)]),
         Value::Record(fields) => json!(["record", named_json(fields)]),
+        _ => unreachable!(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use minmaxer_answers::{
     Basis, BestPolicy, Diagnostic, Ending, Failure, Limit, MeasureOdds, Named, Play, Point, PointAnswer, PointStatus,
-    Reading, SweepMethod, Ties, Trust, Value, Verdict,
+    Reading, SweepMethod, Ties, Trust, Value, Verdict, build,
 };
 use minmaxer_game::Branch;
 use minmaxer_study::{Found, are_close};
@@ -41,6 +41,7 @@ pub(super) struct Plan {
 
 impl Workbench<'_> {
     /// `options` hold the setting. The point's own `set` is left to the caller.
+    #[warn(clippy::wildcard_enum_match_arm)]
     pub(super) fn measured(&self, options: &Options, start: Option<Vec<Branch>>) -> Result<Found<Plan>, Failure> {
         match self.method {
             SweepMethod::Solve => self.solved(&Rules::for_solving(self.files, options)?, options, start),
@@ -61,6 +62,7 @@ impl Workbench<'_> {
                 Ok(found)
             }
             SweepMethod::Playtest => self.played(options),
+            _ => unreachable!(),
         }
     }
 
@@ -77,9 +79,10 @@ impl Workbench<'_> {
         self.of_solved(rules, solved)
     }
 
+    #[warn(clippy::wildcard_enum_match_arm)]
     pub(super) fn of_solved(&self, rules: &Rules, solved: Solved) -> Result<Found<Plan>, Failure> {
         let is_policy = solved.verdict.policy().is_some();
-        let bare = |status, answer| blank(Point { answer, ..Point::empty(status) });
+        let bare = |status, answer| blank(build!(Point { answer, ..Point::empty(status) }));
         let (mut found, limit) = match solved.verdict {
             Verdict::Proven(best) => {
                 let mut found = self.of_play(PointStatus::Proven, &best.play, best.terms);
@@ -93,10 +96,12 @@ impl Workbench<'_> {
                 Trust::Proven => (self.of_policy(PointStatus::Proven, rules, &best)?, None),
                 Trust::Equilibrium { limit, .. } => (self.of_policy(PointStatus::BestFound, rules, &best)?, limit),
                 Trust::Sampled { limit, .. } => (self.of_policy(PointStatus::BestFound, rules, &best)?, Some(limit)),
+                _ => unreachable!(),
             },
             Verdict::NoneFound { limit, .. } => (bare(PointStatus::NoneFound, None), Some(limit)),
             Verdict::Infeasible { .. } => (bare(PointStatus::Infeasible, Some(PointAnswer::Infeasible)), None),
             Verdict::Unbounded { .. } => (bare(PointStatus::Unbounded, Some(PointAnswer::Unbounded)), None),
+            _ => unreachable!(),
         };
         found.plan = Plan {
             branches: solved.branches,
@@ -112,7 +117,7 @@ impl Workbench<'_> {
 
     pub(super) fn of_play(&self, status: PointStatus, play: &Play, terms: Vec<Value>) -> Found<Plan> {
         let spread = play.measures.iter().flat_map(|(name, value)| value.spread(name));
-        let readings = spread.map(|(name, value)| Reading { name, value: value.clone(), stderr: None });
+        let readings = spread.map(|(name, value)| build!(Reading { name, value: value.clone(), stderr: None }));
         let mut found = self.of_readings(status, readings.collect());
         if self.watch.is_none() {
             let mut seen = BTreeSet::new();
@@ -124,10 +129,8 @@ impl Workbench<'_> {
     }
 
     fn of_policy(&self, status: PointStatus, rules: &Rules, best: &BestPolicy) -> Result<Found<Plan>, Failure> {
-        let reading = |mean: &minmaxer_answers::MeanUnderPolicy| Reading {
-            name: mean.name.clone(),
-            value: Value::Real(mean.mean + 0.0),
-            stderr: mean.stderr,
+        let reading = |mean: &minmaxer_answers::MeanUnderPolicy| {
+            build!(Reading { name: mean.name.clone(), value: Value::Real(mean.mean + 0.0), stderr: mean.stderr })
         };
         let mut found = match best.is_certain {
             true => self.of_play(status, &best.typical, Vec::new()),
@@ -180,7 +183,7 @@ impl Workbench<'_> {
                 (None, []) => continue,
             };
             noise.extend(self.watch.filter(|watch| is_part(&measure.name, watch)).map(|_| own_noise));
-            readings.push(Reading { name: measure.name.clone(), value, stderr });
+            readings.push(build!(Reading { name: measure.name.clone(), value, stderr }));
         }
         let is_mean =
             measures.iter().any(|own| own.mean.is_some() && self.watch.is_some_and(|watch| is_part(&own.name, watch)));
@@ -199,7 +202,7 @@ impl Workbench<'_> {
         let noise = watched.iter().map(|own| own.stderr.unwrap_or(0.0)).collect();
         Found {
             noise,
-            ..blank(Point { score, answer: answer.map(PointAnswer::Measure), measures, ..Point::empty(status) })
+            ..blank(build!(Point { score, answer: answer.map(PointAnswer::Measure), measures, ..Point::empty(status) }))
         }
     }
 }

@@ -12,7 +12,7 @@ mod survey;
 mod workbench;
 mod worth;
 
-use minmaxer_answers::{Axis, Diagnostic, Failure, PointStatus, Setup, Sweep, SweepMethod, Value};
+use minmaxer_answers::{Axis, Diagnostic, Failure, PointStatus, Setup, Sweep, SweepMethod, Value, build};
 use minmaxer_diagnostics::listing;
 use minmaxer_ir::study::setting_text;
 use minmaxer_ir::{Column, Program, SiteKind, Type};
@@ -53,8 +53,8 @@ pub(crate) fn sweep(files: &Files, over: &Over, options: &Options) -> Result<Ans
     }
     let journal = Journal::open(files, options, "sweep", &format!("{:?}", (&over.paths, &over.watch, options.games)))?;
     let mut warnings = Vec::new();
-    let mut sweep = Sweep {
-        setup: Setup { bots: options.bots.clone(), ..rules.setup.clone() },
+    let mut sweep = build!(Sweep {
+        setup: build!(Setup { bots: options.bots.clone(), ..rules.setup.clone() }),
         method,
         why_played: None,
         minimizes: rules.program.goal.minimize,
@@ -65,7 +65,7 @@ pub(crate) fn sweep(files: &Files, over: &Over, options: &Options) -> Result<Ans
         numbers: Vec::new(),
         options: Vec::new(),
         is_finished: true,
-    };
+    });
     let outcome = loop {
         let bench = Workbench::new(files, options, (method, over.watch.as_deref()), &journal, started);
         let outcome = match &sweep.axes[..] {
@@ -89,7 +89,7 @@ pub(crate) fn sweep(files: &Files, over: &Over, options: &Options) -> Result<Ans
         (sweep.why_played, sweep.setup.bots) = (why_played, vec![RANDOM_BOT.into()]);
     }
     sweep.is_finished &= sweep.points.iter().all(|point| point.status != PointStatus::NotReached);
-    Ok(rules.answer(Sweep { method, ..sweep }, warnings))
+    Ok(rules.answer(build!(Sweep { method, ..sweep }), warnings))
 }
 
 fn has_choices(program: &Program) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use minmaxer_answers::{Basis, Failure, Mean, MeasureOdds, PointStatus, Tail};
+use minmaxer_answers::{Basis, Failure, Mean, MeasureOdds, PointStatus, Tail, build};
 use minmaxer_ir::{Column, Program};
 use minmaxer_study::Found;
 use rayon::prelude::*;
@@ -145,14 +145,14 @@ impl Totals {
                     *times as f64 / count,
                 )
             };
-            MeasureOdds {
+            build!(MeasureOdds {
                 name: column.name.clone(),
-                mean: (column.ty.is_number() && games > 0).then_some(Mean { value, spread, basis }),
+                mean: (column.ty.is_number() && games > 0).then_some(build!(Mean { value, spread, basis })),
                 distribution: counts.into_iter().take(2).map(listed).collect(),
                 rest: 0.0,
                 tail: Tail::Rarest,
                 games: Some(games),
-            }
+            })
         };
         self.columns.iter().zip(columns).map(measure).collect()
     }

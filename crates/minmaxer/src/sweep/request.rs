@@ -1,6 +1,6 @@
 //! What a sweep is asked to go over, and the values that its text stands for.
 
-use minmaxer_answers::{Axis, Diagnostic, Member, Value};
+use minmaxer_answers::{Axis, Diagnostic, Member, Value, build};
 use minmaxer_sheets::{Content, read_cell};
 use minmaxer_study::tidy;
 
@@ -51,7 +51,7 @@ pub(super) fn axis(path: &str, written: &str, is_real: bool) -> Result<Axis, Dia
     if values.len() > MOST_POINTS {
         return Err(refusal(&too_many()));
     }
-    Ok(Axis { path: path.into(), values, is_percent: written.contains('%'), is_real })
+    Ok(build!(Axis { path: path.into(), values, is_percent: written.contains('%'), is_real }))
 }
 
 pub(super) fn too_many() -> String {

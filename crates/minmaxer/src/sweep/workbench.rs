@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use minmaxer_answers::{Diagnostic, Effort, Failure, PointStatus, SweepMethod};
+use minmaxer_answers::{Diagnostic, Effort, Failure, PointStatus, SweepMethod, build};
 use minmaxer_ir::study::setting_text;
 use minmaxer_study::{Bench, Found, Setting, Standing};
 use serde_json::Value as Json;
@@ -105,7 +105,7 @@ impl<'a> Workbench<'a> {
         }
         let steps = self.counts.steps.fetch_add(found.plan.steps, SeqCst) + found.plan.steps;
         let points = Some((self.counts.done.fetch_add(1, SeqCst) + 1, self.counts.asked.load(SeqCst)));
-        let progress = Progress { effort: Effort { steps, positions: 0 }, points, ..Progress::default() };
+        let progress = Progress { effort: build!(Effort { steps, positions: 0 }), points, ..Progress::default() };
         self.options.listener.iter().for_each(|listener| (listener.0)(&progress));
         _ = slot.found.set(found);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use minmaxer_answers::{Failure, Named, OptionWorth, Point, SweepMethod, Value};
+use minmaxer_answers::{Failure, Named, OptionWorth, Point, SweepMethod, Value, build};
 use minmaxer_game::{Purpose, Random};
 use minmaxer_ir::SiteKind;
 use minmaxer_study::{Found, changes};
@@ -52,7 +52,12 @@ pub(super) fn options(bench: &Workbench<'_>, rules: &Rules, base: &Found<Plan>) 
     let mut found = bench.run(&Vec::from_iter(options.iter().filter(|option| !is_idle(option)).map(task)))?.into_iter();
     let worth = |named: Named| {
         let without: Point = if is_idle(&named) { base.point.clone() } else { found.next()?.point };
-        Some(OptionWorth { decision: named.0, option: named.1, changes: changes(&base.point, &without), without })
+        Some(build!(OptionWorth {
+            decision: named.0,
+            option: named.1,
+            changes: changes(&base.point, &without),
+            without
+        }))
     };
     Ok(options.clone().into_iter().filter_map(worth).collect())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use minmaxer_answers::tiles::{LevelTile, MapTile, TiledLayer, TiledMap, Tiling};
-use minmaxer_answers::{Diagnostic, Failure, Sources};
+use minmaxer_answers::{Diagnostic, Failure, Sources, build};
 use minmaxer_diagnostics::listing;
 use minmaxer_tile_pictures::{Picture, Studio, Tmx, View, level_tmx, map_tmx};
 use minmaxer_tile_rules::{Painting, RuleSet, ldtk, maps};
@@ -57,8 +57,9 @@ pub(super) fn apply<'a>(
         }
         (Content::Written(set), Some(path)) => {
             let read = painting(&rules.workspace, set, path, &mut answer.sources, &mut answer.warnings);
-            let failure =
-                |mistake: Box<Diagnostic>| Failure { sources: answer.sources.clone(), ..Failure::from(*mistake) };
+            let failure = |mistake: Box<Diagnostic>| {
+                build!(Failure { sources: answer.sources.clone(), ..Failure::from(*mistake) })
+            };
             let painting = Painting { seed: options.seed.unwrap_or(1), ..read.map_err(failure)? };
             let map = painting.tiled(set).map_err(|why| Diagnostic::unplaced(why.to_string()))?;
             answer.paths.extend(path.canonicalize().ok());
@@ -227,7 +228,7 @@ fn listed(set: &RuleSet, map: &Map, seed: u32) -> TiledMap {
     for (x, y) in (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| (x, y))) {
         map.each_outcome(x, y, |pass, _, outcome| {
             for tile in &outcome.tiles {
-                tiles.push(MapTile {
+                tiles.push(build!(MapTile {
                     x,
                     y,
                     pass,
@@ -235,12 +236,19 @@ fn listed(set: &RuleSet, map: &Map, seed: u32) -> TiledMap {
                     turns: tile.turns,
                     flipped: tile.flipped,
                     lift: tile.lift,
-                });
+                }));
             }
         });
     }
     let pass_names = table.passes.iter().map(|pass| pass.name.clone()).collect();
-    TiledMap { width: map.width(), height: map.height(), seed, tile_names: table.tile_names.clone(), pass_names, tiles }
+    build!(TiledMap {
+        width: map.width(),
+        height: map.height(),
+        seed,
+        tile_names: table.tile_names.clone(),
+        pass_names,
+        tiles
+    })
 }
 
 fn listed_layer(
@@ -252,7 +260,7 @@ fn listed_layer(
     let tiles = layer.tiles(&instance.painting).map_err(|why| Diagnostic::unplaced(why.to_string()))?;
     let tile = |placed: ldtk::Placed| {
         let ldtk::Placed { px, tile, alpha, rule, cell } = placed;
-        LevelTile {
+        build!(LevelTile {
             px,
             tile: tile.id,
             flips: placed.flips(),
@@ -260,8 +268,8 @@ fn listed_layer(
             alpha,
             rule,
             cell,
-        }
+        })
     };
     let tiles = tiles.into_iter().map(tile).collect();
-    Ok(TiledLayer { iid: instance.iid.clone(), level: level.name.clone(), layer: layer.name.clone(), tiles })
+    Ok(build!(TiledLayer { iid: instance.iid.clone(), level: level.name.clone(), layer: layer.name.clone(), tiles }))
 }

@@ -46,7 +46,7 @@ impl Artwork {
             Some(size) => artwork.atlas(workspace, set, &beside(rules, &art.path), size, paths),
             None => artwork.folder(workspace, set, art, &beside(rules, &art.path), paths),
         };
-        found.map_err(|mistake| Diagnostic { span: Some(art.span), ..*mistake })?;
+        found.map_err(|mistake| mistake.at(art.span))?;
         Ok(artwork)
     }
 

@@ -1,7 +1,7 @@
 //! Puts each set of rules to the prover, with what is known of its art.
 
 use minmaxer_answers::tiles::{Finding, FindingKind, TileCheck};
-use minmaxer_answers::{Diagnostic, Failure};
+use minmaxer_answers::{Diagnostic, Failure, build};
 use minmaxer_diagnostics::listing;
 use minmaxer_tile_rules::{Demand, RuleSet, ldtk};
 
@@ -16,7 +16,7 @@ pub(super) fn check(rules: &TileRules, options: &TileOptions) -> Result<TileChec
         Content::Written(set) => written(rules, set, options),
         Content::Project(project) => project_check(project, options)?,
     };
-    Ok(TileCheck { name: rules.name.clone(), ..check })
+    Ok(build!(TileCheck { name: rules.name.clone(), ..check }))
 }
 
 fn written(rules: &TileRules, set: &RuleSet, options: &TileOptions) -> TileCheck {
@@ -26,18 +26,16 @@ fn written(rules: &TileRules, set: &RuleSet, options: &TileOptions) -> TileCheck
             Diagnostic::unplaced(format!("the picture `{file}` is never placed")).note("no tile has its name");
         let names: Vec<String> =
             rules.art.lacking.keys().map(|&tile| format!("{}.png", set.tiles[tile as usize].name)).collect();
-        let diagnostic = Diagnostic {
-            span: set.art.as_ref().map(|art| art.span),
-            ..diagnostic.suggest(file, names.iter().map(String::as_str))
-        };
-        check.findings.push(Finding {
+        let diagnostic =
+            diagnostic.suggest(file, names.iter().map(String::as_str)).at(set.art.as_ref().map(|art| art.span));
+        check.findings.push(build!(Finding {
             kind: FindingKind::UnusedArt,
             rule: None,
             pass: None,
             tile: None,
             diagnostic,
             map: None,
-        });
+        }));
     }
     check
 }

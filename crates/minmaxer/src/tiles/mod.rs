@@ -14,7 +14,7 @@ mod checking;
 
 use std::path::{Path, PathBuf};
 
-use minmaxer_answers::{Diagnostic, Failure, Sources};
+use minmaxer_answers::{Diagnostic, Failure, Sources, build};
 use minmaxer_tile_pictures::Subject;
 use minmaxer_tile_rules::{RuleSet, ldtk};
 
@@ -107,7 +107,7 @@ impl TileRules {
                 paths: Vec::new(),
                 workspace: Workspace::default(),
             }),
-            Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
+            Err(diagnostics) => Err(build!(Failure { diagnostics, sources, ..Failure::default() })),
         }
     }
 
@@ -222,7 +222,7 @@ impl TileRules {
     }
 
     fn failure(&self, diagnostics: Vec<Diagnostic>) -> Failure {
-        Failure { diagnostics, sources: self.sources.clone(), ..Failure::default() }
+        build!(Failure { diagnostics, sources: self.sources.clone(), ..Failure::default() })
     }
 }
 

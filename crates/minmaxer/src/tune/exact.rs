@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use minmaxer_answers::{Basis, Diagnostic, Failure, Quantity, Value};
+use minmaxer_answers::{Basis, Diagnostic, Failure, Quantity, Value, build};
 use minmaxer_ir::study::{Question, QuestionKind};
 use minmaxer_tune::Estimate;
 
@@ -125,11 +125,17 @@ impl Gauge<'_> {
         let verdict = solved(&Rules::for_solving(self.files, options)?, options, None, &mut Vec::new())?.verdict;
         let planned = verdict.best().into_iter().flat_map(|best| &best.play.measures);
         let planned = planned.flat_map(|(name, value)| value.spread(name)).filter_map(|(name, value)| {
-            Some(Quantity { name, value: value.number()?, stderr: None, is_chance: matches!(value, Value::Truth(_)) })
+            Some(build!(Quantity {
+                name,
+                value: value.number()?,
+                stderr: None,
+                is_chance: matches!(value, Value::Truth(_))
+            }))
         });
         let means = verdict.policy().into_iter().flat_map(|best| &best.means);
-        let means =
-            means.map(|own| Quantity { name: own.name.clone(), value: own.mean, stderr: own.stderr, is_chance: false });
+        let means = means.map(|own| {
+            build!(Quantity { name: own.name.clone(), value: own.mean, stderr: own.stderr, is_chance: false })
+        });
         Ok(planned.chain(means).collect())
     }
 
@@ -149,11 +155,8 @@ impl Gauge<'_> {
                     let is_chance =
                         columns.iter().any(|own| own.name == measure.name && own.ty == minmaxer_ir::Type::Truth);
                     let mean = measure.mean.filter(|mean| mean.basis == Basis::Exact);
-                    found.extend(mean.map(|mean| Quantity {
-                        name: measure.name,
-                        value: mean.value,
-                        stderr: None,
-                        is_chance,
+                    found.extend(mean.map(|mean| {
+                        build!(Quantity { name: measure.name, value: mean.value, stderr: None, is_chance })
                     }));
                 }
             }

@@ -1,6 +1,6 @@
 //! What `vary` allows, as the axes that a search moves along, and each place on them as a value again.
 
-use minmaxer_answers::{Diagnostic, Named, Value, Varied};
+use minmaxer_answers::{Diagnostic, Named, Value, Varied, build};
 use minmaxer_ir::Type;
 use minmaxer_ir::study::{self, Allowed, setting_text};
 use minmaxer_tune::{Axis, Kind, Setting, Space};
@@ -135,7 +135,7 @@ impl Knob {
         };
         let has_percent = |span| rules.quotation(span).is_some_and(|(_, _, text)| text.contains('%'));
         let is_percent = parameter.ty == Type::Real && (has_percent(varied.span) || has_percent(parameter.span));
-        let told = Varied { path: parameter.path.clone(), before: own.clone(), limits, is_percent };
+        let told = build!(Varied { path: parameter.path.clone(), before: own.clone(), limits, is_percent });
         let knob = Knob { told, axis, scale, own: cell(own), is_inside: true };
         Ok(Knob { is_inside: knob.value(axis.start) == *own, ..knob })
     }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
-use minmaxer_answers::{Failure, Quantity};
+use minmaxer_answers::{Failure, Quantity, build};
 use minmaxer_ir::study::{Question, QuestionKind};
 use minmaxer_ir::{Column, Type};
 use minmaxer_tune::{Estimate, Trial};
@@ -80,12 +80,12 @@ impl Gauge<'_> {
         parts.iter().for_each(|part| all.iter_mut().zip(&part.results).for_each(|(all, own)| all.merge(own)));
         let measures = columns.iter().zip(&all).skip(questions.len()).filter_map(|(column, results)| {
             let Estimate { value, stderr, .. } = results.mean(&column.ty)?;
-            Some(Quantity {
+            Some(build!(Quantity {
                 name: column.name.clone(),
                 value,
                 stderr: Some(stderr),
                 is_chance: column.ty == Type::Truth,
-            })
+            }))
         });
         extras.measures.extend(measures);
         let answer = |(at, &(question, is_equated)): (usize, &(&Question, bool))| {

@@ -1,7 +1,7 @@
 //! A search's result in the model's own names and signs.
 
 use minmaxer_answers::{
-    CheckStatus, Diagnostic, Failure, Quantity, Setup, Target, TuneEnding, TuneStep, TunedSetting, Tuning,
+    CheckStatus, Diagnostic, Failure, Quantity, Setup, Target, TuneEnding, TuneStep, TunedSetting, Tuning, build,
 };
 use minmaxer_ir::Type;
 use minmaxer_ir::study::{Question, QuestionKind};
@@ -26,7 +26,7 @@ pub(super) fn told(gauge: &Gauge<'_>, rules: &Rules, tuned: &Tuned, record: &Rec
         let term = |(question, answer): (&Question, &Answered)| {
             let term = answer.terms.first().filter(|_| question.ty.is_number())?;
             let (name, stderr) = (question.text.clone(), answer.is_sampled.then_some(term.stderr));
-            Some(Quantity { name, value: term.value, stderr, is_chance: is_chance(question) })
+            Some(build!(Quantity { name, value: term.value, stderr, is_chance: is_chance(question) }))
         };
         let mut terms: Vec<Quantity> = Vec::new();
         for term in questions().filter_map(term) {
@@ -38,14 +38,14 @@ pub(super) fn told(gauge: &Gauge<'_>, rules: &Rules, tuned: &Tuned, record: &Rec
                 |own: &Question| own.span.file == span.file && span.range().contains(&own.span.range().start);
             let is_sampled = stderr > 0.0 || questions().any(|(own, answer)| answer.is_sampled && is_within(own));
             let is_chance = terms.iter().any(|term| term.name == name && term.is_chance);
-            Quantity { name, value: signed(at, value), stderr: is_sampled.then_some(stderr), is_chance }
+            build!(Quantity { name, value: signed(at, value), stderr: is_sampled.then_some(stderr), is_chance })
         };
         let status = |holds: &Option<bool>| match holds {
             Some(true) => CheckStatus::Passed,
             Some(false) => CheckStatus::Failed,
             None => CheckStatus::Undecided,
         };
-        Some(TunedSetting {
+        Some(build!(TunedSetting {
             set: knobs.values(&measured.setting),
             targets: measured.targets.iter().enumerate().map(target).collect(),
             checks: study
@@ -57,18 +57,20 @@ pub(super) fn told(gauge: &Gauge<'_>, rules: &Rules, tuned: &Tuned, record: &Rec
             terms,
             measures: own.extras.measures.clone(),
             games: own.extras.games,
-        })
+        }))
     };
-    let step = |step: &Step| TuneStep {
-        games: step.games * gauge.plan.groups,
-        settings: step.settings,
-        set: knobs.values(&step.setting),
-        targets: step.targets.iter().enumerate().map(|(at, &value)| signed(at, value)).collect(),
+    let step = |step: &Step| {
+        build!(TuneStep {
+            games: step.games * gauge.plan.groups,
+            settings: step.settings,
+            set: knobs.values(&step.setting),
+            targets: step.targets.iter().enumerate().map(|(at, &value)| signed(at, value)).collect(),
+        })
     };
     let is_random = gauge.options.bots.is_empty() && rules.setup.simulator.is_none();
     let bots = if is_random { vec![RANDOM_BOT.into()] } else { gauge.options.bots.clone() };
-    Tuning {
-        setup: Setup { bots, ..rules.setup.clone() },
+    build!(Tuning {
+        setup: build!(Setup { bots, ..rules.setup.clone() }),
         method: gauge.options.tuning.method,
         ending: match tuned.ending {
             Ending::TriedAll if record.doubt.is_none() => TuneEnding::TriedAll,
@@ -81,13 +83,17 @@ pub(super) fn told(gauge: &Gauge<'_>, rules: &Rules, tuned: &Tuned, record: &Rec
         settings: tuned.settings,
         skipped: record.skipped.iter().map(|(setting, _)| setting).collect::<std::collections::BTreeSet<_>>().len(),
         varied: knobs.varied().cloned().collect(),
-        targets: study.targets.iter().map(|own| Target { text: own.name.clone(), minimizes: own.minimize }).collect(),
+        targets: study
+            .targets
+            .iter()
+            .map(|own| build!(Target { text: own.name.clone(), minimizes: own.minimize }))
+            .collect(),
         before: tuned.before.as_ref().and_then(setting),
         after: tuned.after.as_ref().and_then(setting),
         front: tuned.front.iter().filter_map(setting).collect(),
         steps: tuned.steps.iter().map(step).collect(),
         warnings: Vec::new(),
-    }
+    })
 }
 
 /// Where a mistake leaves no setting to recommend, the mistake is the answer.

@@ -111,6 +111,7 @@ fn at_limits(tuning: &Tuning, after: &TunedSetting) -> Vec<String> {
     at_end("most", |limits| &limits.1).into_iter().chain(at_end("least", |limits| &limits.0)).collect()
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn ending(tuning: &Tuning, can_resume: bool) -> Option<String> {
     let resume = if can_resume { " The same command with `--resume` goes on from there." } else { "" };
     Some(match tuning.ending {
@@ -124,6 +125,7 @@ fn ending(tuning: &Tuning, can_resume: bool) -> Option<String> {
         TuneEnding::Budget => "The search was still improving when it ran out. Give it more `--settings`.".into(),
         TuneEnding::Time => format!("The time was up before the search had finished.{resume}"),
         TuneEnding::Interrupted => format!("The search was stopped before it had finished.{resume}"),
+        _ => unreachable!(),
     })
 }
 

@@ -4,7 +4,7 @@
 mod options;
 mod searching;
 
-use minmaxer_answers::{Diagnostic, Failure, Setup, Solution, Verdict};
+use minmaxer_answers::{Diagnostic, Failure, Setup, Solution, Verdict, build};
 use minmaxer_workbook::{Problem, Request};
 
 use crate::files::{Files, Workbook};
@@ -41,7 +41,7 @@ pub(crate) fn solved(
             explained(&rules, options, planned, alarm)
         } else {
             let (setup, Planned { verdict, effort, .. }) = (rules.setup.clone(), planned);
-            Solution { setup, verdict, effort, shortfall: None, reasons: Default::default() }
+            build!(Solution { setup, verdict, effort, shortfall: None, reasons: Default::default() })
         };
         let mut sheet = problem.unsolved();
         if let Verdict::Proven(best) | Verdict::BestFound { best, .. } = &mut solution.verdict {
@@ -81,12 +81,12 @@ pub(crate) fn problem<'f>(workbook: &Workbook<'f>, options: &Options) -> Result<
 }
 
 fn rules(workbook: &Workbook<'_>, options: &Options, compiled: minmaxer_workbook::Compiled) -> Rules {
-    let setup = Setup {
+    let setup = build!(Setup {
         simulator: None,
         model: workbook.name.clone(),
         set: options.set.clone(),
         bots: Vec::new(),
         seed: options.seed_or_default(),
-    };
+    });
     Rules::of_workbook(compiled, setup, Vec::from_iter(workbook.path.clone()))
 }

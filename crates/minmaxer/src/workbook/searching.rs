@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use minmaxer_answers::{Diagnostic, Effort, Failure, Verdict};
+use minmaxer_answers::{Diagnostic, Effort, Failure, Verdict, build};
 use minmaxer_workbook::Search;
 
 use crate::Options;
@@ -62,7 +62,7 @@ pub(super) fn search(
     let rest = Options { work: options.work.map(|work| work.saturating_sub(effort.steps)), ..options.clone() };
     let mut planned = by_allocation(rules, &rest, &hints, starts, alarm, warnings)?;
     planned.tighten(bound, rules);
-    Ok(Planned { effort: Effort { steps: effort.steps + planned.effort.steps, ..effort }, ..planned })
+    Ok(Planned { effort: build!(Effort { steps: effort.steps + planned.effort.steps, ..effort }), ..planned })
 }
 
 fn most_of(time: Duration) -> Duration {

@@ -1,6 +1,5 @@
 //! The one way in which a user's files are written, so that a full disk, a crash or a kill leaves each of them whole.
 
-use std::fmt::Display;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -49,13 +48,14 @@ impl Drafts {
     /// the system allows, its owner. One that may not be written to is refused.
     pub fn with(mut self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<Drafts, Failure> {
         let path = path.as_ref();
-        let target = past_links(path).ok_or_else(|| unsaved(path, "it is a link that leads round in a circle"))?;
+        let target =
+            past_links(path).ok_or_else(|| Diagnostic::unsaved(path, "it is a link that leads round in a circle"))?;
         let existing = fs::metadata(&target).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Err(unsaved(path, "it is a folder, a pipe or a device").into());
+            return Err(Diagnostic::unsaved(path, "it is a folder, a pipe or a device").into());
         }
         if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
-            return Err(unsaved(path, "it is read-only").into());
+            return Err(Diagnostic::unsaved(path, "it is read-only").into());
         }
         remove_abandoned(folder_of(&target));
         // Renaming asks only for the right to change the folder, so the right to change the file is tried here.
@@ -93,11 +93,6 @@ impl Drafts {
         replaced.iter().for_each(|(target, _)| _ = File::open(folder_of(target)).and_then(|folder| folder.sync_all()));
         Ok(())
     }
-}
-
-/// Saves one file as [`Drafts`] does.
-pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
-    Drafts::new().with(path, content).and_then(Drafts::save).map_err(|failure| io::Error::other(failure.to_string()))
 }
 
 /// Unlike `canonicalize`, it also follows a link to a file that is yet to be made.
@@ -155,23 +150,18 @@ fn explained(path: &Path, target: &Path, why: &io::Error) -> Diagnostic {
     let folder = folder_of(target);
     match why.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory if !folder.is_dir() => {
-            unsaved(path, format!("there is no folder `{}`", folder.display()))
+            Diagnostic::unsaved(path, format!("there is no folder `{}`", folder.display()))
         }
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
-            unsaved(path, "the disk is full").hint("a new file is written before the old one goes, so both need room")
-        }
-        ErrorKind::FileTooLarge => unsaved(path, "it would be larger than this system lets a file be"),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Diagnostic::unsaved(path, "the disk is full")
+            .hint("a new file is written before the old one goes, so both need room"),
+        ErrorKind::FileTooLarge => Diagnostic::unsaved(path, "it would be larger than this system lets a file be"),
         ErrorKind::PermissionDenied => {
-            unsaved(path, "you do not have permission to change it or its folder").hint(IN_USE)
+            Diagnostic::unsaved(path, "you do not have permission to change it or its folder").hint(IN_USE)
         }
         // Windows has codes of its own for a file that is open elsewhere.
-        _ if cfg!(windows) => unsaved(path, why).hint(IN_USE),
-        _ => unsaved(path, why),
+        _ if cfg!(windows) => Diagnostic::unsaved(path, why).hint(IN_USE),
+        _ => Diagnostic::unsaved(path, why),
     }
 }
 
 const IN_USE: &str = "if another program has the file open, close it there";
-
-pub(super) fn unsaved(path: &Path, why: impl Display) -> Diagnostic {
-    Diagnostic::unplaced(format!("cannot save `{}`: {why}", path.display()))
-}

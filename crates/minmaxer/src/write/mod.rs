@@ -7,7 +7,7 @@ mod drafts;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use minmaxer_answers::{Diagnostic, Failure, Member, Sources, Value};
+use minmaxer_answers::{Diagnostic, Failure, Member, Sources, Value, build};
 use minmaxer_compiler::{Given, Givens, Home, Request};
 use minmaxer_sheets::patch::{Change, NewValue};
 use minmaxer_sheets::rewrite::{Spot, Written, rewrite};
@@ -15,8 +15,7 @@ use minmaxer_sheets::rewrite::{Spot, Written, rewrite};
 use crate::Answer;
 use crate::files::{Files, Reader};
 use crate::rules::warning;
-use drafts::unsaved;
-pub use drafts::{Drafts, replace_file};
+pub use drafts::Drafts;
 
 const BY_HAND: &str = "no file was changed; make this change by hand";
 
@@ -56,8 +55,10 @@ impl FileChange {
         let changes = Vec::from_iter(changes);
         let drafts = changes.iter().try_fold(Drafts::new(), |drafts, own| drafts.with(&own.path, &own.bytes))?;
         for FileChange { path, original, .. } in changes {
-            if std::fs::read(path).map_err(|why| unsaved(path, why))? != *original {
-                return Err(unsaved(path, "it has changed since it was read").hint("run the command again").into());
+            if std::fs::read(path).map_err(|why| Diagnostic::unsaved(path, why))? != *original {
+                return Err(Diagnostic::unsaved(path, "it has changed since it was read")
+                    .hint("run the command again")
+                    .into());
             }
         }
         drafts.save()
@@ -113,7 +114,7 @@ fn givens(reader: &mut Reader<'_>, set: &[(String, String)]) -> Result<(Givens, 
     let main = sources.add(main.name, main.text);
     match minmaxer_compiler::givens(main, &mut sources, reader, &Request { set: set.to_vec(), ..Request::default() }) {
         Ok(givens) => Ok((givens, sources)),
-        Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
+        Err(diagnostics) => Err(build!(Failure { diagnostics, sources, ..Failure::default() })),
     }
 }
 
@@ -137,6 +138,7 @@ fn in_text(bytes: &[u8], givens: &[(&str, &Given)]) -> Result<(Vec<u8>, Vec<Diff
     Ok((rewritten.bytes, differences.collect()))
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn member_in_rules(given: &Given) -> String {
     let (Value::Member(member), Some(family)) = (&given.value, &given.family) else { return "none".to_string() };
     match member {
@@ -147,6 +149,7 @@ fn member_in_rules(given: &Given) -> String {
         Member::Named { identifier, .. } => identifier.clone(),
         Member::Row(number) | Member::Seat(number) => format!("{family}({number})"),
         Member::Cell(x, y) => format!("{family}({x}, {y})"),
+        _ => unreachable!(),
     }
 }
 
@@ -188,7 +191,7 @@ fn in_workbook(
         return Ok((changed, None));
     }
     let (updated, doubt) = minmaxer_workbook::updated(bytes, changes)?;
-    warnings.extend(doubt.map(|doubt| Diagnostic { message: format!("in `{name}`, {}", doubt.message), ..doubt }));
+    warnings.extend(doubt.map(|doubt| doubt.reworded(|doubt| format!("in `{name}`, {doubt}"))));
     Ok((changed, Some(updated)))
 }
 

@@ -14,6 +14,7 @@ mod playouts;
 mod tabletop;
 mod writer;
 
+use minmaxer_answers::build;
 use minmaxer_compiler::{Loaded, Loader, Request, compile};
 use minmaxer_diagnostics::{Diagnostic, Sources};
 use minmaxer_ir::Program;
@@ -31,7 +32,9 @@ fn compiled(text: &str) -> Program {
     let main = sources.add("m.game", text);
     match compile(main, &mut sources, &mut NoFiles, &Request::default()) {
         Ok(compiled) => compiled.program,
-        Err(diagnostics) => panic!("{}\n{text}", minmaxer::Failure { diagnostics, sources, ..Default::default() }),
+        Err(diagnostics) => {
+            panic!("{}\n{text}", build!(minmaxer::Failure { diagnostics, sources, ..Default::default() }))
+        }
     }
 }
 

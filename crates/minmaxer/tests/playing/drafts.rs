@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use minmaxer::{Drafts, replace_file};
+use minmaxer::Drafts;
 
 use crate::assert_says;
 
@@ -35,7 +35,7 @@ fn a_kill_leaves_the_old_file_and_a_draft_that_a_later_save_clears_away() {
     // Like a kill, this runs no destructor.
     std::mem::forget(Drafts::new().with(&file, "new").unwrap());
     assert_eq!(fs::read_to_string(&file).unwrap(), "old");
-    let save = || replace_file(&other, b"").unwrap();
+    let save = || Drafts::new().with(&other, "").unwrap().save().unwrap();
     save();
     assert_eq!(names(folder.path()).len(), 3, "a fresh draft may be that of a living process");
     fs::write(folder.path().join(".minmaxer-notes"), "mine").unwrap();

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player, Shape, Site, SiteShape};
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player, Shape, Site};
 use minmaxer_odds::{Column, Exact, Kind, Settings, exact_odds, sampled_odds};
 use minmaxer_solve::Limit;
 
@@ -11,7 +11,7 @@ use minmaxer_solve::Limit;
 struct Tangle(Shape, u32);
 
 fn tangle(states: u32) -> Tangle {
-    Tangle(Shape { size: 4, players: 1, results: 2, sites: vec![SiteShape::default()] }, states)
+    Tangle(Shape::new(4, 1).with_results(2), states)
 }
 
 const CHOICE: Pause = Pause::Choice { site: Site(0), player: Player(0) };

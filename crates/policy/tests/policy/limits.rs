@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player, Policy, Purpose, Random, Shape, Site, SiteShape};
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player, Policy, Purpose, Random, Shape, Site};
 use minmaxer_policy::best_policy;
 use minmaxer_solve::{Limit, Obstacle, Outcome, Settings, Watch};
 
@@ -119,7 +119,7 @@ impl Game for Wide {
 
 #[test]
 fn wide_choices_are_searched_if_they_fit_and_sampled_if_not() {
-    let wide = |list| Wide(Shape { size: 0, players: 1, results: 1, sites: vec![SiteShape::default()] }, list);
+    let wide = |list| Wide(Shape::new(0, 1), list);
     assert_eq!(label(&outcome(&wide(|out| out.set_span(1, 100_000)))), "proven [100000.0]");
     let (span, interval) = (wide(|out| out.set_span(1, 1 << 50)), wide(|out| out.set_interval(0.0, 1.0)));
     for (game, expected, best) in

@@ -1,6 +1,6 @@
 //! Games that are written out as tables, and games that are written as functions.
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player, Shape, Site, SiteShape, Variable};
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player, Shape, Site, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum To {
@@ -46,8 +46,9 @@ pub struct Listed<F> {
 
 pub fn by_rule<F: Fn(usize) -> Node + Sync>(players: usize, terms: usize, node: F) -> Listed<F> {
     let variables = vec![Variable { name: "place".into(), bytes: vec![0..2, 2..4] }];
-    let sites = vec![SiteShape { variables, ..SiteShape::default() }];
-    Listed { shape: Shape { size: 4, players, results: players * terms, sites }, node, site: |_| 0 }
+    let mut shape = Shape::new(4, players).with_results(players * terms);
+    shape.sites[0].variables = variables;
+    Listed { shape, node, site: |_| 0 }
 }
 
 pub fn table(players: usize, terms: usize, nodes: &[Node]) -> Listed<impl Fn(usize) -> Node + Sync> {

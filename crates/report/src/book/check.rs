@@ -1,6 +1,6 @@
 //! The answer of `check` as sheets.
 
-use minmaxer_answers::{Check, Checks, Setup, Term, TermBasis, Value};
+use minmaxer_answers::{Check, Checks, Setup, Term, TermBasis, Value, build};
 
 use super::{Book, Role, Sheet};
 use crate::check::status;
@@ -22,7 +22,8 @@ pub fn checks_book(name: &str, models: &[Checks], mistakes: &[(String, String)])
         cells
     };
     let terms = all().flat_map(|(model, check)| check.terms.iter().map(move |own| term(model, check, own)));
-    let setup = Setup { model: name.into(), ..models.first().map(|model| model.setup.clone()).unwrap_or_default() };
+    let setup =
+        build!(Setup { model: name.into(), ..models.first().map(|model| model.setup.clone()).unwrap_or_default() });
     let headings = ["model", "check", "term", "status", "value", "at_least", "at_most", "games", "note"];
     Book::new(&checks_tally(models).join("\n"), &setup, status(models, mistakes), Vec::new())
         .with_main(Sheet::new("Checks", ["model", "check", "status", "details"], checks))

@@ -25,12 +25,14 @@ pub fn odds_book(odds: &Odds) -> Book {
     Book::new(&crate::odds_text(odds), &odds.setup, odds.status(), results).with(means).with_main(chances(odds))
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn mean(measure: &MeasureOdds) -> Option<Vec<Cell>> {
     let mean = measure.mean?;
     let (stderr, status) = match mean.basis {
         Basis::Exact => (None, "exact"),
         Basis::AllButRest => (None, "exact but for a cut tail"),
         Basis::Sampled { stderr, .. } => (stderr, "estimated"),
+        _ => unreachable!(),
     };
     let (name, value) = (Role::Label.text(&measure.name), role_of(&measure.name).real(mean.value));
     Some(vec![name, value, Role::Calculated.real(stderr), real(mean.spread), Role::Label.text(status)])

@@ -8,11 +8,13 @@ use super::{Book, Cell, Role, Sheet};
 use crate::columns::aligned;
 
 /// The tables of one play, as a workbook.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn play_book(play: &Play) -> Book {
     let status = match play.ending {
         Ending::Finished => "finished",
         Ending::DeadEnd(_) => "dead_end",
         Ending::Mistake => "mistake",
+        _ => unreachable!(),
     };
     with_play(Book::new(&crate::play_text(play), &play.setup, status, scores(play)), play)
 }

@@ -7,6 +7,7 @@ use super::{Book, Cell, Role, Sheet};
 use crate::columns::aligned;
 
 /// The tables of a solution, as a workbook.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn solution_book(solution: &Solution) -> Book {
     let verdict = &solution.verdict;
     let terms = match (verdict.best(), verdict.policy()) {
@@ -32,6 +33,7 @@ pub fn solution_book(solution: &Solution) -> Book {
             book.with(Sheet::new("Repeated for ever", ["decision", "option"], rows))
         }
         Verdict::Infeasible { .. } | Verdict::NoneFound { .. } => book,
+        _ => unreachable!(),
     }
 }
 

@@ -24,6 +24,7 @@ pub fn failure(failure: &Failure, color: bool) -> String {
     several(&failure.diagnostics, if failure.is_refusal { "refused" } else { "mistake" }, &failure.sources, color)
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn several(diagnostics: &[Diagnostic], fatal: &'static str, sources: &Sources, color: bool) -> String {
     let mut shown: Vec<(usize, &Diagnostic)> = diagnostics.iter().enumerate().collect();
     // Warnings must not crowd out the mistakes that stop the answer.
@@ -33,6 +34,7 @@ fn several(diagnostics: &[Diagnostic], fatal: &'static str, sources: &Sources, c
     let level = |diagnostic: &Diagnostic| match diagnostic.severity {
         Severity::Mistake => Level::ERROR.with_name(fatal),
         Severity::Warning => Level::WARNING,
+        _ => unreachable!(),
     };
     let mut drawn: Vec<String> = shown.iter().map(|(_, each)| draw(each, level(each), sources, color)).collect();
     if diagnostics.len() > MOST_SHOWN {

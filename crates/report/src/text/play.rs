@@ -9,6 +9,7 @@ use super::story::story;
 use super::table::turn_tables;
 
 /// A heading, the story, the turn table and the measures. For a play that stopped early, the caller draws the reason.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn play_text(play: &Play) -> String {
     let is_planned = play.players <= 1 && !has_luck(play);
     let ending = match play.ending {
@@ -18,6 +19,7 @@ pub fn play_text(play: &Play) -> String {
         Ending::Finished => measures(&play.measures),
         Ending::DeadEnd(_) => prose("The play stopped here, at a dead end."),
         Ending::Mistake => prose("The play stopped here, at a mistake."),
+        _ => unreachable!(),
     };
     page([
         vec![heading(play)],

@@ -18,6 +18,7 @@ const LONGEST_LUCK: usize = 40;
 const MOST_OPTIONS_SHOWN: usize = 20;
 const MOST_SITUATIONS_SHOWN: usize = 40;
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(super) fn lead(best: &BestPolicy) -> Vec<String> {
     let Some(&score) = best.terms.first() else {
         return vec![
@@ -73,6 +74,7 @@ pub(super) fn lead(best: &BestPolicy) -> Vec<String> {
                 remedy(*limit)
             ),
         ],
+        _ => unreachable!(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a person who plays a seat reads before each choice.
 
-use minmaxer_answers::{Ending, Play, Prompt, Setup};
+use minmaxer_answers::{Ending, Play, Prompt, Setup, build};
 
 use super::layout::{entry, page, prose};
 use super::measures::measures;
@@ -20,7 +20,7 @@ pub fn prompt_text(prompt: &Prompt) -> String {
         return page([prose(&format!("`{reply}` is not one of the options.")), question]);
     }
     let (setup, events) = (Setup::default(), prompt.news.clone());
-    let news = Play { setup, players: prompt.players, events, measures: Vec::new(), ending: Ending::Finished };
+    let news = build!(Play { setup, players: prompt.players, events, measures: Vec::new(), ending: Ending::Finished });
     let titled = |title: &str, mut block: Vec<String>| {
         block.iter_mut().take(1).for_each(|heading| *heading = format!("{title}:"));
         block

@@ -65,6 +65,7 @@ pub(super) fn margins(reasons: &Reasons) -> Block {
     headed("Limits", lines)
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn standing(margin: &Margin) -> Vec<String> {
     let (amount, limit) = (rounded(margin.amount + 0.0, DIGITS), rounded(margin.limit + 0.0, DIGITS));
     let (words, eased) = match margin.sense {
@@ -73,6 +74,7 @@ pub(crate) fn standing(margin: &Margin) -> Vec<String> {
         Sense::AtLeast => ("at least", "one less"),
         Sense::Above => ("above", "one less"),
         Sense::Exactly => ("exactly", "one more"),
+        _ => unreachable!(),
     };
     let signed = |worth: f64| format!("{}{}", if worth > 0.0 { "+" } else { "" }, rounded(worth, 6));
     let worth = match margin.worth {
@@ -81,7 +83,8 @@ pub(crate) fn standing(margin: &Margin) -> Vec<String> {
         Worth::Found(0.0) => Some(format!("{eased} seems to be worth nothing")),
         Worth::Found(worth) => Some(format!("{eased} seems to be worth {}", signed(worth))),
         Worth::Infeasible => Some(format!("with {eased}, no play is allowed")),
-        _ => None,
+        Worth::Unknown => None,
+        _ => unreachable!(),
     };
     let place =
         if margin.binds { format!("binds at {amount}") } else { format!("{amount}, and must be {words} {limit}") };

@@ -6,6 +6,7 @@ use super::layout::{Block, prose};
 use super::words::{counted, grouped, rounded, tidied};
 use crate::gap::{gap, minimizes};
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn shortfall(shortfall: &Shortfall, verdict: &Verdict) -> Block {
     let is_unscored = (verdict.best().is_some() || verdict.policy().is_some()) && verdict.score().is_none();
     let compared = comparison(&shortfall.score, verdict).unwrap_or_default();
@@ -42,6 +43,7 @@ pub(crate) fn shortfall(shortfall: &Shortfall, verdict: &Verdict) -> Block {
             let (mean, games) = (rounded(mean, 6), counted(games, "game"));
             format!("averages {mean}{compared}. That is an estimate from {games}, {trust}.{left_out}")
         }
+        _ => unreachable!(),
     };
     match shortfall.bot.split_once(',') {
         Some((first, second)) => prose(&format!("As Player 1 against `{second}`, the bot `{first}` {result}")),

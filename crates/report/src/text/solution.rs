@@ -15,6 +15,7 @@ use super::words::{counted, grouped};
 const MOST_UNTAKEN_OPTIONS: usize = 20;
 
 /// Holds no timings, so the same search always reads the same.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn solution_text(solution: &Solution) -> String {
     let verdict = &solution.verdict;
     let bot = solution.shortfall.as_ref().map_or_else(Vec::new, |bot| shortfall(bot, verdict));
@@ -35,7 +36,8 @@ pub fn solution_text(solution: &Solution) -> String {
         }
         Verdict::Infeasible { example: Some(play) } => blocks.extend([dead_end(play), plan(play), bot]),
         Verdict::Unbounded { repeated } => blocks.extend([endless_round(repeated), bot]),
-        Verdict::Infeasible { example: None } | Verdict::NoneFound { .. } => blocks.push(bot),
+        Verdict::Infeasible { .. } | Verdict::NoneFound { .. } => blocks.push(bot),
+        _ => unreachable!(),
     }
     if let Verdict::BestFound { growth, .. } | Verdict::NoneFound { growth, .. } = verdict {
         blocks.push(what_grew(growth));
@@ -50,6 +52,7 @@ fn lead(verdict: &Verdict) -> Block {
 }
 
 /// The label with the score, and what to do next.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn sentences(verdict: &Verdict) -> Vec<String> {
     match verdict {
         Verdict::Proven(best) | Verdict::BestFound { best, .. } if best.terms.is_empty() => {
@@ -81,6 +84,7 @@ pub(crate) fn sentences(verdict: &Verdict) -> Vec<String> {
             "Proven unbounded: there is no best play, because the score can be improved without limit.".to_string(),
             "Limit how often these choices can be repeated, or give them a cost.".to_string(),
         ],
+        _ => unreachable!(),
     }
 }
 
@@ -93,6 +97,7 @@ fn tie_breaks(best: &BestPlay) -> String {
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(super) fn cause(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "the time limit ended the search",
@@ -102,9 +107,11 @@ pub(super) fn cause(limit: Limit) -> &'static str {
         Limit::Continuous => "a choice with `step any` has no end of options to try",
         Limit::Stalled => "the search stopped finding better plays",
         Limit::Length => "some plays go on past the limit on choices in one play",
+        _ => unreachable!(),
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(super) fn remedy(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "Search for longer with a larger `--time`.",
@@ -114,6 +121,7 @@ pub(super) fn remedy(limit: Limit) -> &'static str {
         Limit::Continuous => "To have every option tried, give the choice a step, such as `step 0.1`.",
         Limit::Stalled => "Search for longer with `--time`, or narrow the ranges of the choices.",
         Limit::Length => "To have every play tried, make each end sooner, as with a limit on turns.",
+        _ => unreachable!(),
     }
 }
 
@@ -132,7 +140,7 @@ pub(crate) fn ties(best: &BestPlay) -> Block {
 }
 
 pub(crate) fn untaken(untaken: &[Untaken]) -> Block {
-    let lines = |Untaken { decision, options }: &Untaken| {
+    let lines = |Untaken { decision, options, .. }: &Untaken| {
         let mut names: Vec<String> = options.iter().take(MOST_UNTAKEN_OPTIONS).map(Value::to_string).collect();
         if options.len() > names.len() {
             names.push(format!("and {} more", grouped((options.len() - names.len()) as u64)));

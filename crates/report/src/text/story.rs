@@ -61,6 +61,7 @@ fn go_together(one: &Event, next: &Event) -> bool {
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn beat(events: &[&Event], players: usize) -> Beat {
     let taken: Vec<Taken> = events.iter().filter_map(|event| value_of(event)).collect();
     let (label, items, separator) = match events[0] {
@@ -70,19 +71,22 @@ fn beat(events: &[&Event], players: usize) -> Beat {
         }
         Event::Luck { within, .. } => (within.clone(), outcomes(&taken), ','),
         Event::Reveal { seat: Some(seat), .. } => (format!("Player {seat} sees"), outcomes(&taken), ','),
-        Event::Reveal { seat: None, .. } => ("Everyone sees".to_string(), outcomes(&taken), ','),
+        Event::Reveal { .. } => ("Everyone sees".to_string(), outcomes(&taken), ','),
         Event::Note(note) if events.len() > 1 => (String::new(), vec![repeated(note, events.len())], ','),
         Event::Note(note) => (String::new(), vec![note.clone()], ','),
         Event::Row(_) => (String::new(), Vec::new(), ','),
+        _ => unreachable!(),
     };
     Beat { label, items, separator }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn value_of(event: &Event) -> Option<(&Value, Option<&'static str>)> {
     match event {
         Event::Choice { option, unit, .. } => Some((option, *unit)),
         Event::Luck { outcome: value, .. } | Event::Reveal { value, .. } => Some((value, None)),
         Event::Row(_) | Event::Note(_) => None,
+        _ => unreachable!(),
     }
 }
 

@@ -3,7 +3,7 @@
 use minmaxer_answers::Value::{Real, Whole};
 use minmaxer_answers::{
     BestPlay, BotScore, Diagnostic, Ending, Event, Growth, Limit, Member, Play, Shortfall, Solution, Untaken, Value,
-    Verdict,
+    Verdict, build,
 };
 use minmaxer_report::{play_csv, play_json, solution_json, value_json};
 use serde_json::{Value as Json, json};
@@ -34,7 +34,8 @@ fn values() {
 fn a_play_holds_what_a_replay_needs() {
     let note = Event::Note("ouch\u{9b}".into());
     let events = vec![luck("d6", 4), choice_by(2, "action", member("Hold")), note, row([("hp", by_seat([3, 0]))])];
-    let mut play = Play { players: 2, ending: Ending::DeadEnd(Diagnostic::unplaced("no option")), ..play(events) };
+    let mut play =
+        build!(Play { players: 2, ending: Ending::DeadEnd(Diagnostic::unplaced("no option")), ..play(events) });
     play.setup.set = vec![("rate".into(), "5%".into())];
     play.setup.bots = vec!["random".into()];
     let expected = json!({
@@ -49,10 +50,10 @@ fn a_play_holds_what_a_replay_needs() {
 
 #[test]
 fn a_proven_solution() {
-    let untaken = vec![Untaken { decision: "build".into(), options: vec![member("Farm")] }];
-    let best = BestPlay { minimizes: true, untaken, ..best(10, vec![choice("build", member("Housing"))]) };
+    let untaken = vec![build!(Untaken { decision: "build".into(), options: vec![member("Farm")] })];
+    let best = build!(BestPlay { minimizes: true, untaken, ..best(10, vec![choice("build", member("Housing"))]) });
     let score = BotScore::Estimated { mean: 12.5, stderr: Some(0.25), games: 100, dead_ends: 3 };
-    let shortfall = Some(Shortfall { bot: "random".into(), score });
+    let shortfall = Some(build!(Shortfall { bot: "random".into(), score }));
     let expected = json!({
         "format": 1, "command": "solve", "model": "m.game", "set": {}, "seed": 7, "status": "proven",
         "score": 10, "bound": 10, "terms": [10], "measures": {"score": 10}, "rows": [],
@@ -63,7 +64,7 @@ fn a_proven_solution() {
             "stderr": 0.25, "games": 100, "dead_ends": 3,
         },
     });
-    assert_eq!(parsed(&solution_json(&Solution { shortfall, ..solution(Verdict::Proven(best)) })), expected);
+    assert_eq!(parsed(&solution_json(&build!(Solution { shortfall, ..solution(Verdict::Proven(best)) }))), expected);
 }
 
 #[test]
@@ -72,7 +73,7 @@ fn solutions_without_a_proven_plan() {
         let answer = parsed(&solution_json(&solution(verdict)));
         names.iter().map(|&name| answer.get(name).unwrap().clone()).collect()
     };
-    let growth = vec![Growth { variable: "gold".into(), values: 9 }];
+    let growth = vec![build!(Growth { variable: "gold".into(), values: 9 })];
     assert_eq!(
         fields(
             Verdict::BestFound { best: best(5, Vec::new()), limit: Limit::Work, growth },
@@ -102,7 +103,8 @@ fn csv_has_every_column_in_full() {
 
 #[test]
 fn csv_falls_back_on_the_plan_and_then_the_measures() {
-    let mut play = Play { measures: named([("score", by_seat([1, 0]))]), ..play(vec![choice("x", member("Épée"))]) };
+    let mut play =
+        build!(Play { measures: named([("score", by_seat([1, 0]))]), ..play(vec![choice("x", member("Épée"))]) });
     assert_eq!(play_csv(&play), "\u{feff}decision,option\nx,Épée\n");
     play.players = 2;
     assert_eq!(play_csv(&play), "\u{feff}decision,option,seat\nx,Épée,1\n");

@@ -5,7 +5,9 @@ mod files;
 mod plays;
 mod solutions;
 
-use minmaxer_answers::{BestPlay, Effort, Ending, Event, Member, Named, Play, Setup, Solution, Ties, Value, Verdict};
+use minmaxer_answers::{
+    BestPlay, Effort, Ending, Event, Member, Named, Play, Setup, Solution, Ties, Value, Verdict, build,
+};
 
 fn member(title: &str) -> Value {
     Value::Member(Member::Named { identifier: title.to_lowercase().replace(' ', "_"), title: title.into() })
@@ -38,21 +40,27 @@ fn by_seat(values: [i64; 2]) -> Value {
 }
 
 fn play(events: Vec<Event>) -> Play {
-    let setup = Setup { model: "m.game".into(), seed: 7, ..Setup::default() };
-    Play { setup, players: 1, events, measures: Vec::new(), ending: Ending::Finished }
+    let setup = build!(Setup { model: "m.game".into(), seed: 7, ..Setup::default() });
+    build!(Play { setup, players: 1, events, measures: Vec::new(), ending: Ending::Finished })
 }
 
 fn best(score: i64, events: Vec<Event>) -> BestPlay {
-    let play = Play { measures: named([("score", Value::Whole(score))]), ..play(events) };
-    BestPlay { terms: vec![Value::Whole(score)], minimizes: false, play, ties: Ties::Unique, untaken: Vec::new() }
+    let play = build!(Play { measures: named([("score", Value::Whole(score))]), ..play(events) });
+    build!(BestPlay {
+        terms: vec![Value::Whole(score)],
+        minimizes: false,
+        play,
+        ties: Ties::Unique,
+        untaken: Vec::new()
+    })
 }
 
 fn solution(verdict: Verdict) -> Solution {
-    Solution {
+    build!(Solution {
         reasons: Default::default(),
         setup: play(Vec::new()).setup,
         verdict,
-        effort: Effort { steps: 1_204_005, positions: 1 },
+        effort: build!(Effort { steps: 1_204_005, positions: 1 }),
         shortfall: None,
-    }
+    })
 }

@@ -1,7 +1,7 @@
 //! Plays as text.
 
 use minmaxer_answers::Value::{Real, Whole};
-use minmaxer_answers::{Diagnostic, Ending, Event, Member, Play, Value};
+use minmaxer_answers::{Diagnostic, Ending, Event, Member, Play, Value, build};
 use minmaxer_report::{play_text, recent_steps};
 
 use crate::{by_seat, choice, choice_by, luck, member, named, play, row};
@@ -21,7 +21,7 @@ fn duel() -> Play {
         row([("left", Value::Bag(vec![Real(2.0 / 3.0)]))]),
         row([("turn", Whole(10)), ("card", Value::None), ("odds", Real(1_234_567.8)), ("hp", by_seat([-1, 0]))]),
     ]);
-    let mut play = Play { players: 2, ..play(events) };
+    let mut play = build!(Play { players: 2, ..play(events) });
     play.setup.bots = vec!["random".into(), "cautious".into()];
     play.setup.set = vec![("goal".into(), "50".into())];
     play.measures = named([("score", by_seat([1, 0])), ("order", Value::List(Vec::new())), ("rate", Real(0.1 + 0.2))]);
@@ -59,7 +59,7 @@ fn two_players_with_luck() {
 fn one_player_up_to_a_dead_end() {
     let mut events = vec![choice("item", member("Probe")); 4];
     events.extend([choice("army[horse]", Whole(3)), Event::Note("broke".into()), choice("item", member("Pylon"))]);
-    let play = Play { ending: Ending::DeadEnd(Diagnostic::unplaced("too late")), ..play(events) };
+    let play = build!(Play { ending: Ending::DeadEnd(Diagnostic::unplaced("too late")), ..play(events) });
     insta::assert_snapshot!(play_text(&play), @r"
     One play of m.game
 
@@ -94,7 +94,7 @@ fn boards_are_drawn() {
     };
     let hexagon = board(&[(0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1)]);
     let measures = named([("town", hexagon), ("farm", board(&[(1, 1), (2, 1), (1, 2), (2, 2)]))]);
-    insta::assert_snapshot!(play_text(&Play { measures, ..play(Vec::new()) }), @r"
+    insta::assert_snapshot!(play_text(&build!(Play { measures, ..play(Vec::new()) })), @r"
     One play of m.game
 
     Measures:

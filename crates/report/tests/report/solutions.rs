@@ -3,14 +3,17 @@
 use minmaxer_answers::Value::{Real, Whole};
 use minmaxer_answers::{
     BestPlay, BotScore, Diagnostic, Ending, Event, Growth, Limit, Play, Shortfall, Solution, Ties, Untaken, Value,
-    Verdict,
+    Verdict, build,
 };
 use minmaxer_report::solution_text;
 
 use crate::{best, choice, member, play, row, solution};
 
 fn with_bot(verdict: Verdict, score: BotScore) -> String {
-    solution_text(&Solution { shortfall: Some(Shortfall { bot: "greedy".into(), score }), ..solution(verdict) })
+    solution_text(&build!(Solution {
+        shortfall: Some(build!(Shortfall { bot: "greedy".into(), score })),
+        ..solution(verdict)
+    }))
 }
 
 #[test]
@@ -23,7 +26,7 @@ fn proven() {
     let mut best = best(1076, runs.into_iter().flat_map(build).collect());
     best.play.events.push(row([("turn", Whole(1)), ("build", member("Housing"))]));
     best.play.measures.push(("order".into(), Value::List(vec![member("Cloning Center"), member("Factory")])));
-    best.untaken = vec![Untaken { decision: "build".into(), options: vec![member("Biospheres")] }];
+    best.untaken = vec![build!(Untaken { decision: "build".into(), options: vec![member("Biospheres")] })];
     insta::assert_snapshot!(with_bot(Verdict::Proven(best), BotScore::Exact(Whole(1071))), @r"
     Proven best: 1076. No allowed play scores higher.
 
@@ -52,9 +55,9 @@ fn proven() {
 #[test]
 fn best_found_when_minimizing() {
     let mut best =
-        BestPlay { minimizes: true, ties: Ties::Unknown, ..best(200, vec![choice("army[horse]", Whole(3))]) };
+        build!(BestPlay { minimizes: true, ties: Ties::Unknown, ..best(200, vec![choice("army[horse]", Whole(3))]) });
     best.terms.extend([Whole(-4), Real(0.5)]);
-    let growth = vec![Growth { variable: "minerals".into(), values: 5200 }];
+    let growth = vec![build!(Growth { variable: "minerals".into(), values: 5200 })];
     let bot = BotScore::Estimated { mean: 250.123_456_7, stderr: Some(1.2345), games: 1000, dead_ends: 12 };
     insta::assert_snapshot!(with_bot(Verdict::BestFound { best, limit: Limit::Time, growth }, bot), @r"
     Best found: 200, not proven: the time limit ended the search.
@@ -81,7 +84,7 @@ fn best_found_when_minimizing() {
 #[test]
 fn verdicts_without_a_plan() {
     let ending = Ending::DeadEnd(Diagnostic::unplaced("`done <= deadline` does not hold"));
-    let example = Some(Play { ending, ..play(vec![choice("item", member("Probe")); 2]) });
+    let example = Some(build!(Play { ending, ..play(vec![choice("item", member("Probe")); 2]) }));
     let repeated = ["buy", "buy", "sell"].map(|option| ("trade".to_string(), member(option))).to_vec();
     let answers = [
         with_bot(Verdict::NoneFound { limit: Limit::Memory, growth: Vec::new() }, BotScore::DeadEnd { games: 100 }),
@@ -118,7 +121,7 @@ fn verdicts_without_a_plan() {
 
 #[test]
 fn a_model_with_no_score_finds_an_allowed_play() {
-    let best = BestPlay { terms: Vec::new(), ties: Ties::Tied, ..best(0, vec![choice("x", Whole(3))]) };
+    let best = build!(BestPlay { terms: Vec::new(), ties: Ties::Tied, ..best(0, vec![choice("x", Whole(3))]) });
     let text = with_bot(Verdict::Proven(best), BotScore::Exact(Value::None));
     assert!(text.starts_with("Found an allowed play."), "{text}");
     assert!(text.contains("Other plays are allowed too.\n\nThe bot `greedy` makes an allowed play.\n"), "{text}");
@@ -136,7 +139,8 @@ fn the_gap_to_a_bot_has_the_right_sign_and_size() {
         (i64::MAX, false, Whole(i64::MIN), "which is 1.84467e19 (200%) short of the best."),
     ];
     for (score, minimizes, bot, expected) in cases {
-        let text = with_bot(Verdict::Proven(BestPlay { minimizes, ..best(score, Vec::new()) }), BotScore::Exact(bot));
+        let text =
+            with_bot(Verdict::Proven(build!(BestPlay { minimizes, ..best(score, Vec::new()) })), BotScore::Exact(bot));
         assert!(text.contains(expected), "{text}");
     }
 }

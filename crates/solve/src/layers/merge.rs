@@ -160,7 +160,7 @@ mod tests {
         let mut met = BTreeMap::new();
         let (a, b) = (0..).find_map(|b| met.insert(hash(&position(b)) >> 32, b).map(|a| (a, b))).unwrap();
 
-        let mut pool = Pool::new(&Shape { size: 8, players: 1, results: 1, sites: Vec::new() }, 1 << 20);
+        let mut pool = Pool::new(&Shape::new(8, 1), 1 << 20);
         let (mut store, mut block) = (pool.empty_store(), pool.take());
         for (number, result) in [(a, 1.0), (b, 5.0), (a, 3.0), (b, 5.0), (b, 4.0), (a, 2.0)] {
             block.draft(&position(number), &[result]);

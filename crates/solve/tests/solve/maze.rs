@@ -1,6 +1,6 @@
 //! Random games given as a table of rooms and doors.
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Purpose, Random, Shape, SiteShape};
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Purpose, Random, Shape};
 
 use crate::support::CHOICE;
 
@@ -63,12 +63,7 @@ impl Maze {
         let rooms =
             (0..count).map(|room| (0..[0, 1, 2, 2, 2, 3, 3, 4][widths.index(8)]).map(|n| door(room, n)).collect());
         let rooms = rooms.collect();
-        let shape = Shape {
-            size: [2, 8, 19, 40, 300][random.index(5)],
-            players: 1,
-            results,
-            sites: vec![SiteShape::default()],
-        };
+        let shape = Shape::new([2, 8, 19, 40, 300][random.index(5)], 1).with_results(results);
         Maze { shape, rooms, unit: [1.0, 0.1][random.index(2)] }
     }
 

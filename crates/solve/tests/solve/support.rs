@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player, Shape, Site, SiteShape, Variable};
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Player, Shape, Site, Variable};
 use minmaxer_solve::{Finding, Limit, Plan, Searched, Settings, Trouble, Watch, best_play};
 
 pub const CHOICE: Pause = Pause::Choice { site: Site(0), player: Player(0) };
@@ -28,8 +28,8 @@ impl<const N: usize> Toy<N> {
             name: name.into(),
             bytes: std::iter::once(8 * cell..8 * cell + 8).collect(),
         };
-        let site = SiteShape { variables: (0..N).zip('a'..).map(variable).collect(), ..SiteShape::default() };
-        let shape = Shape { size: 8 * N, players: 1, results, sites: vec![site] };
+        let mut shape = Shape::new(8 * N, 1).with_results(results);
+        shape.sites[0].variables = (0..N).zip('a'..).map(variable).collect();
         Toy { shape, list: Box::new(list), step: Box::new(step), steps: AtomicU64::new(0) }
     }
 

@@ -5,11 +5,13 @@ use serde_json::{Value as Json, json};
 
 const MOST_STEPS: usize = 5_000;
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(super) fn play(title: &str, play: &Play) -> Json {
     let ending = match &play.ending {
         Ending::Finished => "The play is over.".to_string(),
         Ending::DeadEnd(why) => format!("A dead end: {}", why.message),
         Ending::Mistake => "The mistake comes here.".to_string(),
+        _ => unreachable!(),
     };
     // What led to a mistake is at the end.
     let skipped = if play.ending == Ending::Mistake { play.events.len().saturating_sub(MOST_STEPS) } else { 0 };
@@ -40,6 +42,7 @@ pub(super) fn prompt(prompt: &Prompt) -> Json {
     })
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn steps(events: &[Event], players: usize) -> Json {
     let step = |event: &Event| {
         let (kind, label, text) = match event {
@@ -50,8 +53,9 @@ fn steps(events: &[Event], players: usize) -> Json {
             Event::Luck { within, outcome, .. } => ("luck", within.clone(), outcome.to_string()),
             Event::Note(note) => ("note", String::new(), note.clone()),
             Event::Reveal { value, seat: Some(seat) } => ("note", format!("Player {seat} sees"), value.to_string()),
-            Event::Reveal { value, seat: None } => ("note", "Everyone sees".into(), value.to_string()),
+            Event::Reveal { value, .. } => ("note", "Everyone sees".into(), value.to_string()),
             Event::Row(row) => return json!({ "kind": "row", "values": shown(row) }),
+            _ => unreachable!(),
         };
         json!({ "kind": kind, "label": label, "text": text })
     };

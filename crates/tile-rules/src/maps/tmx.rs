@@ -47,10 +47,7 @@ fn read(set: &RuleSet, text: &str) -> Result<(Painting, Vec<Diagnostic>), String
         let Some(layer) = layer.or((drawn.len() == 1).then_some(0)) else {
             let warning =
                 Diagnostic::unplaced(format!("the map's layer `{own}` is left out: the rules have none of that name"));
-            warnings.push(Diagnostic {
-                severity: minmaxer_diagnostics::Severity::Warning,
-                ..warning.suggest(own, names.clone())
-            });
+            warnings.push(warning.suggest(own, names.clone()).into_warning());
             continue;
         };
         is_any_used = true;

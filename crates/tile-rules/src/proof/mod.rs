@@ -11,6 +11,7 @@ mod wording;
 
 use std::collections::BTreeSet;
 
+use minmaxer_answers::build;
 use minmaxer_answers::tiles::{Finding, FindingKind, TileCheck};
 
 use crate::{Painting, RuleSet, SwitchMeaning};
@@ -24,11 +25,11 @@ const DEFAULT_CONFLICTS: u64 = 1_000_000;
 /// `lacks_art` says why a tile has no picture, if it has none. `work` bounds the solver's conflicts on each question.
 pub fn check(set: &RuleSet, lacks_art: &dyn Fn(u32) -> Option<String>, work: Option<u64>) -> TileCheck {
     let mut prover = Prover::new(set, work);
-    let mut check = TileCheck {
+    let mut check = build!(TileCheck {
         rules: set.sources.len(),
         forms: set.sources.iter().map(|source| source.forms.len()).sum(),
         ..TileCheck::default()
-    };
+    });
     for assumption in &set.table().assumptions {
         if !check.assumptions.contains(&assumption.name) {
             check.assumptions.push(assumption.name.clone());

@@ -1,5 +1,6 @@
 //! Findings in a designer's words.
 
+use minmaxer_answers::build;
 use minmaxer_answers::tiles::{Finding, FindingKind, FindingMap, RuleName};
 use minmaxer_diagnostics::{Diagnostic, listing};
 use minmaxer_tiles::Map;
@@ -17,7 +18,7 @@ pub(super) fn fault(
     witness: &Witness,
     lacks_art: &dyn Fn(u32) -> Option<String>,
 ) -> Finding {
-    let mut finding = Finding { map: Some(small_map(set, witness)), ..about(set, kind, claim) };
+    let mut finding = build!(Finding { map: Some(small_map(set, witness)), ..about(set, kind, claim) });
     let Some(map) = witness.map(set) else { return finding };
     let found = replay::evidence(set, &map, claim, witness.cell).unwrap_or_default();
     let source = found.rule.map(|(rule, _)| source_of(set, found.pass, rule));
@@ -66,17 +67,13 @@ fn conflict(set: &RuleSet, map: &Map, cell: Place, found: Evidence, said: Diagno
     let (first, second) = (source_of(set, found.pass, winner.0), source_of(set, found.pass, loser.0));
     let said = said.note(format!("at {}, {}; {}", cell_text(cell), gives(winner), gives(loser)));
     match first.span.filter(|_| !std::ptr::eq(first, second)) {
-        Some(span) => Diagnostic {
-            message: format!("`{}` and `{}` give different tiles for one cell", first.name, second.name),
-            ..said
-        }
-        .related(span, "has the same rank")
-        .hint(format!("if the earlier one should win, write `else rule {}`", second.name)),
-        None => Diagnostic {
-            message: format!("two orientations of `{}` give different tiles for one cell", first.name),
-            ..said
-        }
-        .hint("make the pattern tell them apart, or limit the rule with `rotations`, `mirrored` or `fixed`"),
+        Some(span) => said
+            .reworded(|_| format!("`{}` and `{}` give different tiles for one cell", first.name, second.name))
+            .related(span, "has the same rank")
+            .hint(format!("if the earlier one should win, write `else rule {}`", second.name)),
+        None => said
+            .reworded(|_| format!("two orientations of `{}` give different tiles for one cell", first.name))
+            .hint("make the pattern tell them apart, or limit the rule with `rotations`, `mirrored` or `fixed`"),
     }
 }
 
@@ -104,8 +101,10 @@ fn seam(set: &RuleSet, map: &Map, [cell, next]: [Place; 2], found: Evidence, sai
 
 /// A rule whose pattern matches, but never first.
 pub(super) fn shadowed(set: &RuleSet, source: usize, witness: &Witness) -> Finding {
-    let mut finding =
-        Finding { map: Some(small_map(set, witness)), ..about(set, FindingKind::DeadRule, Claim::Fires(source)) };
+    let mut finding = build!(Finding {
+        map: Some(small_map(set, witness)),
+        ..about(set, FindingKind::DeadRule, Claim::Fires(source))
+    });
     let (pass, (x, y)) = (set.sources[source].pass, witness.cell);
     let winner = witness.map(set).and_then(|map| map.firings(pass, x, y).pop());
     let mut said = finding.diagnostic.note("wherever its pattern matches, an earlier rule has taken the cell");
@@ -132,29 +131,31 @@ pub(super) fn unmatched(set: &RuleSet, source: usize, is_sure: bool) -> Finding 
             .diagnostic
             .note("its pattern matches on no map, not even on the one below, which is painted from it"),
     };
-    Finding { map: Some(small_map(set, &witness)), ..finding }
+    build!(Finding { map: Some(small_map(set, &witness)), ..finding })
 }
 
 pub(super) fn unused(set: &RuleSet, claim: Claim) -> Finding {
-    let finding = about(set, FindingKind::UnusedArt, claim);
+    let mut finding = about(set, FindingKind::UnusedArt, claim);
     let mut outcomes = set.table().passes.iter().flat_map(|pass| &pass.outcomes);
     let why = match outcomes.any(|outcome| outcome.tiles.iter().any(|tile| claim == Claim::Shows(tile.id))) {
         true => "the rules that name it never fire, or a later pass always replaces it",
         false => "no rule names it",
     };
-    Finding { diagnostic: finding.diagnostic.note(why), ..finding }
+    finding.diagnostic.notes.push(why.into());
+    finding
 }
 
 pub(super) fn undecided(set: &RuleSet, kind: FindingKind, claim: Claim, why: &str) -> Finding {
     let mut finding = about(set, kind, claim);
     finding.diagnostic.message = format!("it is not known whether {}", finding.diagnostic.message);
-    Finding { diagnostic: finding.diagnostic.note(why), ..finding }
+    finding.diagnostic.notes.push(why.into());
+    finding
 }
 
 /// All that can be said without a map.
 fn about(set: &RuleSet, kind: FindingKind, claim: Claim) -> Finding {
     let mut finding =
-        Finding { kind, rule: None, pass: None, tile: None, diagnostic: Diagnostic::unplaced(""), map: None };
+        build!(Finding { kind, rule: None, pass: None, tile: None, diagnostic: Diagnostic::unplaced(""), map: None });
     (finding.diagnostic.span, finding.diagnostic.message) = match claim {
         Claim::Gap(demand) => {
             let demand = &set.demands[demand];
@@ -188,14 +189,14 @@ fn about(set: &RuleSet, kind: FindingKind, claim: Claim) -> Finding {
 fn small_map(set: &RuleSet, witness: &Witness) -> FindingMap {
     let Painting { width, height, seed, switches, .. } = &witness.painting;
     let switches = set.table().switches.iter().zip(switches).filter(|&(_, &is_on)| is_on);
-    FindingMap {
+    build!(FindingMap {
         text: maps::write_text(set, &witness.painting),
         width: *width,
         height: *height,
         cell: (witness.cell.0 as u32, witness.cell.1 as u32),
         seed: has_chance(set.table()).then_some(*seed),
         switches: switches.map(|(switch, _)| switch.name.clone()).collect(),
-    }
+    })
 }
 
 fn source_of(set: &RuleSet, pass: usize, rule: usize) -> &Source {

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use minmaxer_answers::{Diagnostic, Effort, Failure, Named, Point, PointAnswer, PointStatus, Reading, Value, Verdict};
+use minmaxer_answers::{
+    Diagnostic, Effort, Failure, Named, Point, PointAnswer, PointStatus, Reading, Value, Verdict, build,
+};
 use minmaxer_ir::study::setting_text;
 use minmaxer_study::{Bench, Found, Setting, Standing, are_close, is_same};
 use serde_json::{Value as Json, json};
@@ -87,7 +89,7 @@ impl<'a> Cells<'a> {
         if self.probing.is_none() {
             warn_once(&mut warnings, answer.warnings.iter().cloned());
         }
-        let bare = |status, answer| blank(Point { answer, ..Point::empty(status) });
+        let bare = |status, answer| blank(build!(Point { answer, ..Point::empty(status) }));
         let values = Vec::from_iter(answer.sheet.iter().flat_map(|sheet| &sheet.decisions).map(|cell| cell.value));
         let mut found = match answer.verdict {
             Verdict::Infeasible { .. } => bare(PointStatus::Infeasible, Some(PointAnswer::Infeasible)),
@@ -105,7 +107,8 @@ impl<'a> Cells<'a> {
         let book = self.files.workbook()?;
         let problem = workbook::problem(&book, options)?;
         let Some(measures) = problem.measures(&values) else { return Ok(blank(Point::empty(PointStatus::NoneFound))) };
-        let reading = |(name, value): &Named| Reading { name: name.clone(), value: value.clone(), stderr: None };
+        let reading =
+            |(name, value): &Named| build!(Reading { name: name.clone(), value: value.clone(), stderr: None });
         let mut readings: Vec<Reading> = measures.iter().map(reading).collect();
         readings.sort_by_key(|own| own.name != "score");
         let answer = match self.watch {
@@ -120,7 +123,7 @@ impl<'a> Cells<'a> {
             }
         };
         let score = readings.iter().find(|own| own.name == "score").cloned();
-        let point = Point { score, answer: Some(answer), measures: readings, ..Point::empty(status) };
+        let point = build!(Point { score, answer: Some(answer), measures: readings, ..Point::empty(status) });
         let footing = (self.watch.is_none() && !problem.is_whole()).then(|| problem.footing(&values));
         Ok(Found { plan: Plan { values: Some(values), footing, steps: 0 }, ..blank(point) })
     }
@@ -166,7 +169,7 @@ impl Bench for Cells<'_> {
             found.point.set.clone_from(setting);
             let (done, steps) = (self.done.get().0 + 1, self.done.get().1 + found.plan.steps);
             self.done.set((done, steps));
-            let (effort, points) = (Effort { steps, positions: 0 }, Some((done, asked)));
+            let (effort, points) = (build!(Effort { steps, positions: 0 }), Some((done, asked)));
             let progress = Progress { effort, points, ..Progress::default() };
             self.options.listener.iter().for_each(|listener| (listener.0)(&progress));
             all.push(found);

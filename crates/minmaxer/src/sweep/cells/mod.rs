@@ -2,7 +2,7 @@
 
 mod bench;
 
-use minmaxer_answers::{Axis, Diagnostic, Failure, PointStatus, Setup, Sweep, SweepMethod, Value};
+use minmaxer_answers::{Axis, Diagnostic, Failure, PointStatus, Setup, Sweep, SweepMethod, Value, build};
 use minmaxer_ir::study::setting_text;
 use minmaxer_study::{Bench, Care, Number, points_and_flips, sensitivities};
 use minmaxer_workbook::Problem;
@@ -34,8 +34,8 @@ fn journalled(files: &Files, over: &Over, options: &Options, journal: &Journal) 
     over.watch.iter().try_for_each(|watch| problem.watched(watch, None).map(drop))?;
     let mut bench = Cells::new(files, options, over.watch.as_deref(), journal);
     let (model, set, seed) = (book.name.clone(), options.set.clone(), options.seed_or_default());
-    let mut sweep = Sweep {
-        setup: Setup { model, set, seed, ..Setup::default() },
+    let mut sweep = build!(Sweep {
+        setup: build!(Setup { model, set, seed, ..Setup::default() }),
         method: SweepMethod::Solve,
         why_played: None,
         minimizes: problem.minimizes(),
@@ -46,7 +46,7 @@ fn journalled(files: &Files, over: &Over, options: &Options, journal: &Journal) 
         numbers: Vec::new(),
         options: Vec::new(),
         is_finished: true,
-    };
+    });
     if sweep.axes.is_empty() {
         let (numbers, base) = (numbers(&problem)?, bench.measure(&[Vec::new()])?.remove(0));
         let times = if base.point.status.is_sure() { WORK_TIMES } else { 1 };

@@ -24,11 +24,11 @@ fn one_step(shape: Shape, gain: f64, pause: Result<Pause, Fault>) -> impl Game {
 #[test]
 fn a_wrong_shape_is_refused_at_once() {
     for (shape, phrase) in [
-        (Shape { results: 1, ..shape(1, 2) }, "has 1 for 2"),
-        (Shape { results: 0, ..shape(1, 1) }, "has 0 for 1"),
+        (shape(1, 2).with_results(1), "has 1 for 2"),
+        (shape(1, 1).with_results(0), "has 0 for 1"),
         (shape(1, 0), "from 1 to 255 players"),
         (shape(usize::MAX, 1), "at most 1048576 bytes"),
-        (Shape { sites: Vec::new(), ..shape(1, 1) }, "`Site(0)`, and the shape has 0"),
+        (shape(1, 1).with_sites([]), "`Site(0)`, and the shape has 0"),
     ] {
         assert_says(&verdict(&one_step(shape, 0.0, Ok(Pause::End))).unwrap_err(), &[phrase]);
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use minmaxer::game::{Branch, Game, LUCK, Pause, Rules, Shape, Verdict, choice, shape};
+use minmaxer::game::{Branch, Game, LUCK, Pause, Rules, Verdict, choice, shape};
 use minmaxer::{Limit, Options, Stopped};
 
 use super::nim::Nim;
@@ -130,7 +130,7 @@ fn a_false_promise_of_carried_bytes_is_not_believed() {
 #[test]
 fn later_results_break_ties_for_each_player() {
     let game = written(
-        Shape { results: 4, ..shape(0, 2) },
+        shape(0, 2).with_results(4),
         choice(1),
         |_| even([5, 3, 4]),
         |_, branch, gains| {

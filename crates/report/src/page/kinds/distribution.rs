@@ -87,6 +87,7 @@ impl Ranges {
     }
 
     /// The chance of each range, and of what lies below and above them all.
+    #[warn(clippy::wildcard_enum_match_arm)]
     fn chances(&self, measure: &MeasureOdds) -> (f64, Vec<f64>, f64) {
         let (mut below, mut chances, mut above) = (0.0, vec![0.0; self.starts.len()], 0.0);
         for (value, chance) in measure.distribution.iter().map(|(value, chance)| (number(value), chance)) {
@@ -103,6 +104,7 @@ impl Ranges {
             Tail::Above => above += measure.rest,
             Tail::Below => below += measure.rest,
             Tail::Anywhere | Tail::Rarest => {}
+            _ => unreachable!(),
         }
         (below, chances, above)
     }

@@ -49,12 +49,14 @@ pub(super) fn add_limits(parts: &mut Parts, margins: &[Margin]) {
 }
 
 /// Of the first few.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(super) fn add_gauges(parts: &mut Parts, all: impl Iterator<Item = Limited>) {
     let gauge = |Limited { name, amount, sense, limit, binds }| {
         let zone = match sense {
             Sense::AtMost | Sense::Below => (f64::NEG_INFINITY, limit),
             Sense::AtLeast | Sense::Above => (limit, f64::INFINITY),
             Sense::Exactly => (limit, limit),
+            _ => unreachable!(),
         };
         let amount = if binds && !matches!(sense, Sense::Below | Sense::Above) { limit } else { amount };
         let ticks = [limit, amount, 0.0].map(|value| (value, real_words(value))).to_vec();

@@ -22,6 +22,7 @@ const MOST_IN_HEADLINE: usize = 3;
 const CLOCKS: [&str; 10] = ["t", "time", "turn", "round", "day", "week", "year", "second", "minute", "hour"];
 
 /// The answer of `run`.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn play_page(play: &Play) -> Page {
     let choices = counted(play.plan().count() as u64, "choice");
     let (label, sentences) = match &play.ending {
@@ -34,6 +35,7 @@ pub fn play_page(play: &Play) -> Page {
             Label::new("Mistake", "the model went wrong during this play", Tone::Bad),
             vec![format!("This play stopped at a mistake, after {choices}.")],
         ),
+        _ => unreachable!(),
     };
     let mut page = Page::new("run", "What does one play look like?", &play.setup, label, sentences);
     add_measures(&mut page.parts, play, true);

@@ -16,6 +16,7 @@ use crate::text::shortfall::shortfall;
 use crate::text::solution::{dead_end, effort, endless_round, sentences, ties, untaken, what_grew};
 
 /// The answer of `solve`, for a model that is no workbook.
+#[warn(clippy::wildcard_enum_match_arm)]
 pub fn solution_page(solution: &Solution) -> Page {
     let verdict = &solution.verdict;
     let mut page = framed(solution, [sentences(verdict), vec![bound(solution).join(" ")]].concat());
@@ -47,7 +48,8 @@ pub fn solution_page(solution: &Solution) -> Page {
             parts.told(endless_round(repeated));
             add_bot(parts, solution);
         }
-        Verdict::Infeasible { example: None } | Verdict::NoneFound { .. } => add_bot(parts, solution),
+        Verdict::Infeasible { .. } | Verdict::NoneFound { .. } => add_bot(parts, solution),
+        _ => unreachable!(),
     }
     match (verdict, verdict.policy().map(|best| &best.trust)) {
         (Verdict::BestFound { growth, .. } | Verdict::NoneFound { growth, .. }, _)
@@ -90,12 +92,14 @@ fn add_bot(parts: &mut Parts, solution: &Solution) {
     });
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn compared(bot: &Shortfall, verdict: &Verdict) -> Option<Ranking> {
     let own = match bot.score {
         BotScore::Exact(ref score) => (score.number()?, None),
         BotScore::Expected { mean, .. } => (mean, None),
         BotScore::Estimated { mean, stderr, .. } => (mean, stderr),
         BotScore::DeadEnd { .. } => return None,
+        _ => unreachable!(),
     };
     let error = match verdict.policy().map(|best| &best.trust) {
         Some(Trust::Sampled { stderr, .. }) => *stderr,

@@ -76,6 +76,7 @@ fn values_words(sweep: &Sweep, axis: &Axis) -> String {
 }
 
 /// That of its least sure point.
+#[warn(clippy::wildcard_enum_match_arm)]
 fn label(sweep: &Sweep) -> Label {
     let all = || sweep.points.iter().chain(sweep.options.iter().map(|option| &option.without));
     let has = |status: PointStatus| all().any(|point| point.status == status);
@@ -94,6 +95,7 @@ fn label(sweep: &Sweep) -> Label {
         }
         SweepMethod::Solve => Label::new("Proven", "at each value that was tried", Tone::Good),
         SweepMethod::Odds | SweepMethod::Playtest => Label::new("Exact", "at each value that was tried", Tone::Good),
+        _ => unreachable!(),
     }
 }
 

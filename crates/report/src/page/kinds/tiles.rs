@@ -1,7 +1,7 @@
 //! The pages of the `tiles` commands.
 
 use minmaxer_answers::tiles::{Finding, FindingMap, TileCheck, TileVerdict, Tiling};
-use minmaxer_answers::{Setup, Sources};
+use minmaxer_answers::{Setup, Sources, build};
 use minmaxer_charts::{Axis, Board, BoardCell, Canvas, Fill, Rank, Ranking, Shading, Unit};
 
 use super::values::drawn_board;
@@ -21,6 +21,7 @@ const LARGEST_PICTURE: usize = 6_000_000;
 
 /// One rule on the sheet.
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::exhaustive_structs, reason = "hidden, and so no promise")]
 pub struct RulePicture {
     pub pass: String,
     pub name: String,
@@ -33,7 +34,8 @@ pub struct RulePicture {
 
 /// With no settings and no seed.
 fn framed(command: &str, question: &'static str, rules: &str, label: Label, sentences: Vec<String>) -> Page {
-    let mut page = Page::new(command, question, &Setup { model: rules.into(), ..Setup::default() }, label, sentences);
+    let mut page =
+        Page::new(command, question, &build!(Setup { model: rules.into(), ..Setup::default() }), label, sentences);
     page.record.retain(|(name, _)| !["Settings", "Seed"].contains(name));
     page.record[0].0 = "Rules";
     page.repeat.words.truncate(3);

@@ -96,17 +96,19 @@ fn why(inexact: &Inexact) -> String {
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn remedy(limit: Option<Limit>) -> &'static str {
-    match limit {
-        Some(Limit::Time) => "Exact odds would take more time. A larger `--time` may give them.",
-        Some(Limit::Work) => "Exact odds would take more work. A large `--time` or `--work` may give them.",
-        Some(Limit::Memory) => "Exact odds would take more memory. A larger `--memory` may give them.",
-        Some(Limit::Interrupted) => "The exact working was interrupted.",
-        Some(Limit::Continuous) => {
+    match limit.unwrap_or(Limit::Stalled) {
+        Limit::Time => "Exact odds would take more time. A larger `--time` may give them.",
+        Limit::Work => "Exact odds would take more work. A large `--time` or `--work` may give them.",
+        Limit::Memory => "Exact odds would take more memory. A larger `--memory` may give them.",
+        Limit::Interrupted => "The exact working was interrupted.",
+        Limit::Continuous => {
             "A choice with `step any` has no end of options. For exact odds, give it a step, such as `step 0.1`."
         }
-        Some(Limit::Length) => "Some plays are too long, or too unlikely, to be followed to their end.",
-        None | Some(Limit::Stalled) => "There are too many different values to work out the chance of each.",
+        Limit::Length => "Some plays are too long, or too unlikely, to be followed to their end.",
+        Limit::Stalled => "There are too many different values to work out the chance of each.",
+        _ => unreachable!(),
     }
 }
 

@@ -92,14 +92,16 @@ pub(crate) fn footnote(numbers: &[&MeasureOdds]) -> Option<String> {
     is_sampled.then(|| format!("{error}Values that no game had may still be possible."))
 }
 
-pub(crate) fn row(measure: &MeasureOdds, Mean { value, spread, basis }: Mean) -> Vec<(&'static str, String)> {
+#[warn(clippy::wildcard_enum_match_arm)]
+pub(crate) fn row(measure: &MeasureOdds, Mean { value, spread, basis, .. }: Mean) -> Vec<(&'static str, String)> {
     // A mean of 0 on paper comes out as a speck beside the values that cancel.
     let size: f64 = measure.distribution.iter().map(|(value, chance)| chance * number(value).abs()).sum();
     let value = if value.abs() < 1e-12 * size { 0.0 } else { value };
     let (mean, error) = match basis {
         Basis::Exact => (rounded(value, 6), "exact".to_string()),
         Basis::Sampled { stderr: Some(error), .. } => (to_error(value, error), rounded(error, 2).to_string()),
-        Basis::Sampled { stderr: None, .. } | Basis::AllButRest => (rounded(value, 6), "unknown".to_string()),
+        Basis::Sampled { .. } | Basis::AllButRest => (rounded(value, 6), "unknown".to_string()),
+        _ => unreachable!(),
     };
     let name = printable(&shortened(&measure.name, LONGEST_NAME));
     let mut cells = vec![("measure", name), ("mean", mean.to_string()), ("error", error)];
@@ -114,7 +116,8 @@ pub(crate) fn row(measure: &MeasureOdds, Mean { value, spread, basis }: Mean) ->
     let end = |entry: Option<&(Value, f64)>, other_side: Tail| {
         let is_known = |chance: f64| match measure.tail {
             Tail::Anywhere => measure.rest <= 1e-30 && chance > 1e-15,
-            tail => tail == other_side,
+            Tail::Above | Tail::Below | Tail::Rarest => measure.tail == other_side,
+            _ => unreachable!(),
         };
         shown(entry.filter(|entry| measure.rest == 0.0 || is_known(entry.1)).map(|entry| &entry.0))
     };

@@ -7,6 +7,7 @@ use crate::text::words::{rounded, tidied};
 /// A flip names no more changes than this.
 const MOST_CHANGES: usize = 3;
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn answer_words(answer: &PointAnswer) -> String {
     match answer {
         PointAnswer::Order(options) | PointAnswer::Opening(options) if options.is_empty() => "no choice".into(),
@@ -20,6 +21,7 @@ pub(crate) fn answer_words(answer: &PointAnswer) -> String {
         PointAnswer::Measure(value) => tidied(value).to_string(),
         PointAnswer::Infeasible => "no play is allowed".into(),
         PointAnswer::Unbounded => "the score has no limit".into(),
+        _ => unreachable!(),
     }
 }
 

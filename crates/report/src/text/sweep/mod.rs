@@ -32,6 +32,7 @@ pub fn sweep_text(sweep: &Sweep) -> String {
     page(blocks)
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 pub(crate) fn heading(sweep: &Sweep) -> Block {
     let reached = Vec::from_iter(sweep.points.iter().filter(|point| point.status != PointStatus::NotReached));
     let what =
@@ -59,6 +60,7 @@ pub(crate) fn heading(sweep: &Sweep) -> Block {
             };
             format!("Played {what} with {players}: {games}{each}, from the same seeds.")
         }
+        _ => unreachable!(),
     };
     words.extend(sweep.why_played.iter().map(|why| format!(" It was not solved, since {why}.")));
     prose(&words)
