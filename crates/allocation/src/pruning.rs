@@ -6,10 +6,10 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use minmaxer_game::allowance;
+use minmaxer_game::{allowance, compare_terms};
 
 use crate::formula::{FAR, Formula, Id, Interval, LARGEST_WHOLE, Narrowing, Pull, Variable};
-use crate::tally::{Tally, order};
+use crate::tally::Tally;
 use crate::turns::Proof;
 
 /// With so many ranges kept, at 24 bytes each, the search goes depth first.
@@ -96,7 +96,7 @@ impl<'f> Pruning<'f> {
         let Some(variable) = part.split else {
             tally.offer(&part.variables.iter().map(|range| range.low).collect::<Vec<_>>());
             let is_open = part.variables.iter().any(|range| !range.is_point());
-            if is_open && self.unresolved.as_ref().is_none_or(|own| order(&part.bounds, own).is_gt()) {
+            if is_open && self.unresolved.as_ref().is_none_or(|own| compare_terms(&part.bounds, own).is_gt()) {
                 self.unresolved = Some(part.bounds);
             }
             return;
@@ -191,7 +191,7 @@ impl<'f> Pruning<'f> {
 }
 
 fn can_win(bounds: &[f64], tally: &Tally<'_>) -> bool {
-    tally.best.as_ref().is_none_or(|best| order(bounds, &best.terms).is_gt())
+    tally.best.as_ref().is_none_or(|best| compare_terms(bounds, &best.terms).is_gt())
 }
 
 /// A vast range is cut nearer to 0, where answers mostly lie.

@@ -1,9 +1,8 @@
 //! What the methods share: the best point so far, and the work that has been counted.
 
-use std::cmp::Ordering;
 use std::sync::atomic;
 
-use minmaxer_game::compare_reals;
+use minmaxer_game::{compare_reals, compare_terms};
 
 use crate::formula::Formula;
 use crate::{Limit, Watch};
@@ -99,7 +98,7 @@ impl<'a> Tally<'a> {
     /// If it is better than the best so far.
     pub fn keep(&mut self, found: Found) {
         if let Some(best) = &self.best {
-            if order(&found.terms, &best.terms).is_le() {
+            if compare_terms(&found.terms, &best.terms).is_le() {
                 return;
             } else if found.terms.iter().zip(&best.terms).all(|(own, best)| (own - best).abs() <= NOTABLE * best.abs())
             {
@@ -113,10 +112,4 @@ impl<'a> Tally<'a> {
     pub fn score(&self) -> Option<f64> {
         self.best.as_ref()?.terms.first().copied()
     }
-}
-
-/// Later terms break ties.
-pub(crate) fn order(terms: &[f64], others: &[f64]) -> Ordering {
-    let mut orders = terms.iter().zip(others).map(|(&own, &others)| compare_reals(own, others));
-    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }

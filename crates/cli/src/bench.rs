@@ -7,8 +7,10 @@
 //! cargo run -- bench --signature > crates/cli/bench-signature.txt
 //! ```
 
+use std::hash::Hasher;
 use std::time::Instant;
 
+use fnv::FnvHasher;
 use indicatif::HumanCount;
 use minmaxer::{Failure, Model, Options, report};
 
@@ -42,7 +44,7 @@ const CASES: [Case; 6] = [
 
 pub fn bench(arguments: &Bench) -> Result<Exit, Failure> {
     let started = Instant::now();
-    let (mut steps, mut hash) = (0, Hash::default());
+    let (mut steps, mut hash) = (0, FnvHasher::default());
     let row = |cells: [&str; 5]| {
         let [name, label, score, steps, seconds] = cells;
         let line = format!("{name:<19} {label:<11} {score:>6} {steps:>12} {seconds:>8}\n");
@@ -58,16 +60,16 @@ pub fn bench(arguments: &Bench) -> Result<Exit, Failure> {
 
         let (label, best) = (solution.verdict.status(), solution.verdict.best());
         let score = best.and_then(|best| best.terms.first()).map(ToString::to_string).unwrap_or_default();
-        hash.add(label);
-        hash.add(&score);
+        add_word(&mut hash, label);
+        add_word(&mut hash, &score);
         for (decision, option) in best.into_iter().flat_map(|best| best.play.plan()) {
-            hash.add(decision);
-            hash.add(&report::value_json(option).to_string());
+            add_word(&mut hash, decision);
+            add_word(&mut hash, &report::value_json(option).to_string());
         }
         steps += solution.effort.steps;
         row([case.name, label, &score, &HumanCount(solution.effort.steps).to_string(), &seconds])?;
     }
-    let signature = format!("{steps} steps, answers {:016x}\n", hash.0);
+    let signature = format!("{steps} steps, answers {:016x}\n", hash.finish());
     let seconds = started.elapsed().as_secs_f64();
     let speed = HumanCount((steps as f64 / seconds) as u64);
     terminal::answer(&match arguments.signature {
@@ -77,19 +79,8 @@ pub fn bench(arguments: &Bench) -> Result<Exit, Failure> {
     Ok(Exit::Answered)
 }
 
-/// FNV-1a. The standard library's hash may change between versions of Rust.
-struct Hash(u64);
-
-impl Default for Hash {
-    fn default() -> Self {
-        Hash(0xcbf2_9ce4_8422_2325)
-    }
-}
-
-impl Hash {
-    fn add(&mut self, word: &str) {
-        for byte in word.bytes().chain([0]) {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    }
+/// The standard library's hash may change between versions of Rust, and FNV-1a does not.
+fn add_word(hash: &mut FnvHasher, word: &str) {
+    hash.write(word.as_bytes());
+    hash.write(&[0]);
 }

@@ -18,7 +18,7 @@ pub use abilities::{Guesses, Played, Playout, Policy, Repair, Runner, Secrets, W
 pub use branches::{Branch, Branches};
 pub use random::{Purpose, Random};
 pub use ranges::{Between, Cell, Hope, Lean, Ranged, Stepped, Stepper};
-pub use reals::{LEAST_ALLOWANCE, MOST_ALLOWANCE, RELATIVE_ALLOWANCE, allowance, compare_reals};
+pub use reals::{LEAST_ALLOWANCE, MOST_ALLOWANCE, RELATIVE_ALLOWANCE, allowance, compare_reals, compare_terms};
 
 /// The most choices and rolls in one play.
 pub const LONGEST_PLAY: usize = 1_000_000;

@@ -28,3 +28,9 @@ pub fn compare_reals(a: f64, b: f64) -> Ordering {
         Ordering::Greater
     }
 }
+
+/// Orders two scores as on paper. Later terms break ties.
+#[inline]
+pub fn compare_terms(a: &[f64], b: &[f64]) -> Ordering {
+    a.iter().zip(b).map(|(&a, &b)| compare_reals(a, b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}

@@ -8,10 +8,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
+use std::hash::Hasher;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use fnv::FnvHasher;
 use minmaxer_answers::{Diagnostic, Failure};
 use serde_json::{Value as Json, json};
 
@@ -196,8 +198,9 @@ fn fingerprint(model: &Answer<()>) -> String {
 
 /// FNV-1a, which unlike the standard library's hash is the same in every build.
 fn checksum(bytes: &[u8]) -> String {
-    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix))
+    let mut hash = FnvHasher::default();
+    hash.write(bytes);
+    format!("{:016x}", hash.finish())
 }
 
 #[cfg(test)]

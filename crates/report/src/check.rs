@@ -86,6 +86,5 @@ pub fn checks_junit(models: &[Checks], mistakes: &[(String, String)]) -> String 
 }
 
 fn escaped(text: &str) -> String {
-    let text = printable_keeping(text, &['\n']).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    minmaxer_charts::escaped(&printable_keeping(text, &['\n']))
 }

@@ -1,9 +1,9 @@
 //! One method's handle on the game: it counts that method's steps, and replays paths.
 
-use std::cmp::Ordering;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Site, compare_reals};
+pub use minmaxer_game::compare_terms as compare;
+use minmaxer_game::{Branch, Branches, Fault, Game, Pause, Site};
 
 use crate::{Plan, Trouble};
 
@@ -150,12 +150,6 @@ impl<'a> Rules<'a> {
         }
         (reached == Reached::End).then(|| Plan { branches: branches.to_vec(), results })
     }
-}
-
-/// Orders two sets of results: later terms break ties.
-#[inline]
-pub fn compare(a: &[f64], b: &[f64]) -> Ordering {
-    a.iter().zip(b).map(|(&a, &b)| compare_reals(a, b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
 /// Whether these results are better than the best so far, if there is one.

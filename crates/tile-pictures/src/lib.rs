@@ -21,17 +21,3 @@ pub use tmx::{Tmx, level_tmx, map_tmx};
 
 /// Red, green, blue and opacity.
 type Color = [u8; 4];
-
-/// Users' text as it must stand in XML or HTML, where control characters are not allowed at all.
-fn escaped(text: &str) -> String {
-    let letter = |letter: char| match letter {
-        '&' => "&amp;".into(),
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '"' => "&quot;".into(),
-        '\'' => "&#39;".into(),
-        _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => "\u{fffd}".into(),
-        _ => letter.to_string(),
-    };
-    text.chars().map(letter).collect()
-}

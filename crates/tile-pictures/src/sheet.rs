@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use minmaxer_charts::escaped;
 use minmaxer_tile_rules::{Form, Prover, RuleSet, maps};
 use minmaxer_tiles::table::{Guard, Rule, Test};
 use minmaxer_tiles::{Map, Tile};
 
 use crate::cases::{cases, extent};
-use crate::{Gallery, Picture, Studio, View, escaped, svg};
+use crate::{Gallery, Picture, Studio, View, svg};
 
 pub(crate) const SIDE: i32 = 40;
 const MOST_CASES_SHOWN: usize = 128;

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use minmaxer_charts::escaped;
 use minmaxer_tile_rules::RuleSet;
 use minmaxer_tile_rules::ldtk::{Level, Project};
 use minmaxer_tile_rules::maps::Pixels;
 use minmaxer_tiles::{Map, Tile};
 
 use crate::studio::storey;
-use crate::{Gallery, Picture, Studio, View, escaped, raster};
+use crate::{Gallery, Picture, Studio, View, raster};
 
 const ATLAS_COLUMNS: usize = 16;
 const PLACEHOLDER_SIDE: u32 = 48;

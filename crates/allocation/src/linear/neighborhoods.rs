@@ -3,12 +3,12 @@
 //! Large neighborhood search, with the variables drawn at random, along rows, or where the relaxation disagrees with
 //! the point: Danna, Rothberg and Le Pape, "Exploring relaxation induced neighborhoods to improve MIP solutions" (2005).
 
-use minmaxer_game::{Purpose, Random};
+use minmaxer_game::{Purpose, Random, compare_terms};
 
 use super::form::{Linear, Sense};
 use super::realized;
 use super::solver::{Asking, Solver, Standing};
-use crate::tally::{Found, Tally, order};
+use crate::tally::{Found, Tally};
 
 const STEPS_IN_A_NEIGHBORHOOD: u64 = 400_000;
 const WAYS: usize = 3;
@@ -46,8 +46,11 @@ impl Neighborhoods {
         }
         while tally.steps < until && !tally.is_over() && wholes.len() > 2 {
             let Some(best) = &tally.best else { return };
-            let center =
-                self.center.take().filter(|own| order(&own.terms, &best.terms).is_ge()).unwrap_or_else(|| best.clone());
+            let center = self
+                .center
+                .take()
+                .filter(|own| compare_terms(&own.terms, &best.terms).is_ge())
+                .unwrap_or_else(|| best.clone());
             let way = self.rounds % WAYS;
             self.rounds += 1;
             let count = ((self.shares[way] * wholes.len() as f64) as usize).max(2);
@@ -72,7 +75,7 @@ impl Neighborhoods {
                 Standing::Optimal(values) | Standing::Unfinished(Some(values)) => realized(linear, 0, &values, tally),
                 _ => None,
             };
-            let center = found.filter(|found| order(&found.terms, &center.terms).is_ge()).unwrap_or(center);
+            let center = found.filter(|found| compare_terms(&found.terms, &center.terms).is_ge()).unwrap_or(center);
             tally.keep(center.clone());
             self.center = Some(center);
         }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use minmaxer_game::allowance;
+use minmaxer_game::{allowance, compare_terms};
 
 use crate::formula::Gap;
-use crate::tally::{Found, Tally, order};
+use crate::tally::{Found, Tally};
 
 const MOST_PROJECTIONS: i32 = 10;
 const MOST_SINGLE_MOVES: usize = 400;
@@ -32,7 +32,7 @@ pub(crate) fn tidy(start: Option<&Found>, tally: &mut Tally<'_>) {
         let Some(found) = tally.judge(&plain) else { continue };
         let is_as_good =
             found.terms.iter().zip(&best.terms).all(|(&own, &best)| own >= best - 1e-10 * best.abs() - allowance(best));
-        if is_as_good && start.is_none_or(|start| order(&found.terms, &start.terms).is_ge()) {
+        if is_as_good && start.is_none_or(|start| compare_terms(&found.terms, &start.terms).is_ge()) {
             tally.best = Some(found);
             return;
         }

@@ -1,6 +1,6 @@
 //! The plans that a search starts from. One that is stopped at once may not have looked at them.
 
-use minmaxer_game::{Branch, Fault, Game, Pause, compare_reals};
+use minmaxer_game::{Branch, Fault, Game, Pause, compare_terms};
 use minmaxer_solve::{Finding, Plan};
 
 use crate::engine::Setback;
@@ -28,6 +28,5 @@ fn played(game: &dyn Game, branches: &[Branch]) -> Result<Option<Plan>, Fault> {
 }
 
 fn is_better(plan: &Plan, other: &Plan) -> bool {
-    let mut orders = plan.results.iter().zip(&other.results).map(|(own, others)| compare_reals(*own, *others));
-    orders.find(|order| order.is_ne()).is_some_and(|order| order.is_gt())
+    compare_terms(&plan.results, &other.results).is_gt()
 }

@@ -124,10 +124,13 @@ fn value_json(value: &Value) -> Json {
         Value::Truth(truth) => json!(truth),
         Value::None => json!(["none"]),
         Value::Real(real) => json!(["real", real]),
-        Value::Member(Member::Named { identifier, title }) => json!(["named", identifier, title]),
-        Value::Member(Member::Row(row)) => json!(["row", row]),
-        Value::Member(Member::Seat(seat)) => json!(["seat", seat]),
-        Value::Member(Member::Cell(x, y)) => json!(["cell", x, y]),
+        Value::Member(member) => match member {
+            Member::Named { identifier, title } => json!(["named", identifier, title]),
+            Member::Row(row) => json!(["row", row]),
+            Member::Seat(seat) => json!(["seat", seat]),
+            Member::Cell(x, y) => json!(["cell", x, y]),
+            _ => unreachable!(),
+        },
         Value::Array(entries) => {
             json!(["array", Vec::from_iter(entries.iter().map(|(key, item)| [value_json(key), value_json(item)]))])
         }
