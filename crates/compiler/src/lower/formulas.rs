@@ -24,12 +24,23 @@ pub(super) struct Asked<'a, 'b> {
 }
 
 impl<'a> Lower<'a> {
-    pub(super) fn check(&mut self, name: &str, condition: &'a Expr) {
+    pub(super) fn studies(&mut self) {
+        for item in self.model.items {
+            self.in_realm(Realm::Study { asking: false }, |lower| match item {
+                Item::Check { name, condition } => lower.check(&name.text, condition),
+                Item::Target { direction, value } => lower.tuning_target(*direction, value),
+                Item::Vary { path, values } => drop(lower.vary(path, values)),
+                _ => {}
+            });
+        }
+    }
+
+    fn check(&mut self, name: &str, condition: &'a Expr) {
         let (body, result) = self.capture(|lower| lower.condition(condition));
         self.study.checks.push(Formula { name: name.to_string(), span: condition.span, minimize: false, body, result });
     }
 
-    pub(super) fn tuning_target(&mut self, direction: Direction, value: &'a Expr) {
+    fn tuning_target(&mut self, direction: Direction, value: &'a Expr) {
         let (body, Ok(result)): (Block, _) = self.capture(|lower| lower.real(value)) else { return };
         let (name, minimize) = (self.on_one_line(value.span), direction == Direction::Minimize);
         self.study.targets.push(Formula { name, span: value.span, minimize, body, result });

@@ -48,8 +48,58 @@ impl<'a> Lower<'a> {
         Some(Parameter { path, ty: column.ty.clone(), value, span: column.cells[row].span })
     }
 
+    pub(super) fn vary(&mut self, path: &'a Expr, values: &'a Expr) -> Lowered<()> {
+        let current = self.without_variables(path, &Type::Unknown);
+        let is_data = |name: &str| match self.model.names.get(name) {
+            Some((Declared::Param(_), _)) => true,
+            Some((Declared::Type(index), _)) => {
+                self.model.types[*index].table().is_some() && !matches!(current, Value::Series(_))
+            }
+            _ => false,
+        };
+        let ty = if let Value::Place(_) = current { current.item_type() } else { current.ty() };
+        if matches!(current, Value::Unknown) {
+            return Err(Skip);
+        } else if !walk::root(path).is_some_and(|(name, _)| is_data(name)) {
+            return Err(self.mistake(
+                path.span,
+                "only parameters and the cells of tables can vary",
+                "write a path such as `turns`, `Card.count` or `Card.scrap.count`",
+            ));
+        }
+        let offered = match &values.kind {
+            ExprKind::Range { first, last, step: Step::One } => {
+                let ends = [first, last].map(|end| self.without_variables(end, &Type::Unknown));
+                let (low, high) = (self.as_number(&ends[0], first.span)?.1, self.as_number(&ends[1], last.span)?.1);
+                self.join_into(&low, &high, values.span, "this range")?
+            }
+            _ => {
+                let source = self.without_variables(values, &Type::List(ty.clone().into(), 0));
+                if source.item_type() == Type::Unknown {
+                    return Err(self.unwanted(&source, values.span, "a range, an array or a type", ""));
+                }
+                source.item_type()
+            }
+        };
+        if !self.fits(&offered, &ty) {
+            let message = format!(
+                "`{}` is {}, so it cannot be {}",
+                self.quote(path.span),
+                self.describe(&ty),
+                self.describe(&offered)
+            );
+            let hint = if offered == Type::Real {
+                "to allow fractions, write its value with a decimal point, as in `3.0`"
+            } else {
+                ""
+            };
+            return Err(self.mistake(values.span, message, hint));
+        }
+        if self.request.study { self.keep_varied(path, values) } else { Ok(()) }
+    }
+
     /// For a `vary` that has been typed.
-    pub(super) fn keep_varied(&mut self, path: &'a Expr, values: &'a Expr) -> Lowered<()> {
+    fn keep_varied(&mut self, path: &'a Expr, values: &'a Expr) -> Lowered<()> {
         let Some((parameters, is_column)) = self.named_by_path(path) else {
             let hint = "write a path such as `turns`, `Card.count` or `Card.scrap.count`";
             return Err(self.mistake(path.span, "this is not a parameter, a column or a cell that can be set", hint));
