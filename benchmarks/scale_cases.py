@@ -116,7 +116,7 @@ LIMITS = [
     Limit("200 MB in a play", "200 MB", lambda: {**make.farm(1), "p": Blank(200 * MB + 1)}, "run m.game --replay p"),
     Limit("500 files", "500", lambda: make.used_files(500)),
     rules("1,000,000 rolls in a play", "1,000,000", "var x = 0\nfor i in 0..1_000_000: x += d6\nmeasure x = x"),
-    rules("300,000,000 operations in a play", "limit on the length", "var x = 0\nwhile x >= 0: x += 1"),
+    rules("300,000,000 operations in a play", "300 million", "var x = 0\nwhile x >= 0: x += 1"),
     rules("3,000,000 tracked values", "3,000,000", "for i in 0..1_000_000: track i, j = i, k = i"),
     rules("4,194,304 options", "4,194,304", "choose x in 0..4_194_304 where x >= 0"),
     rules("1 MiB in a position", "1,048,576", make.WIDE_POSITION, SOLVE),

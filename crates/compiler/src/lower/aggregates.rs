@@ -11,6 +11,10 @@ use super::each::Body;
 use super::value::{Place, Value};
 use super::{Lower, Lowered, Skip};
 
+/// What `argmax` ranks one value by. The later ones break ties.
+type Terms = Vec<(Operand, Type)>;
+const MOST_TERMS: u32 = 16;
+
 impl<'a> Lower<'a> {
     /// Goes through an argument's values. The body is also told where they are written.
     fn over(&mut self, written: &'a Expr, hint: &Type, body: Body<'_, 'a>) -> Lowered<()> {
@@ -149,10 +153,9 @@ impl<'a> Lower<'a> {
 
     /// `argmax(xs)`, or else `argmin(xs)`.
     pub(super) fn key_of_extreme(&mut self, greatest: bool, written: &'a Expr, span: Span) -> Lowered<Value<'a>> {
-        let (none_yet, item, mut kept) = (self.variable(&Type::Truth, 1), item_span(written), None);
+        let (none_yet, mut kept) = (self.variable(&Type::Truth, 1), None);
         let (rounds, outcome) = self.capture(|lower| {
-            lower.over(written, &Type::Unknown, &mut |lower, value, key| {
-                let terms = lower.terms_to_rank(value, item)?;
+            lower.over_terms(written, &mut |lower, terms, key| {
                 let key = lower.storable(key, span)?;
                 let best: Vec<SlotId> = terms.iter().map(|(_, ty)| lower.fresh(ty)).collect();
                 let first = lower.allocate(&key.ty(), span)?;
@@ -186,9 +189,41 @@ impl<'a> Lower<'a> {
         })
     }
 
-    /// One value, or the items of a short array, of which the later ones break ties.
-    fn terms_to_rank(&mut self, value: Value<'a>, span: Span) -> Lowered<Vec<(Operand, Type)>> {
-        const MOST_TERMS: u32 = 16;
+    /// Goes through what each of an argument's values is ranked by, with its key.
+    fn over_terms(
+        &mut self,
+        written: &'a Expr,
+        body: &mut dyn FnMut(&mut Self, Terms, Value<'a>) -> Lowered<()>,
+    ) -> Lowered<()> {
+        let span = item_span(written);
+        if let ExprKind::Generator(generator) = &written.kind
+            && let ExprKind::Array(items) = &generator.value.kind
+            && (1..=MOST_TERMS as usize).contains(&items.len())
+        {
+            let round = &mut |lower: &mut Self, key| {
+                let terms = lower.written_terms(items, span)?;
+                body(lower, terms, key)
+            };
+            return self.rounds(generator, round).map(drop);
+        }
+        self.over(written, &Type::Unknown, &mut |lower, value, key| {
+            let terms = lower.terms_to_rank(value, span)?;
+            body(lower, terms, key)
+        })
+    }
+
+    /// In an array, a whole number beside a real would become one, and be rounded if it is large.
+    fn written_terms(&mut self, items: &'a [Expr], span: Span) -> Lowered<Terms> {
+        let (values, ty) = self.array_items(items, Type::Unknown)?;
+        if ty == Type::Real {
+            return values.iter().map(|(term, span)| self.term_to_rank(term, *span)).collect();
+        }
+        let array = self.array_of(&values, ty, span)?;
+        self.terms_to_rank(array, span)
+    }
+
+    /// One value, or the items of a short array.
+    fn terms_to_rank(&mut self, value: Value<'a>, span: Span) -> Lowered<Terms> {
         let terms = match &value {
             Value::Place(array @ Place { ty: Type::Array(keys, item), .. })
                 if item.is_scalar() && (1..=MOST_TERMS).contains(&keys.count()) =>
@@ -197,7 +232,11 @@ impl<'a> Lower<'a> {
             }
             _ => vec![value],
         };
-        terms.iter().map(|term| Ok((self.ordered((term, span), &term.ty())?, term.ty()))).collect()
+        terms.iter().map(|term| self.term_to_rank(term, span)).collect()
+    }
+
+    fn term_to_rank(&mut self, term: &Value<'a>, span: Span) -> Lowered<(Operand, Type)> {
+        Ok((self.ordered((term, span), &term.ty())?, term.ty()))
     }
 
     /// Whether the first pair that differs has its lesser on the left.

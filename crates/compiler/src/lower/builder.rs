@@ -2,7 +2,8 @@
 
 use minmaxer_diagnostics::Span;
 use minmaxer_ir::{
-    Block, Complaint, ComplaintId, Event, EventId, Kind, Label, Op, Operand, Phrase, Range, SlotId, Stmt, Type,
+    Block, Complaint, ComplaintId, Event, EventId, Kind, Label, MOST_STEPS, Op, Operand, Phrase, Range, SlotId, Stmt,
+    Type,
 };
 
 use super::Lower;
@@ -267,7 +268,10 @@ impl<'a> Lower<'a> {
     }
 
     pub(super) fn endless(&mut self, span: Span) -> ComplaintId {
-        let message = "this loop does not end, or not within the limit on the length of a play".to_string();
+        let message = format!(
+            "this loop does not end, or not within the {} million operations that a play may take",
+            MOST_STEPS / 1_000_000
+        );
         self.complaint(span, message, &[], "check that something in the loop brings it nearer to its end")
     }
 }

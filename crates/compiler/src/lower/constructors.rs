@@ -12,8 +12,8 @@ use super::{Lower, Lowered, Skip};
 
 impl<'a> Lower<'a> {
     pub(super) fn array(&mut self, items: &'a [Expr], hint: &Type, span: Span) -> Lowered<Value<'a>> {
-        let wanted = item_type(hint);
         if items.is_empty() {
+            let wanted = item_type(hint);
             return match hint {
                 Type::List(..) if wanted != Type::Unknown => {
                     self.blank(&Type::List(Arc::new(wanted), 0), span).map(Value::Place)
@@ -25,6 +25,12 @@ impl<'a> Lower<'a> {
                 )),
             };
         }
+        let (values, ty) = self.array_items(items, item_type(hint))?;
+        self.array_of(&values, ty, span)
+    }
+
+    /// Each item in its own type, with its place, and the type that holds them all.
+    pub(super) fn array_items(&mut self, items: &'a [Expr], wanted: Type) -> Lowered<(Vec<(Value<'a>, Span)>, Type)> {
         let tentative: Vec<_> = items.iter().map(|item| self.tentative_as(item, &wanted)).collect();
         let known =
             tentative.iter().flatten().map(Value::ty).find(|ty| matches!(ty, Type::Member(_))).unwrap_or(wanted);
@@ -35,8 +41,12 @@ impl<'a> Lower<'a> {
             ty = self.join_into(&ty, &value.ty(), item.span, "the items of an array")?;
             values.push((value, item.span));
         }
+        Ok((values, ty))
+    }
+
+    pub(super) fn array_of(&mut self, values: &[(Value<'a>, Span)], ty: Type, span: Span) -> Lowered<Value<'a>> {
         let values = values.iter().map(|(value, span)| self.convert(value, &ty, *span)).collect::<Lowered<Vec<_>>>()?;
-        let keys = Keys::from_one(items.len() as u32);
+        let keys = Keys::from_one(values.len() as u32);
         let bits = |value: &Value<'a>| if let Value::Scalar(operand, _) = value { operand.bits() } else { None };
         if let Some(data) = values.iter().map(bits).collect() {
             return Ok(Value::Place(self.constant_array(keys, &ty, data)));

@@ -10,6 +10,8 @@ use super::{Lower, Lowered, Skip};
 
 /// Lowers a loop's body, once, given the item and its key. Without a key of its own, an item is its key.
 pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lower<'a>, Value<'a>, Value<'a>) -> Lowered<()>;
+/// Is given the value of a generator's first variable.
+type Round<'b, 'a> = &'b mut dyn FnMut(&mut Lower<'a>, Value<'a>) -> Lowered<()>;
 
 impl<'a> Lower<'a> {
     pub(super) fn each(&mut self, source: &Value<'a>, span: Span, body: Body<'_, 'a>) -> Lowered<()> {
@@ -185,8 +187,16 @@ impl<'a> Lower<'a> {
         hint: &Type,
         body: Body<'_, 'a>,
     ) -> Lowered<Option<u64>> {
+        self.rounds(generator, &mut |lower, first| {
+            let value = lower.expr(&generator.value, hint);
+            body(lower, value, first)
+        })
+    }
+
+    /// Like `generate`, for a body that reads the generator's value itself.
+    pub(super) fn rounds(&mut self, generator: &'a Generator, body: Round<'_, 'a>) -> Lowered<Option<u64>> {
         let mut most = Some(1);
-        self.scoped(|lower| lower.clauses(generator, 0, None, &mut most, hint, body))?;
+        self.scoped(|lower| lower.clauses(generator, 0, None, &mut most, body))?;
         Ok(most)
     }
 
@@ -196,24 +206,20 @@ impl<'a> Lower<'a> {
         next: usize,
         first: Option<&Value<'a>>,
         most: &mut Option<u64>,
-        hint: &Type,
-        body: Body<'_, 'a>,
+        body: Round<'_, 'a>,
     ) -> Lowered<()> {
         match generator.clauses.get(next) {
-            None => {
-                let value = self.expr(&generator.value, hint);
-                body(self, value, first.ok_or(Skip)?.clone())
-            }
+            None => body(self, first.ok_or(Skip)?.clone()),
             Some(Clause::If(condition)) => {
                 let test = self.condition(condition);
-                self.when(test, |lower| lower.clauses(generator, next + 1, first, most, hint, body))
+                self.when(test, |lower| lower.clauses(generator, next + 1, first, most, body))
             }
             Some(Clause::For(name, written)) => {
                 let source = self.expr(written, &Type::Unknown);
                 *most = most.zip(self.most_items(&source)).map(|(outer, own)| outer.saturating_mul(own));
                 self.each_or_unknown(&source, written.span, &mut |lower, item, _| {
                     lower.bind(&name.text, name.span, Role::LoopVariable, item.clone());
-                    lower.clauses(generator, next + 1, first.or(Some(&item)), most, hint, body)
+                    lower.clauses(generator, next + 1, first.or(Some(&item)), most, body)
                 })
             }
         }

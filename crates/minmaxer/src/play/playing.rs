@@ -2,7 +2,7 @@
 
 use minmaxer_answers::{Diagnostic, Ending, Event, Failure, Play, Setup, Span, Value, build};
 use minmaxer_game::{Branch, Branches, Fault, LONGEST_PLAY};
-use minmaxer_ir::{self as ir, Complaint, EventId, Halt, Machine, PauseStmt, SiteInfo, SiteKind};
+use minmaxer_ir::{self as ir, Complaint, EventId, Halt, MOST_STEPS, Machine, PauseStmt, SiteInfo, SiteKind};
 
 use super::size::{copies_shown, event_size};
 use crate::rules::{Rules, own_fault};
@@ -170,7 +170,12 @@ impl<'r> Playing<'r> {
             }
             Fault::Endless => match self.busiest_loop() {
                 Some(complaint) => self.machine.diagnostic(complaint),
-                None => return self.too_long("this play takes more work than one play may", site),
+                None => {
+                    return self.too_long(
+                        &format!("this play takes more than {} million operations", MOST_STEPS / 1_000_000),
+                        site,
+                    );
+                }
             },
             Fault::TooManyBranches => too_many_to_list(site),
             Fault::Outgrown(_) | Fault::Inexact | Fault::Foreign => own_fault(format!("the interpreter met {fault:?}")),

@@ -119,6 +119,11 @@ fn later_items_break_the_ties_of_argmax_and_argmin() {
             ("argmax([rank[i], total[i], i] for i in 1..5)", "5"),
             ("argmax([share[i], -i] for i in 1..3)", "1"),
             ("argmax([[1, 9], [2, 0], [2, 1]])", "3"),
+            // As reals, 2^53 and the next whole number are one, and the shares would decide.
+            ("argmax([9_007_199_254_740_990 + i, share[i]] for i in 2..3)", "3"),
+            ("argmin([9_007_199_254_740_995 - i, -share[i]] for i in 2..3)", "3"),
+            ("argmax([share[i], 9_007_199_254_740_991 + i] for i in 1..2)", "2"),
+            ("argmax([i > 1, share[i]] for i in 1..3)", "2"),
         ],
     );
 }
