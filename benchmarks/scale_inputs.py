@@ -160,6 +160,15 @@ for turn in 1..10:
 maximize count(built[c] and built[n] for c in Cell for n in neighbors(c))""")
 
 
+def measures(count: int) -> Files:
+    return model("var x = d6\n" + "".join(f"measure m{n} = x + {n}\n" for n in range(count)))
+
+
+def replay_with_settings(count: int) -> Files:
+    rules = "".join(f"param p{n} = 1\n" for n in range(count)) + "measure x = p0"
+    return {**model(rules), "play.json": json.dumps({"set": {f"p{n}": "2" for n in range(count)}, "plan": []})}
+
+
 def checks(count: int) -> Files:
     promises = "".join(f'check "at {n}": mean(x, bonus = {n}) > {n}\n' for n in range(count))
     return model(f"param bonus = 0\nmeasure x = 3d6 + bonus\n{promises}")

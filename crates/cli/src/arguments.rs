@@ -255,7 +255,7 @@ fn words(host: &Host) -> impl Iterator<Item = OsString> {
 
 impl Question {
     pub fn options(&self) -> Options {
-        let options = self.set.iter().fold(Options::new(), |options, (path, value)| options.set(path, value));
+        let options = Options::new().set_all(self.set.iter().cloned());
         self.seed.into_iter().fold(options, Options::seed)
     }
 }

@@ -53,7 +53,7 @@ pub fn bench(arguments: &Bench) -> Result<Exit, Failure> {
     row(["model", "label", "score", "steps", "seconds"])?;
     for case in CASES {
         let options = Options::new().threads(1).memory(MEMORY).work(case.work);
-        let options = case.set.iter().fold(options, |options, (path, value)| options.set(path, value));
+        let options = options.set_all(case.set.iter().copied());
         let case_started = Instant::now();
         let solution = Model::from_text(case.name, case.rules).solve(&options)?;
         let seconds = format!("{:.3}", case_started.elapsed().as_secs_f64());

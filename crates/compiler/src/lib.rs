@@ -56,6 +56,26 @@ pub struct Compiled {
     pub parameters: Vec<Named>,
 }
 
+/// A model's files, read and parsed, which can then be compiled for many requests.
+pub struct Parsed {
+    files: loading::Files,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Parsed {
+    /// Reads the model in `main`, adding each file that it uses to `sources`.
+    pub fn new(main: FileId, sources: &mut Sources, loader: &mut dyn Loader) -> Self {
+        let mut diagnostics = Vec::new();
+        Parsed { files: loading::load(main, sources, loader, &mut diagnostics), diagnostics }
+    }
+
+    /// Like [`compile`], given the sources that [`new`](Self::new) left.
+    pub fn compile(&self, sources: &Sources, request: &Request) -> Result<Compiled, Vec<Diagnostic>> {
+        let (compiled, parameters) = compiled(self, sources, request, |all, _| Ok(all.parameters(&request.set)))?;
+        Ok(Compiled { parameters, ..compiled })
+    }
+}
+
 /// Compiles the model in `main`, adding each file that it uses to `sources`. The walk recurses, and a model at the
 /// limits on nesting needs some tens of megabytes of stack.
 pub fn compile(
@@ -64,8 +84,7 @@ pub fn compile(
     loader: &mut dyn Loader,
     request: &Request,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    let (compiled, parameters) = compiled(main, sources, loader, request, |all, _| Ok(all.parameters(&request.set)))?;
-    Ok(Compiled { parameters, ..compiled })
+    Parsed::new(main, sources, loader).compile(sources, request)
 }
 
 /// Compiles like [`compile`], and tells what the model is given and where each value that `request` sets is written.
@@ -75,7 +94,7 @@ pub fn givens(
     loader: &mut dyn Loader,
     request: &Request,
 ) -> Result<Givens, Vec<Diagnostic>> {
-    Ok(compiled(main, sources, loader, request, |all, _| all.givens(&request.set))?.1)
+    Ok(compiled(&Parsed::new(main, sources, loader), sources, request, |all, _| all.givens(&request.set))?.1)
 }
 
 /// Compiles like [`compile`], and tells what the model declares, with its warnings.
@@ -86,21 +105,20 @@ pub fn outline(
     request: &Request,
 ) -> Result<(Outline, Vec<Diagnostic>), Vec<Diagnostic>> {
     let request = Request { study: true, ..request.clone() };
-    let (compiled, outline) = compiled(main, sources, loader, &request, |all, study| Ok(all.outline(study)))?;
+    let (compiled, outline) =
+        compiled(&Parsed::new(main, sources, loader), sources, &request, |all, study| Ok(all.outline(study)))?;
     Ok((outline, compiled.warnings))
 }
 
 fn compiled<T>(
-    main: FileId,
-    sources: &mut Sources,
-    loader: &mut dyn Loader,
+    parsed: &Parsed,
+    sources: &Sources,
     request: &Request,
     survey: impl FnOnce(&Surveyor<'_>, &Study) -> Result<T, Diagnostic>,
 ) -> Result<(Compiled, T), Vec<Diagnostic>> {
-    let mut diagnostics = Vec::new();
-    let files = loading::load(main, sources, loader, &mut diagnostics);
+    let (files, mut diagnostics) = (&parsed.files, parsed.diagnostics.clone());
     let lowered = files.complete.then(|| {
-        let model = data::Model::new(&files, request, &mut diagnostics);
+        let model = data::Model::new(files, request, &mut diagnostics);
         (lower::lower(&model, sources, request, &mut diagnostics), model)
     });
     diagnostics.iter_mut().for_each(|diagnostic| files.name_cells(diagnostic));
@@ -110,8 +128,7 @@ fn compiled<T>(
     else {
         return Err(diagnostics);
     };
-    let found =
-        survey(&Surveyor { files: &files, model: &model, program: &program, sources, settled: &settled }, &study);
+    let found = survey(&Surveyor { files, model: &model, program: &program, sources, settled: &settled }, &study);
     let (found, study) = (found.map_err(|why| vec![why])?, if request.study { study } else { Study::default() });
     Ok((Compiled { program, study, warnings: diagnostics, parameters: Vec::new() }, found))
 }

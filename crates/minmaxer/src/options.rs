@@ -1,5 +1,6 @@
 //! How a question is asked. An option means the same to every question, and one that does not apply is ignored.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Debug, Display, Formatter};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -95,6 +96,18 @@ impl Options {
         let path = path.as_ref().trim();
         self.set.retain(|(earlier, _)| earlier != path);
         self.set.push((path.to_string(), value.to_string().trim().to_string()));
+        self
+    }
+
+    /// Does [`set`](Self::set) for each path and value in turn, and is far quicker with thousands of them.
+    pub fn set_all(mut self, all: impl IntoIterator<Item = (impl AsRef<str>, impl Display)>) -> Self {
+        self.set.extend(
+            all.into_iter().map(|(path, value)| (path.as_ref().trim().into(), value.to_string().trim().into())),
+        );
+        let mut seen = BTreeSet::new();
+        self.set.reverse();
+        self.set.retain(|(path, _)| seen.insert(path.clone()));
+        self.set.reverse();
         self
     }
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use minmaxer_answers::{Diagnostic, Failure, Named, Setup, Sources, Span, build};
-use minmaxer_compiler::{Request, compile};
+use minmaxer_compiler::Request;
 use minmaxer_ir::Program;
 use minmaxer_ir::study::{Question, Study};
 
-use crate::files::{Files, Reader};
+use crate::files::Files;
 use crate::{Answer, Options, seating};
 
 pub(crate) const RANDOM_BOT: &str = "random";
@@ -32,13 +32,11 @@ impl Rules {
         if files.is_workbook() {
             return Err(crate::workbook::refusal());
         }
-        let mut reader = Reader::new(files);
-        let main = reader.main()?;
+        let parsed = files.parsed()?;
         let (set, bots) = (options.set.clone(), options.bots.clone());
         let simulator = options.outside.simulator.as_ref().map(|simulator| simulator.name());
-        let setup = build!(Setup { model: main.name.clone(), set, bots, seed: options.seed_or_default(), simulator });
-        let mut sources = Sources::default();
-        let main = sources.add(main.name, main.text);
+        let setup = build!(Setup { model: parsed.name.clone(), set, bots, seed: options.seed_or_default(), simulator });
+        let sources = parsed.sources.clone();
         let request = Request {
             set: setup.set.clone(),
             bots: compiled_in(&setup.bots),
@@ -48,14 +46,14 @@ impl Rules {
             subjects: options.subjects.clone(),
             inputs: options.inputs.clone(),
         };
-        match compile(main, &mut sources, &mut reader, &request) {
+        match parsed.model.compile(&sources, &request) {
             Ok(compiled) => Ok(Rules {
                 program: options.forbidden.iter().fold(compiled.program, |program, option| option.applied(program)),
                 study: compiled.study,
                 setup,
                 warnings: compiled.warnings,
                 sources,
-                paths: reader.paths,
+                paths: parsed.paths.clone(),
                 parameters: compiled.parameters,
             }),
             Err(diagnostics) => Err(build!(Failure { diagnostics, sources, ..Failure::default() })),

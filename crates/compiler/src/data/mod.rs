@@ -21,6 +21,8 @@ use crate::{MOST_MEMBERS, Request, walk};
 
 /// The index of `Player` among the types.
 pub(crate) const PLAYER: usize = 0;
+/// Each refusal looks through all names for a near one, and a saved play may set a whole table that has since gone.
+const MOST_REFUSED_SETTINGS: usize = 20;
 
 #[derive(Default)]
 pub(crate) struct Model<'a> {
@@ -102,9 +104,8 @@ impl<'a> Model<'a> {
         for (index, info) in model.types.iter().enumerate() {
             info.numbers.keys().for_each(|name| model.members.entry(name.clone()).or_default().push(index));
         }
-        for (path, value) in &request.set {
-            diagnostics.extend(model.set(path, value).err());
-        }
+        let refusals = request.set.iter().filter_map(|(path, value)| model.set(path, value).err());
+        diagnostics.extend(refusals.take(MOST_REFUSED_SETTINGS));
         model.find_effects();
         model
     }

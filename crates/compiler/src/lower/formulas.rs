@@ -175,12 +175,15 @@ impl<'a> Lower<'a> {
 
     /// The outermost expression at a place in a check, a target or a function.
     fn written_at(&self, span: Span) -> Option<&'a Expr> {
+        let overlaps = |own: Span| own.file == span.file && own.start <= span.end && span.start <= own.end;
         let mut found = None;
         let mut look =
             |expr: &'a Expr| walk::within(expr, &mut |inner| found = found.or((inner.span == span).then_some(inner)));
         for item in self.model.items {
             match item {
-                Item::Check { condition: expr, .. } | Item::Target { value: expr, .. } => look(expr),
+                Item::Check { condition: expr, .. } | Item::Target { value: expr, .. } if overlaps(expr.span) => {
+                    look(expr)
+                }
                 Item::Func(func) => {
                     walk::statements(&func.body, &mut |stmt| walk::parts(stmt).0.into_iter().for_each(&mut look))
                 }

@@ -58,7 +58,7 @@ impl<'a> Lower<'a> {
     }
 
     fn measure(&self, name: &str) -> Option<Span> {
-        self.scope.locals.iter().find(|binding| binding.name == name).map(|binding| binding.span)
+        self.scope.locals.first(name).map(|binding| binding.span)
     }
 
     fn measured(&mut self, written: &'a Expr) -> Lowered<Value<'a>> {

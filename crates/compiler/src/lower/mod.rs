@@ -18,6 +18,7 @@ mod formulas;
 mod inputs;
 mod ladders;
 mod lists;
+mod locals;
 mod luck;
 mod measures;
 mod names;
@@ -229,7 +230,10 @@ impl<'a> Lower<'a> {
             lower.uncalled_functions();
             lower.unused_strategy_lines();
             lower.invariants();
-            lower.studies();
+            // Subjects come from checks and targets that have been read already, and there may be a compiling for each.
+            if lower.request.study || lower.request.subjects.is_empty() {
+                lower.studies();
+            }
         });
         if self.request.study {
             self.list_parameters();

@@ -136,7 +136,7 @@ impl<'a> Lower<'a> {
         let complaint = self.misplaced(name, span).unwrap_or_else(|| {
             let model = self.model;
             let variables =
-                self.scope.locals.iter().rev().map(|binding| binding.name).chain(model.globals.keys().copied());
+                self.scope.locals.all().iter().rev().map(|binding| binding.name).chain(model.globals.keys().copied());
             let known = variables.chain(model.names.keys().copied()).chain(model.members.keys().map(String::as_str));
             let unknown = Diagnostic::mistake(span, format!("nothing is named `{name}`"));
             match name.to_lowercase().as_str() {

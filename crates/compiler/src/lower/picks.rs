@@ -1,12 +1,12 @@
 //! Luck over collections: `pick` with or without weights, and `draw`. Each card is a pause of its own.
 
 use minmaxer_diagnostics::Span;
-use minmaxer_ir::{GAP, Keys, Op, Operand, Stmt, Type};
-use minmaxer_syntax::tree::{Expr, ExprKind};
+use minmaxer_ir::{GAP, Keys, Op, Operand, Range, Stmt, Type};
+use minmaxer_syntax::tree::Expr;
 
 use super::arithmetic::Written;
 use super::value::{Place, Value};
-use super::{Lower, Lowered, Skip};
+use super::{Lower, Lowered};
 
 impl<'a> Lower<'a> {
     pub(super) fn pick(&mut self, written: &'a Expr, hint: &Type, span: Span) -> Lowered<Value<'a>> {

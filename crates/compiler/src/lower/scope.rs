@@ -5,6 +5,7 @@ use std::sync::Arc;
 use minmaxer_diagnostics::Span;
 use minmaxer_ir::{Label, Operand, SlotId, Type};
 
+use super::locals::Locals;
 use super::secrets::Secrecy;
 use super::value::{Place, Value};
 use super::{Lower, Lowered, Skip};
@@ -50,7 +51,7 @@ impl Role {
 /// What belongs to one function call, or to the unindented rules.
 #[derive(Clone, Default)]
 pub(super) struct Scope<'a> {
-    pub locals: Vec<Binding<'a>>,
+    pub locals: Locals<'a>,
     /// Where the innermost block's locals begin; `None` where variables are global.
     pub block: Option<usize>,
     pub call: CallId,
@@ -124,11 +125,11 @@ impl Realm {
 impl<'a> Lower<'a> {
     pub(super) fn binding(&self, name: &str) -> Option<&Binding<'a>> {
         let global = || self.globals.get(name).filter(|_| self.scope.context.realm.sees_variables());
-        self.scope.locals.iter().rfind(|binding| binding.name == name).or_else(global)
+        self.scope.locals.latest(name, 0).or_else(global)
     }
 
     pub(super) fn binding_mut(&mut self, name: &str) -> Option<&mut Binding<'a>> {
-        self.scope.locals.iter_mut().rfind(|binding| binding.name == name).or_else(|| self.globals.get_mut(name))
+        self.scope.locals.latest_mut(name).or_else(|| self.globals.get_mut(name))
     }
 
     pub(super) fn new_binding(&mut self, name: &'a str, span: Span, role: Role, value: Value<'a>) -> Binding<'a> {
@@ -144,7 +145,7 @@ impl<'a> Lower<'a> {
     }
 
     pub(super) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, count) = (self.scope.block, self.scope.locals.len());
+        let (outer, count) = (self.scope.block, self.scope.locals.all().len());
         self.scope.block = Some(count);
         let result = lower(self);
         self.scope.locals.truncate(count);
@@ -210,7 +211,7 @@ impl<'a> Lower<'a> {
         let mut binding = Binding { secrecy, ..self.new_binding(name, span, role, stored) };
 
         let earlier = match self.scope.block {
-            Some(start) => self.scope.locals[start..].iter().rfind(|earlier| earlier.name == name),
+            Some(start) => self.scope.locals.latest(name, start),
             None => self.globals.get(name),
         };
         if let Some(earlier) =

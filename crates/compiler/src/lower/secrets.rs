@@ -48,9 +48,11 @@ impl<'a> Lower<'a> {
 
     /// All that has a name here and in the callers, and can differ from play to play.
     pub(super) fn in_view(&self) -> Vec<InScope> {
-        let locals = self.outer_scopes.iter().chain([&self.scope]).flat_map(|scope| &scope.locals);
-        let mut bindings: Vec<&Binding<'a>> =
-            self.globals.values().chain(locals).filter(|_| self.request.scopes).collect();
+        if !self.request.scopes {
+            return Vec::new();
+        }
+        let locals = self.outer_scopes.iter().chain([&self.scope]).flat_map(|scope| scope.locals.all());
+        let mut bindings: Vec<&Binding<'a>> = self.globals.values().chain(locals).collect();
         bindings.sort_by_key(|binding| binding.number);
         bindings.retain(|binding| {
             matches!(binding.value, Value::Scalar(Operand::Slot(_), _) | Value::Place(_))
@@ -161,7 +163,7 @@ impl<'a> Lower<'a> {
         if !self.model.has_secrets {
             return;
         }
-        let in_scope = self.scope.locals.iter().chain(self.globals.values());
+        let in_scope = self.scope.locals.all().iter().chain(self.globals.values());
         let mut chosen =
             in_scope.filter(|binding| matches!((binding.role, binding.secrecy), (Role::Choice(_), Secrecy::SeenBy(_))));
         let (Some(only), None) = (chosen.next(), chosen.next()) else { return };

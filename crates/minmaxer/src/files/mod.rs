@@ -1,6 +1,7 @@
 //! Where a model's files come from: the disk, or memory.
 
 mod disk;
+mod parsed;
 mod workbook;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use minmaxer_answers::Diagnostic;
 use minmaxer_compiler::{Loaded, Loader};
 
+use self::parsed::ParsedFiles;
 use crate::editing::Workspace;
 
 pub(crate) use disk::{Kind, decoded, read};
@@ -29,6 +31,8 @@ pub(crate) struct Files {
     book: Arc<OnceLock<Result<minmaxer_workbook::Book, String>>>,
     /// What has been read from the disk, if that is read only once.
     remembered: Option<Arc<Mutex<Contents>>>,
+    /// Kept only along with that.
+    parsed: Arc<OnceLock<Result<Arc<ParsedFiles>, Diagnostic>>>,
 }
 
 impl Files {
@@ -50,12 +54,13 @@ impl Files {
             workspace: Workspace::default(),
             book: Arc::default(),
             remembered: None,
+            parsed: Arc::default(),
         }
     }
 
     /// For a long question that compiles many times, so that saving a table meanwhile does not mix two models.
     pub fn remembering(&self) -> Files {
-        Files { remembered: Some(Arc::default()), ..self.clone() }
+        Files { remembered: Some(Arc::default()), parsed: Arc::default(), ..self.clone() }
     }
 
     /// The main file's path, and each file that has been read, as any system can take them up.
@@ -88,6 +93,7 @@ impl Files {
     /// `path` is one by which a reader has reached the file.
     pub fn replace(&mut self, path: &Path, bytes: &[u8]) {
         self.supplied.insert(tidied(path), bytes.into());
+        self.parsed = Arc::default();
     }
 }
 

@@ -51,7 +51,7 @@ impl Replay {
     pub(super) fn options_under(&self, given: &Options) -> Options {
         let bots = if given.bots.is_empty() { &self.bots } else { &given.bots };
         let options = Options { set: Vec::new(), bots: bots.clone(), seed: given.seed.or(self.seed), ..given.clone() };
-        self.set.iter().chain(&given.set).fold(options, |options, (path, value)| options.set(path, value))
+        options.set_all(self.set.iter().chain(&given.set).cloned())
     }
 }
 

@@ -170,3 +170,20 @@ fn files_that_hold_no_play_are_refused() {
         assert_says(&Replay::from_json("p.json", text).unwrap_err(), &["cannot replay `p.json`", why]);
     }
 }
+
+#[test]
+fn of_many_settings_the_last_for_each_path_counts() {
+    let rules = "param a = 0\nparam b = 0\nparam c = 0\nmeasure digits = 100 * a + 10 * b + c";
+    let saved = json!({"set": {"a": 1, "b": 2, "c": 3}, "plan": []});
+    let play = replayed(rules, &saved, Options::new().set("b", 4).set_all([("a", 5), (" b ", 6), ("a", 7)])).unwrap();
+    assert_eq!(measure(&play, "digits"), "763");
+    assert_eq!(play.setup.set, [("c", "3"), ("b", "6"), ("a", "7")].map(|(path, value)| (path.into(), value.into())));
+}
+
+#[test]
+fn only_the_first_of_many_settings_that_are_gone_are_refused() {
+    let gone: Json = (0..1_000).map(|number| (format!("old{number}"), 1)).collect();
+    let failure = replayed(BUILD, &json!({"set": gone, "plan": []}), Options::new()).unwrap_err();
+    assert_eq!(failure.diagnostics.len(), 20);
+    assert_says(&failure, &["cannot set `old0`", "`p.json` was saved with it"]);
+}

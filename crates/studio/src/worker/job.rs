@@ -42,8 +42,7 @@ impl Job {
     }
 
     pub fn options(&self) -> Options {
-        let options =
-            self.pairs("set").into_iter().fold(Options::new(), |options, (path, value)| options.set(path, value));
+        let options = Options::new().set_all(self.pairs("set"));
         let options = self.request["seed"].as_u64().into_iter().fold(options, Options::seed);
         let options = self.request["games"].as_u64().into_iter().fold(options, Options::games);
         let time = self.request["seconds"].as_f64().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
