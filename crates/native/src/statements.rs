@@ -9,13 +9,23 @@ use minmaxer_ir::{Block, Kind, Op, Operand, SlotId, Stmt};
 use crate::abi;
 use crate::function::{Function, mistake};
 use crate::memory::flags;
+use crate::recall::always_leaves;
 
 /// An `if` with no more statements than this costs less to run both ways than one jump that was guessed wrong.
 const MOST_WITHOUT_JUMPING: usize = 6;
 
 impl Function<'_> {
     pub fn block(&mut self, block: &Block) {
-        block.iter().for_each(|stmt| self.stmt(stmt));
+        let room = self.parameters[0];
+        for stmt in block {
+            self.stmt(stmt);
+            if matches!(stmt, Stmt::Block { .. })
+                || stmt.blocks().any(|inner| !inner.is_empty() && !always_leaves(inner))
+            {
+                self.renew_room(stmt);
+            }
+        }
+        self.use_room(room);
     }
 
     pub fn stmt(&mut self, stmt: &Stmt) {
@@ -55,6 +65,7 @@ impl Function<'_> {
                 self.exits.pop();
                 self.builder.ins().jump(after, &[]);
                 self.enter(after);
+                self.forget();
             }
             Stmt::Break(target) => {
                 let &(_, after) = self.exits.iter().rfind(|(label, _)| *label == target).expect("verified");
@@ -65,7 +76,7 @@ impl Function<'_> {
                 let head = self.builder.create_block();
                 self.builder.ins().jump(head, &[]);
                 self.builder.switch_to_block(head);
-                self.block(body);
+                self.go_through(body, stmt);
                 self.go_round(head, stmt);
                 self.enter_unreachable();
             }
@@ -110,12 +121,21 @@ impl Function<'_> {
         let arms = [yes, no].map(|arm| (arm, if arm.is_empty() { after } else { self.builder.create_block() }));
         let test = self.test(test);
         self.builder.ins().brif(test, arms[0].1, &[], arms[1].1, &[]);
-        for (arm, block) in arms.into_iter().filter(|(arm, _)| !arm.is_empty()) {
-            self.enter(block);
-            self.block(arm);
-            self.builder.ins().jump(after, &[]);
+        let (before, mut ways) = (std::mem::take(&mut self.recall), Vec::new());
+        for (arm, block) in arms {
+            self.recall = before.clone();
+            if !arm.is_empty() {
+                if is_second_look(arm) {
+                    self.builder.set_cold_block(block);
+                }
+                self.enter(block);
+                self.block(arm);
+                self.builder.ins().jump(after, &[]);
+            }
+            ways.push((!always_leaves(arm)).then(|| std::mem::take(&mut self.recall)));
         }
         self.enter(after);
+        self.recall = before.kept_on(ways.iter().flatten());
     }
 
     /// Whether a statement takes about one instruction on whole numbers, and cannot go wrong.
@@ -148,7 +168,7 @@ impl Function<'_> {
     }
 
     fn count(&mut self, counter: SlotId, [first, last]: [Operand; 2], body: &Block, whole_loop: &Stmt) {
-        let [head, again, after] = [(); 3].map(|()| self.builder.create_block());
+        let ([head, again, after], room) = ([(); 3].map(|()| self.builder.create_block()), self.parameters[0]);
         let (from, to) = (self.get(first), self.get(last));
         self.set(counter, from);
         if first.bits().zip(last.bits()).is_some_and(|(first, last)| first <= last) {
@@ -158,7 +178,7 @@ impl Function<'_> {
             self.builder.ins().brif(any, head, &[], after, &[]);
         }
         self.builder.switch_to_block(head);
-        self.block(body);
+        self.go_through(body, whole_loop);
         let (now, to) = (self.get(counter), self.get(last));
         let more = self.builder.ins().icmp(IntCC::SignedLessThan, now, to);
         self.builder.ins().brif(more, again, &[], after, &[]);
@@ -167,6 +187,18 @@ impl Function<'_> {
         self.set(counter, next);
         self.go_round(head, whole_loop);
         self.enter(after);
+        self.use_room(room);
+        self.forget();
+    }
+
+    /// From the head of a loop.
+    fn go_through(&mut self, body: &Block, whole_loop: &Stmt) {
+        let room = self.parameters[0];
+        self.forget();
+        self.renew_room(whole_loop);
+        self.block(body);
+        self.use_room(room);
+        self.renew_room(whole_loop);
     }
 
     fn gain(&mut self, result: u32, value: Operand, factor: f64, limit: f64) {
@@ -197,4 +229,10 @@ impl Function<'_> {
             self.fault_unless_below(total, limit, abi::INEXACT);
         }
     }
+}
+
+/// Whether an arm does no more than to look for a mistake, which a cheaper test could not rule out.
+fn is_second_look(arm: &Block) -> bool {
+    matches!(arm.last(), Some(Stmt::If { yes, no, .. }) if matches!((&yes[..], &no[..]), ([Stmt::Fail(_)], [])))
+        && arm.iter().all(|stmt| matches!(stmt, Stmt::Set { .. } | Stmt::Load { .. } | Stmt::If { .. }))
 }
