@@ -1,5 +1,7 @@
 //! A program whose results are the cells of one measure, in place of the terms of the goal.
 
+use std::collections::BTreeMap;
+
 use minmaxer_answers::Value;
 
 use crate::{Block, Event, Goal, Kind, Machine, Op, Operand, Program, Range, Shown, Slot, SlotId, Stmt, Type};
@@ -51,9 +53,9 @@ impl Program {
             kept.extend((!matches!(stmt, Stmt::Score { .. })).then_some(stmt));
         });
         let mut columns = Vec::new();
+        let by_name = BTreeMap::from_iter(self.body.iter().rev().filter_map(|stmt| self.measure_in(stmt)));
         for &measure in measures {
-            let mut found = self.body.iter().filter_map(|stmt| self.measure_in(stmt));
-            let Some((_, shown)) = found.find(|(name, _)| *name == measure) else { continue };
+            let Some(shown) = by_name.get(measure) else { continue };
             // No later measure can change its value, so it is read at the very end.
             let Some((mut reading, cells, own)) = program.cells_of(measure, shown, MOST_RESULTS) else { continue };
             let first = program.goal.terms.len();

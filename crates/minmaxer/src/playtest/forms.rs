@@ -1,5 +1,6 @@
 //! The two forms in which a playtest plays a model: one that is watched from inside, and one that is quick.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use minmaxer_answers::{Diagnostic, Failure};
@@ -41,11 +42,10 @@ impl Forms {
             || Roomy::new(&rules, &watched.program, unsliced(options), warnings),
             || is_long.then(|| quick.get_or_init(|| quick_form(&rules, &measuring, options))).is_some(),
         );
-        let is_counted = |name: &str| {
-            columns.iter().any(|column| {
-                column.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))
-            })
-        };
+        let names = BTreeSet::from_iter(columns.iter().map(|column| column.name.clone()));
+        let has_part = |start: String| names.range(start.clone()..).next().is_some_and(|own| own.starts_with(&start));
+        let is_counted =
+            |name: &str| names.contains(name) || has_part(format!("{name}[")) || has_part(format!("{name}."));
         warnings.extend(measures.iter().filter(|name| !is_counted(name)).map(|name| {
             warning(format!("the measure `{name}` is left out, since it has no entries or more than {MOST_RESULTS}"))
                 .hint("measure a part of it, or a number such as its `sum`")
