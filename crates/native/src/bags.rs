@@ -24,8 +24,8 @@ impl Function<'_> {
             return self.kind_by_sums(counts, bits);
         };
         let counts = (first, counts.len());
-        if let Some(deck) = self.start_draw(site, counts) {
-            return self.kind_in_deck(deck, counts, stream);
+        if let Some(deck) = self.start_draw((site, stream), counts) {
+            return self.kind_in_deck(deck, counts);
         }
         let [unusual, done] = [(); 2].map(|()| self.builder.create_block());
         let (kind, bits) = (self.builder.append_block_param(done, types::I64), self.bits(stream));

@@ -1,11 +1,14 @@
 //! Decks: bags whose running sums are kept from one draw to the next, a byte each, so that a draw compares sixteen at a
 //! time. The sums are worked out afresh after anything else has changed the bag.
+//!
+//! Each draw also works out the next, which the processor does while it gets on with the rules. That card is only used if
+//! the luck has not moved on meanwhile.
 
 use std::collections::BTreeMap;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as machine, InstBuilder, Value, types};
-use minmaxer_game::Site;
+use minmaxer_game::{Random, Site};
 use minmaxer_ir::{Block, Op, Operand, Program, SlotId, Stmt};
 
 use crate::function::Function;
@@ -29,7 +32,10 @@ pub(crate) struct Decks {
 /// Where a deck's figures lie in the room.
 #[derive(Clone, Copy)]
 pub(crate) struct Deck {
-    /// 0 while the sums do not hold.
+    /// The state of the luck for which the rest hold.
+    luck: usize,
+    next_kind: usize,
+    /// These two are as they will be once that card is drawn.
     total: usize,
     sums: usize,
 }
@@ -44,9 +50,9 @@ impl Decks {
         for &row in decks.draws.values() {
             decks.decks.entry(row).or_insert_with(|| {
                 // Sums that lay across two lines of the cache would be slow to read back.
-                let sums = (*end + 8).next_multiple_of(16);
+                let sums = (*end + 24).next_multiple_of(16);
                 *end = sums + kinds(row).next_multiple_of(16);
-                Deck { total: sums - 8, sums }
+                Deck { luck: sums - 24, next_kind: sums - 16, total: sums - 8, sums }
             });
         }
         decks
@@ -95,47 +101,74 @@ impl Function<'_> {
     pub fn note_change(&mut self, row: SlotId) {
         let Some(decks) = self.playing.as_mut().map(|playing| &mut playing.decks) else { return };
         if let (None, Some(&deck)) = (decks.drawn_from.take_if(|own| *own == row), decks.decks.get(&row)) {
-            let none = self.whole(0);
-            self.put_in_room(deck.total, none);
+            // The luck never goes back.
+            let stream = self.room().luck;
+            let state = self.word_in_room(stream);
+            let past = self.plus(state, Random::STRIDE.wrapping_neg() as i64);
+            self.put_in_room(deck.luck, past);
         }
     }
 
     /// The deck that this roll draws from, if it has just these counts. The caller must then draw with `kind_in_deck`.
-    pub fn start_draw(&mut self, site: Site, counts: (Cell, usize)) -> Option<Deck> {
+    pub fn start_draw(&mut self, (site, stream): (Site, usize), counts: (Cell, usize)) -> Option<Deck> {
         let row = *self.playing().decks.draws.get(&site)?;
-        let decks = (self.whole_row(row) == counts).then(|| &mut self.playing().decks)?;
+        let decks = (self.whole_row(row) == counts && stream == self.room().luck).then(|| &mut self.playing().decks)?;
         decks.drawn_from = Some(row);
         Some(decks.decks[&row])
     }
 
     /// Like `kind_among`.
-    pub fn kind_in_deck(&mut self, deck: Deck, counts: (Cell, usize), stream: usize) -> Value {
-        let [stale, unusual, ready, done] = [(); 4].map(|()| self.builder.create_block());
-        let [total, place, kind] = [ready, ready, done].map(|block| self.builder.append_block_param(block, types::I64));
-        let (bits, kept) = (self.bits(stream), self.word_in_room(deck.total));
-        let found = self.place_among(kept, bits, stale);
-        self.builder.ins().jump(ready, &[kept.into(), found.into()]);
+    pub fn kind_in_deck(&mut self, deck: Deck, counts: (Cell, usize)) -> Value {
+        let [stale, unusual, ahead, done] = [(); 4].map(|()| self.builder.create_block());
+        let [drawn, kind] = [ahead, done].map(|block| self.builder.append_block_param(block, types::I64));
+        let stream = self.room().luck;
+        let [before, expected] = [stream, deck.luck].map(|offset| self.word_in_room(offset));
+        let is_stale = self.builder.ins().icmp(IntCC::NotEqual, before, expected);
+        self.leave_if(is_stale, stale);
+        let ready = self.word_in_room(deck.next_kind);
+        self.builder.ins().jump(ahead, &[ready.into()]);
 
         self.builder.set_cold_block(stale);
         self.enter(stale);
-        let (fresh, bits) = (self.add_up(deck, counts, unusual), self.last_bits(stream));
-        let found = self.place_among(fresh, bits, unusual);
-        self.builder.ins().jump(ready, &[fresh.into(), found.into()]);
+        let total = self.add_up(deck, counts, unusual);
+        let found = self.take_next(deck, counts.1, (before, total), unusual);
+        self.builder.ins().jump(ahead, &[found.into()]);
 
         self.builder.set_cold_block(unusual);
         self.enter(unusual);
-        let (none, bits) = (self.whole(0), self.last_bits(stream));
-        self.put_in_room(deck.total, none);
+        let bits = self.bits(stream);
         let found = self.kind_one_by_one(counts, bits);
         self.builder.ins().jump(done, &[found.into()]);
 
-        self.enter(ready);
-        let left = self.plus(total, -1);
-        self.put_in_room(deck.total, left);
-        let found = self.take_card(deck, counts.1, place);
-        self.builder.ins().jump(done, &[found.into()]);
+        self.enter(ahead);
+        let (state, given_up) = (self.moved_on(before), self.builder.create_block());
+        self.put_in_room(stream, state);
+        let total = self.word_in_room(deck.total);
+        let found = self.take_next(deck, counts.1, (state, total), given_up);
+        self.put_in_room(deck.next_kind, found);
+        self.put_in_room(deck.luck, state);
+        self.builder.ins().jump(done, &[drawn.into()]);
+
+        self.builder.set_cold_block(given_up);
+        self.enter(given_up);
+        self.builder.ins().jump(done, &[drawn.into()]);
         self.enter(done);
         kind
+    }
+
+    /// Takes out of the sums the card that luck gives after this state, or jumps away if that is too close to call.
+    fn take_next(
+        &mut self,
+        deck: Deck,
+        kinds: usize,
+        (state, total): (Value, Value),
+        otherwise: machine::Block,
+    ) -> Value {
+        let next = self.moved_on(state);
+        let bits = self.bits_of(next);
+        let (place, left) = (self.place_among(total, bits, otherwise), self.plus(total, -1));
+        self.put_in_room(deck.total, left);
+        self.take_card(deck, kinds, place)
     }
 
     /// Writes the sums and gives the total, or jumps away if that is too large.

@@ -18,9 +18,8 @@ impl Function<'_> {
 
     /// With a count, the stream moves on only if that is above 1. To draw anyway costs less than a jump.
     fn bits_using_luck(&mut self, stream: usize, count: Option<Value>) -> Value {
-        // To subtract takes one instruction fewer.
-        let (state, back) = (self.word_in_room(stream), self.whole(Random::STRIDE.wrapping_neg() as i64));
-        let state_after = self.builder.ins().isub(state, back);
+        let state = self.word_in_room(stream);
+        let state_after = self.moved_on(state);
         if let Some(count) = count {
             let is_open = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, count, 1);
             let kept = self.builder.ins().select(is_open, state_after, state);
@@ -31,14 +30,14 @@ impl Function<'_> {
         self.bits_of(state_after)
     }
 
-    /// What was last drawn, worked out again so that it need not be kept in a register.
-    pub fn last_bits(&mut self, stream: usize) -> Value {
-        let state = self.word_in_room(stream);
-        self.bits_of(state)
+    pub fn moved_on(&mut self, state: Value) -> Value {
+        // To subtract takes one instruction fewer.
+        let back = self.whole(Random::STRIDE.wrapping_neg() as i64);
+        self.builder.ins().isub(state, back)
     }
 
     /// What is drawn as a stream comes to this state.
-    fn bits_of(&mut self, state: Value) -> Value {
+    pub fn bits_of(&mut self, state: Value) -> Value {
         let twist = self.whole(Random::TWIST as i64);
         let twisted = self.builder.ins().bxor(twist, state);
         let (low, high) = self.wide_product(state, twisted);
