@@ -9,6 +9,7 @@ mod book;
 mod calculation;
 mod constraints;
 mod decisions;
+mod doubts;
 mod formula;
 mod functions;
 mod graph;

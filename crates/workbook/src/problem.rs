@@ -12,7 +12,7 @@ use crate::book::Book;
 use crate::calculation::Calculation;
 use crate::decisions::{self, Decision};
 use crate::request::Request;
-use crate::settings::{Settings, warning};
+use crate::settings::{Relation, Settings, warning};
 use crate::value::Plain;
 use crate::{constraints, program, reach};
 
@@ -68,11 +68,21 @@ impl<'b> Problem<'b> {
         let reached = reach::reached(book, changed());
         let mut problem =
             Problem { warnings, book, settings, decisions, all_different, inputs, reached, other_start: None };
-        problem.narrow()?;
+        problem.foresee()?;
+problem.narrow()?;
+problem.warnings.extend(problem.doubts(request));
         Ok(problem)
     }
 
-    /// With a value for each decision cell, which the search starts from as well as the saved ones.
+    fn foresee(&self) -> Result<(), Diagnostic> {
+let Settings { sheet, objective, constraints, .. } = &self.settings;
+let compared = constraints.iter().filter(|own| own.right.is_some() || own.relation == Relation::True);
+let sides = compared.flat_map(|own| own.right.iter().chain([&own.left])).chain(objective);
+let foreseen = self.opened().foresee(*sheet, sides.map(|side| &side.expression));
+foreseen.map_err(|trouble| trouble.diagnostic(self.book, *sheet, "a formula"))
+}
+
+/// With a value for each decision cell, which the search starts from as well as the saved ones.
     #[must_use]
     pub fn starting_at(self, point: Option<&[f64]>) -> Self {
         Problem { other_start: point.map(<[f64]>::to_vec), ..self }

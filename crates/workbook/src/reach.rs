@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::address::{Area, Cell, ROWS};
 use crate::book::Book;
-use crate::formula::Expression;
+use crate::formula::{Expression, stretches};
 
 /// An area with more columns than this is listed once for its sheet, and not under each column.
 const WIDEST_LISTED: u32 = 8;
@@ -73,12 +73,10 @@ fn mentions(book: &Book, whole: &Expression, origin: Cell, cell: Cell, read: &mu
             Expression::Unsupported(_) => return false,
             _ if part.is_roving() => return false,
             Expression::Call(name, arguments) => {
-                // These stretch their last range to the size of their first.
-                if let ("SUMIF" | "AVERAGEIF", [Expression::Reference(tested), _, Expression::Reference(summed)]) =
-                    (name.as_str(), &arguments[..])
-                {
-                    read.push(Area { first: summed.area(origin, cell).first, ..tested.area(origin, cell) });
-                }
+                if let (true, [tested, _, summed]) = (stretches(name), &arguments[..]) {
+let [Some(tested), Some(summed)] = [tested, summed].map(|range| range.area(book, origin, cell)) else { return false };
+read.push(Area { first: summed.first, ..tested });
+}
                 // A function that the workbook defines.
                 let defined = book.name(cell.sheet, &name.to_lowercase());
                 parts.extend(defined.map(|name| (&name.expression, Cell::default())));

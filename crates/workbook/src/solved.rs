@@ -129,7 +129,7 @@ impl Problem<'_> {
                 amount: known(row.amount),
                 sense,
                 limit: known(row.limit),
-                binds: room(row) <= self.settings.precision.max(1e-9 * known(row.limit).abs()),
+                binds: room(row) <= row.precision.max(1e-9 * known(row.limit).abs()),
                 is_bound: row.cell.is_some_and(|cell| decided.contains(&cell)),
                 worth: worths.get(&*row.text).copied().unwrap_or(Worth::Unknown),
             });

@@ -20,7 +20,7 @@ pub(super) fn read(book: &mut Book, sheet: u32, strings: &[Arc<str>], (part, xml
     let (mut kind, mut inline, mut is_in_cell) = (String::new(), RichText::default(), false);
     let (mut formula_kind, mut filled, mut share) = (String::new(), None, None);
     let mut shared: HashMap<Option<u32>, Arc<Formula>> = HashMap::new();
-    let mut cells_filled = 0;
+    let (mut cells_filled, mut spills) = (0, false);
     walk(part, xml, |tag| {
         inline.see(&tag);
         match tag {
@@ -36,6 +36,7 @@ pub(super) fn read(book: &mut Book, sheet: u32, strings: &[Arc<str>], (part, xml
                 let at = written.get("r").map_or(next, |address| Cell::parse(sheet, &address));
                 cell = at.ok_or_else(|| damaged(format!("a cell of row {} is off the sheet", cell.row + 1)))?;
                 (next_column, kind, is_in_cell) = (cell.column + 1, written.text("t"), true);
+spills = written.get("cm").is_some();
             }
             Tag::Close("c", _) => is_in_cell = false,
             _ if !is_in_cell => {}
@@ -60,7 +61,7 @@ pub(super) fn read(book: &mut Book, sheet: u32, strings: &[Arc<str>], (part, xml
                 };
                 let array =
                     matches!(formula_kind.as_str(), "array" | "dataTable").then(|| filled.unwrap_or(cell.into()));
-                let formula = Arc::new(Formula { expression, text: text.into(), origin: cell, array });
+                let formula = Arc::new(Formula { expression, text: text.into(), origin: cell, array, spills });
                 let area = array.unwrap_or(cell.into());
                 cells_filled += area.count();
                 if cells_filled > MOST_CELLS as u64 {

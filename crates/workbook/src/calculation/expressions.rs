@@ -9,8 +9,10 @@ use crate::address::Area;
 use crate::formula::Expression;
 use crate::value::{Error, Value};
 
-/// Names that stand for each other more deeply than this are taken to be circular.
-const MOST_NESTED_NAMES: usize = 64;
+/// Excel's own `LAMBDA` gives up before this.
+const MOST_NESTED_NAMES: usize = 1_024;
+/// With all the parts of their formulas. It keeps the stack to some tens of megabytes.
+const DEEPEST_IN_NAMES: usize = 12_000;
 
 /// What the surroundings want of a part.
 #[derive(Clone, Copy, Default)]
@@ -157,14 +159,24 @@ impl<'b> Calculation<'b> {
 
     /// The formula of a name is written as if for A1, and sees only its own `locals`.
     pub fn within_name(&mut self, locals: Vec<(String, Got)>, expression: &Expression, mode: Mode) -> Flow<Got> {
-        if self.frame.names >= MOST_NESTED_NAMES {
-            return Err(Cause::Circular.into());
-        }
+        // With no arguments, a name means the same all through one formula.
+let key = locals.is_empty().then_some((std::ptr::from_ref(expression), mode.places));
+if let Some(meaning) = key.and_then(|key| self.frame.meanings.get(&key)) {
+    return meaning.clone().ok_or(Cause::Circular.into());
+} else if self.frame.names >= MOST_NESTED_NAMES || self.depth > DEEPEST_IN_NAMES {
+    return Err(Cause::TooDeep.into());
+}
+self.frame.meanings.extend(key.map(|key| (key, None)));
         let origin = std::mem::take(&mut self.frame.origin);
         let locals = std::mem::replace(&mut self.frame.locals, locals);
         self.frame.names += 1;
         let got = self.evaluate(expression, mode);
         (self.frame.origin, self.frame.locals, self.frame.names) = (origin, locals, self.frame.names - 1);
+match (key, &got) {
+(Some(key), Ok(got)) => _ = self.frame.meanings.insert(key, Some(got.clone())),
+(Some(key), Err(_)) => _ = self.frame.meanings.remove(&key),
+(None, _) => {}
+}
         got
     }
 

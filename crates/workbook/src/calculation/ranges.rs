@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Calculation, Cause, Flow};
 use crate::address::{Area, COLUMNS, Cell, ROWS};
 use crate::graph::{Comparison, Number, ZERO};
-use crate::value::{Error, Value};
+use crate::value::{Error, Plain, Value};
 
 const MOST_IN_GRID: u64 = 4_000_000;
 
@@ -66,7 +66,16 @@ impl Got {
         }
     }
 
-    /// A rectangle that lies within it.
+    /// Whether it is this large whatever is decided, or else an error value.
+pub fn fills(&self, size: (u32, u32)) -> bool {
+match self {
+Got::Either(options) => options.iter().all(|(_, got)| got.fills(size)),
+Got::One(value) if value.cases().all(|(_, plain)| matches!(plain, Plain::Error(_))) => true,
+other => other.size() == size,
+}
+}
+
+/// A rectangle that lies within it.
     pub fn part(&self, (row, column): (u32, u32), (rows, columns): (u32, u32)) -> Got {
         match self {
             Got::Area(area) => Got::Area(Area { first: area.at(row, column), rows, columns }),
@@ -130,7 +139,13 @@ impl Calculation<'_> {
         Area { rows, columns: if area.columns == COLUMNS { most(|extent| extent.1) } else { area.columns }, ..area }
     }
 
-    pub fn grid(&mut self, got: &Got) -> Flow<Rc<Grid>> {
+    /// From the corner of a sheet to the last row and column that hold anything.
+pub(super) fn used(&self, sheet: u32) -> Area {
+let (rows, columns) = self.extents[sheet as usize];
+Area { first: Cell { sheet, row: 0, column: 0 }, rows, columns }
+}
+
+pub fn grid(&mut self, got: &Got) -> Flow<Rc<Grid>> {
         match got {
             Got::Grid(grid) => Ok(grid.clone()),
             Got::Area(area) => {
@@ -182,9 +197,7 @@ impl Calculation<'_> {
     pub fn each_in(&mut self, got: &Got, see: &mut dyn FnMut(&mut Self, &Value)) -> Flow<()> {
         match got {
             Got::Area(area) => {
-                let (rows, columns) = self.extents[area.first.sheet as usize];
-                let used = Area { first: Cell { row: 0, column: 0, ..area.first }, rows, columns };
-                for cell in area.overlap(used).into_iter().flat_map(Area::cells) {
+                for cell in area.overlap(self.used(area.first.sheet)).into_iter().flat_map(Area::cells) {
                     let value = self.cell(cell)?;
                     see(self, &value);
                 }

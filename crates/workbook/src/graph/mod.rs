@@ -7,8 +7,9 @@ mod bounds;
 mod comparing;
 mod rounding;
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use hashbrown::HashMap;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use comparing::Comparison;

@@ -1,0 +1,72 @@
+//! Refuses at once a workbook that is sure to pass the limit on steps.
+//!
+//! What passes it is nearly always a total over a long range in each of many rows. So this counts the cells of such
+//! ranges, and only in the formulas that are sure to be worked out: never in an arm of `IF`, nor behind a lookup.
+
+use std::collections::BTreeSet;
+
+use formualizer_parse::BinaryOperator;
+
+use super::{Calculation, Cause, MOST_WORK, State, Trouble};
+use crate::address::{Area, Cell};
+use crate::formula::Expression;
+
+impl Calculation<'_> {
+    /// `wanted` stand in no cell, and are all read in full on the sheet.
+    pub fn foresee<'e>(&self, sheet: u32, wanted: impl Iterator<Item = &'e Expression>) -> Result<(), Trouble> {
+        let is_input = |cell: &Cell| matches!(self.states.get(cell), Some(State::Input(..)));
+        let due = self.book.cells.iter().filter(|&(cell, entry)| self.is_due(*cell, entry) && !is_input(cell));
+        let mut unseen: BTreeSet<_> = due.map(|(cell, _)| (cell.sheet, cell.column, cell.row)).collect();
+        let (home, mut areas, mut work) = (Cell { sheet, ..Cell::default() }, Vec::new(), 0);
+        wanted.for_each(|expression| self.surely_read(expression, (home, home), true, &mut areas));
+        while let Some(area) = areas.pop() {
+            let (Cell { sheet, row, column }, last) = (area.first, area.last());
+            // Only columns that still have such a formula are looked at.
+            let mut next = column;
+            while let Some(&(_, column, _)) = unseen.range((sheet, next, 0)..(sheet, last.column + 1, 0)).next() {
+                next = column + 1;
+                for (.., row) in unseen.extract_if((sheet, column, row)..=(sheet, column, last.row), |_| true) {
+                    let (cell, known) = (Cell { sheet, row, column }, areas.len());
+                    let formula = self.book.cells[&cell].formula.as_deref();
+                    if let Some(formula) = formula.filter(|own| own.array.is_none() || own.origin == cell) {
+                        let is_array = formula.array.is_some();
+                        self.surely_read(&formula.expression, (formula.origin, cell), is_array, &mut areas);
+                    }
+                    work += areas[known..].iter().map(|area| area.count()).sum::<u64>();
+                    if work > MOST_WORK {
+                        return Err(Trouble { cell: Some(cell), cause: Cause::TooMuchWork });
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `is_whole` says that all cells of a range are read here, and not only the one in line with the formula.
+    fn surely_read(&self, part: &Expression, (origin, cell): (Cell, Cell), is_whole: bool, areas: &mut Vec<Area>) {
+        let (parts, is_whole) = match part {
+            Expression::Binary(BinaryOperator::Range | BinaryOperator::Union | BinaryOperator::Intersection, _) => {
+                return;
+            }
+            Expression::Binary(_, both) => (&both[..], false),
+            Expression::Negated(inner) => (std::slice::from_ref(&**inner), false),
+            Expression::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
+                ("SUM" | "SUMSQ" | "SUMPRODUCT" | "PRODUCT" | "AVERAGE" | "MIN" | "MAX" | "MEDIAN", all)
+                | ("COUNT" | "COUNTA" | "STDEV" | "STDEV.S" | "STDEVP" | "STDEV.P", all) => (all, true),
+                ("SUMIF" | "COUNTIF" | "COUNTIFS" | "AVERAGEIF" | "LARGE" | "SMALL", [range, ..])
+                | ("SUMIFS" | "AVERAGEIFS" | "MINIFS" | "MAXIFS" | "RANK" | "RANK.EQ", [_, range, ..]) => {
+                    (std::slice::from_ref(range), true)
+                }
+                ("IF" | "IFERROR" | "IFNA" | "ABS" | "INT" | "ROUND" | "ROUNDUP" | "ROUNDDOWN", [first, ..]) => {
+                    (std::slice::from_ref(first), false)
+                }
+                _ => return,
+            },
+            other => {
+                let area = other.area(self.book, origin, cell).filter(|area| is_whole || area.count() == 1);
+                return areas.extend(area.and_then(|area| area.overlap(self.used(area.first.sheet))));
+            }
+        };
+        parts.iter().for_each(|part| self.surely_read(part, (origin, cell), is_whole, areas));
+    }
+}
