@@ -34,7 +34,7 @@ pub struct MeasureOdds {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mean {
     pub value: f64,
-    /// The standard deviation of the measure itself.
+    /// The standard deviation of the measure itself. NaN if rare plays have such large values that it may have no limit.
     pub spread: f64,
     pub basis: Basis,
 }

@@ -35,6 +35,8 @@ pub enum Shape {
     Line,
     /// Each value holds until the next.
     Steps,
+    /// Each value has held since the one before.
+    LateSteps,
     /// Of this width, in the axis's own units.
     Bars(f64),
     Dots,
@@ -121,7 +123,7 @@ impl Chart for Plot {
         for series in &self.series {
             match series.shape {
                 Shape::Bars(each) => draw_bars(&mut canvas, &frame, series, each),
-                Shape::Line | Shape::Steps | Shape::Dots => draw_curve(&mut canvas, &frame, series),
+                Shape::Line | Shape::Steps | Shape::LateSteps | Shape::Dots => draw_curve(&mut canvas, &frame, series),
             }
         }
         draw_marks(&mut canvas, &frame, &self.marks);
@@ -187,6 +189,16 @@ fn draw_range(canvas: &mut Canvas, frame: &Frame, spot: &Spot, ink: Ink) {
     ends.filter(|[low, high]| low.1 - high.1 >= 1.5).inspect(|ends| canvas.line(ends, Paint::stroke(ink, 1.2)));
 }
 
+fn with_corners(points: Vec<Point>, shape: Shape) -> Vec<Point> {
+    let (across, up) = match shape {
+        Shape::Steps => (1, 0),
+        Shape::LateSteps => (0, 1),
+        _ => return points,
+    };
+    let corners = points.windows(2).flat_map(|pair| [(pair[across].0, pair[up].1), pair[1]]);
+    [points[0]].into_iter().chain(corners).collect()
+}
+
 fn draw_curve(canvas: &mut Canvas, frame: &Frame, series: &Series) {
     let is_finite = |spot: &Spot| spot.x.is_finite() && spot.y.is_finite();
     let at = |spot: &Spot| (frame.x(spot.x), frame.y(spot.y));
@@ -195,17 +207,14 @@ fn draw_curve(canvas: &mut Canvas, frame: &Frame, series: &Series) {
     for run in series.spots.split(|spot| !is_finite(spot)).filter(|run| !run.is_empty()).take(MOST_DOTS) {
         if !is_dots && run.iter().any(|spot| spot.range.is_some()) {
             let edge = |end: fn((f64, f64)) -> f64| {
-                thinned(run.iter().map(|spot| (frame.x(spot.x), frame.y(spot.range.map_or(spot.y, end)))).collect())
+                let points = run.iter().map(|spot| (frame.x(spot.x), frame.y(spot.range.map_or(spot.y, end))));
+                thinned(with_corners(points.collect(), series.shape))
             };
             let outline =
                 Vec::from_iter(edge(|range| range.1).into_iter().chain(edge(|range| range.0).into_iter().rev()));
             canvas.polygon(&outline, Paint::wash(series.ink, 0.2));
         }
-        let mut points = Vec::from_iter(run.iter().map(at));
-        if series.shape == Shape::Steps {
-            let corners = points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
-            points = [points[0]].into_iter().chain(corners).collect();
-        }
+        let points = with_corners(run.iter().map(at).collect(), series.shape);
         if !is_dots {
             canvas.line(&thinned(points), Paint::stroke(series.ink, 2.0));
         }

@@ -12,6 +12,8 @@ use crate::sums::{self, LEAST_CHANCE, Shortfall};
 
 /// A mean is sure if the plays that were not followed cannot move it by more than this share of its size, or of 1.
 const TOLERANCE: f64 = 1e-9;
+/// A spread is given if values this many times the largest one seen would not move it.
+const FARTHEST_LEAP: f64 = 1e3;
 /// The most values that are listed for all columns together, and the room that each takes on its way to a reader.
 const MOST_VALUES: usize = 1_000_000;
 const VALUE_BYTES: usize = 200;
@@ -50,6 +52,11 @@ pub fn solve(
                 _ => (u64::MAX as f64).max(1e12 * largest(&gains)),
             };
             is_mean_sure = unfollowed == 0.0 || unfollowed * ceiling <= TOLERANCE * found.mean.abs().max(1.0);
+            // Squares grow faster: where each further win pays half as much again, the mean is 2 and the spread has no limit.
+            let hidden = unfollowed.sqrt() * FARTHEST_LEAP * largest(&gains).max(found.spread);
+            if is_mean_sure && column.kind != Kind::Truth && hidden > TOLERANCE.sqrt() * found.spread.max(1.0) {
+                found.spread = f64::NAN;
+            }
         }
         solved.push(ExactColumn { moments, is_mean_sure, distribution: Ok(Distribution::default()) });
     }

@@ -114,7 +114,7 @@ pub enum Unlisted {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moments {
     pub mean: f64,
-    /// The standard deviation.
+    /// The standard deviation. NaN if the mean is sure, but the plays that were not followed could move this.
     pub spread: f64,
 }
 

@@ -5,6 +5,7 @@ use minmaxer_odds::chain::Budget;
 use minmaxer_odds::components::Components;
 use minmaxer_solve::Limit;
 
+use crate::blunders;
 use crate::cycles::{OUTSIDE, Play, Role, Term, Web};
 use crate::floors::Floors;
 use crate::graph::Graph;
@@ -43,27 +44,29 @@ pub fn solve(graph: &Graph<'_>, values: &mut Values, meter: &Meter<'_>) -> Resul
         waiting_edges: 0,
         places: Vec::new(),
         floors: None,
+        profits: false,
         scratch: vec![Worth::default(); graph.rules.terms],
         done: 0,
     };
-    loop {
+    let run = |pass: &mut Pass<'_, '_>| {
         let passed = match &parts {
             None => nodes.clone().rev().try_for_each(|node| pass.solve(&[node])),
             Some(parts) => order.iter().try_for_each(|&part| pass.solve(parts.members(part as usize))),
         };
         pass.weigh_waiting();
-        let is_last = pass.floors.is_none() || pass.side == Mover::Second;
-        if passed.is_err() && pass.floors.is_some() {
-            // One side's worths say little without the other's.
-            *pass.values = Values::default();
-            return passed;
-        } else if passed.is_err() || is_last {
-            pass.values.sides.push(pass.worths);
-            return passed;
-        }
-        pass.values.sides.push(std::mem::replace(&mut pass.worths, Worths::unknown(graph)));
-        pass.side = Mover::Second;
+        passed
+    };
+    let mut passed = run(&mut pass);
+    if pass.floors.is_none() {
+        pass.values.sides.push(pass.worths);
+        return passed;
     }
+    passed = passed.and_then(|()| pass.solve_other_side(&run));
+    if passed.is_err() {
+        // One side's worths say little without the other's.
+        *pass.values = Values::default();
+    }
+    passed
 }
 
 /// With regions, components go by their distance from the end, so that many entries are ready at once.
@@ -102,11 +105,36 @@ struct Pass<'a, 'g> {
     places: Vec<u32>,
     /// Looked for once two players can keep play going for ever.
     floors: Option<Option<Floors>>,
+    /// Whether the other side's blunders count as ways out of a cycle.
+    profits: bool,
     scratch: Vec<Worth>,
     done: usize,
 }
 
 impl Pass<'_, '_> {
+    /// After the first side's pass. If the two do not meet, each tries again with the help of the other's blunders.
+    fn solve_other_side(&mut self, run: &dyn Fn(&mut Self) -> Result<(), Halt>) -> Result<(), Halt> {
+        let graph = self.graph;
+        self.values.sides.push(std::mem::replace(&mut self.worths, Worths::unknown(graph)));
+        self.side = Mover::Second;
+        run(self)?;
+        self.values.sides.push(std::mem::replace(&mut self.worths, Worths::unknown(graph)));
+        // Where there are floors, no cycle gains.
+        self.profits = matches!(self.floors, Some(None));
+        self.other_bytes += 9 * graph.nodes.len();
+        for side in [Mover::First, Mover::Second] {
+            if self.profits && !self.values.sides[0].meets(&self.values.sides[1], 0) {
+                let (cautious, stalls) = (self.values.choices.clone(), self.values.stalls.len());
+                self.side = side;
+                run(self)?;
+                self.values.stalls.truncate(stalls);
+                let bold = std::mem::replace(&mut self.values.choices, cautious);
+                blunders::adopt(graph, side, (&self.worths, &bold), self.values);
+            }
+        }
+        Ok(())
+    }
+
     fn solve(&mut self, members: &[u32]) -> Result<(), Halt> {
         let graph = self.graph;
         self.meter.poll()?;
@@ -187,8 +215,13 @@ impl Pass<'_, '_> {
         let term = |term: usize| {
             let mut earned = Vec::with_capacity(web.links.len());
             for (edge, link) in members.iter().flat_map(|&node| graph.edges(node)).zip(&web.links) {
-                let beyond =
-                    if link.target == OUTSIDE { self.worths.of(graph.targets[edge], term) } else { Worth::default() };
+                let beyond = match link.target {
+                    OUTSIDE if self.is_blunder(members[link.source as usize], edge) => {
+                        self.bounds().of(graph.targets[edge], term)
+                    }
+                    OUTSIDE => self.worths.of(graph.targets[edge], term),
+                    _ => Worth::default(),
+                };
                 earned.push(beyond.after(graph.gain(edge, term)).signed(sign));
             }
             Term { earned, values: vec![Worth::default(); members.len()] }
@@ -221,12 +254,27 @@ impl Pass<'_, '_> {
         self.leave_room(in_terms + members.len() * Web::BYTES_FOR_EACH_NODE + links * Web::BYTES_FOR_EACH_LINK)?;
         self.places.resize(graph.nodes.len(), OUTSIDE);
         (0..).zip(members).for_each(|(place, &node)| self.places[node as usize] = place);
-        let link =
-            |edge: usize| (*self.places.get(graph.targets[edge] as usize).unwrap_or(&OUTSIDE), graph.chance(edge));
+        let link = |node: u32, edge: usize| {
+            let inside = self.places.get(graph.targets[edge] as usize).filter(|_| !self.is_blunder(node, edge));
+            (*inside.unwrap_or(&OUTSIDE), graph.chance(edge))
+        };
         let has_luck = members.iter().any(|&node| graph.nodes[node as usize].mover == Mover::Luck);
-        let web = Web::new(members.len(), |place| graph.edges(members[place]).map(link), has_luck);
+        let web = Web::new(
+            members.len(),
+            |place| graph.edges(members[place]).map(move |edge| link(members[place], edge)),
+            has_luck,
+        );
         members.iter().for_each(|&node| self.places[node as usize] = OUTSIDE);
         Ok(web)
+    }
+
+    /// What the other side can hold this one to.
+    fn bounds(&self) -> &Worths {
+        &self.values.sides[usize::from(self.side == Mover::First)]
+    }
+
+    fn is_blunder(&self, node: u32, edge: usize) -> bool {
+        self.profits && blunders::is_blunder(self.graph, self.side, self.bounds(), (node, edge))
     }
 
     /// Gives the linear solver whatever is left after so many more bytes.

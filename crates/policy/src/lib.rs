@@ -4,6 +4,7 @@
 //! works backwards from the end. Nothing is pruned, so a proof rests on no assumption about plays that it has not seen.
 
 mod backward;
+mod blunders;
 mod checks;
 mod cycles;
 mod expansion;

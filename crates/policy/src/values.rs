@@ -51,6 +51,11 @@ impl Worths {
         self.of(graph.targets[edge], term).after(graph.gain(edge, term))
     }
 
+    /// Whether these and the other side's prove the value of a node.
+    pub fn meets(&self, other: &Worths, node: u32) -> bool {
+        (0..self.terms).all(|term| self.of(node, term).meets(other.of(node, term)))
+    }
+
     #[inline]
     pub fn at_mut(&mut self, node: u32) -> &mut [Worth] {
         &mut self.all[node as usize * self.terms..][..self.terms]

@@ -18,7 +18,7 @@ pub fn solved<'g>(graph: Graph<'g>, values: Values, settings: &Settings) -> Resu
         return Ok(Outcome::Infeasible { example: any_dead_end(&graph) });
     }
     if let [first, second] = values.sides.as_slice() {
-        let is_open = |node: u32| terms.clone().any(|term| !first.of(node, term).meets(second.of(node, term)));
+        let is_open = |node: u32| !first.meets(second, node);
         if is_open(0) {
             let mut stalls = values.stalls.clone();
             stalls.sort_unstable();

@@ -11,6 +11,9 @@ use crate::rows::{Field, Row, split};
 use crate::saved::MOST_CELLS;
 use crate::{Cell, Content, Grid, Table};
 
+/// More rows with such a word than this are no totals, and each would take a pass over the table.
+const MOST_TOTALS_TRIED: usize = 8;
+
 /// Reads a table, finding its separator, its header and how it writes numbers.
 pub fn read_csv(file: FileId, text: &str) -> Result<Table, Diagnostic> {
     let mistake = |place: Range<usize>, message: &str| Diagnostic::mistake(Span::new(file, place), message);
@@ -143,18 +146,27 @@ fn cells(file: FileId, mut row: Row, columns: &[usize]) -> Vec<Cell> {
     columns.iter().map(cell).collect()
 }
 
-/// The word "Total" in a last row that does hold the sum of a column.
+/// A word such as "Total" in a row that does hold the sum or the mean of a column: of the rows above it, or of all below.
 fn totals_label(grid: &Grid) -> Option<&Cell> {
-    let [_, body @ .., last] = grid.as_slice() else { return None };
-    let label = last.iter().find(|cell| is_total_label(&cell.text))?;
+    let body = grid.get(1..)?;
     let number = |cell: &Cell| match cell.content {
         Content::Whole(whole) => whole as f64,
         Content::Real(real) => real,
         _ => 0.0,
     };
-    let is_sum = |(column, cell): (usize, &Cell)| {
-        let sum: f64 = body.iter().map(|row| number(&row[column])).sum();
-        (sum - number(cell)).abs() < 1e-9 * sum.abs()
-    };
-    (body.len() >= 2 && last.iter().enumerate().any(is_sum)).then_some(label)
+    let labels =
+        body.iter().enumerate().filter_map(|(at, row)| Some((at, row.iter().find(|cell| is_total_label(&cell.text))?)));
+    labels.take(MOST_TOTALS_TRIED).find_map(|(at, label)| {
+        let others = if at == 0 { &body[1..] } else { &body[..at] };
+        let is_mean = label.text.to_lowercase().starts_with("average");
+        let sums_up = |(column, cell): (usize, &Cell)| {
+            let sum: f64 = others.iter().map(|row| number(&row[column])).sum();
+            // A mean is saved with only the digits that were shown.
+            let (wanted, slack) = if is_mean { (sum / others.len() as f64, 1e-3) } else { (sum, 1e-9) };
+            (wanted - number(cell)).abs() < slack * wanted.abs()
+        };
+        // "Average" is also a fair name for the middle one of three.
+        let is_placed = !is_mean || at + 1 == body.len();
+        (others.len() >= 2 && is_placed && body[at].iter().enumerate().any(sums_up)).then_some(label)
+    })
 }

@@ -26,8 +26,8 @@ pub(crate) struct Row {
     /// The truth that both sides are numbers, and not error values.
     pub is_sound: Number,
     pub holds: Number,
-/// By how much it may be missed.
-pub precision: f64,
+    /// By how much it may be missed.
+    pub precision: f64,
 }
 
 /// One value of a side.
@@ -60,7 +60,7 @@ pub(crate) fn all(
     if let (Aim::Reach(target), Some(objective)) = (settings.aim, &objective) {
         let target = term(calculation, None, Plain::Number(target.into()).to_string(), target.into());
         let precision = settings.precision_for(target.number.known().unwrap_or(0.0));
-all.push(row(calculation, &|_| precision, objective, Relation::Equal, &target));
+        all.push(row(calculation, &|_| precision, objective, Relation::Equal, &target));
     }
     Ok((objective, all))
 }
@@ -95,13 +95,19 @@ pub(crate) fn rows(
     let pairs = lefts.iter().cycle().zip(rights.iter().cycle()).take(lefts.len().max(rights.len()));
     let block = lefts[0].cell.zip(lefts[lefts.len() - 1].cell).map(|(first, last)| Area::between(first, last));
     let precision = |text: &str| settings.precision_for(settings.small_limits.get(text).copied().unwrap_or(0.0));
-Ok(pairs
+    Ok(pairs
         .map(|(left, right)| Row { block, ..row(calculation, &precision, left, constraint.relation, right) })
         .collect())
 }
 
 /// `precision` goes by the row's text.
-fn row(calculation: &mut Calculation<'_>, precision: &dyn Fn(&str) -> f64, left: &Term, relation: Relation, right: &Term) -> Row {
+fn row(
+    calculation: &mut Calculation<'_>,
+    precision: &dyn Fn(&str) -> f64,
+    left: &Term,
+    relation: Relation,
+    right: &Term,
+) -> Row {
     let (comparison, sign) = match relation {
         Relation::AtMost => (Comparison::AtMost, " <= "),
         Relation::AtLeast => (Comparison::AtLeast, " >= "),
@@ -110,21 +116,12 @@ fn row(calculation: &mut Calculation<'_>, precision: &dyn Fn(&str) -> f64, left:
     };
     let (graph, amount, limit) = (&mut calculation.graph, left.number, right.number);
     let text = format!("{}{sign}{}", left.text, right.text);
-let (size, precision) = (graph.size_of(amount, limit), precision(&text));
+    let (size, precision) = (graph.size_of(amount, limit), precision(&text));
     let rounding = graph.multiply(size, ROUNDING);
     let allowance = graph.binary(Operation::Max, rounding, precision);
     let (holds, is_sound) =
         (graph.within(comparison, amount, limit, allowance), graph.both(left.is_sound, right.is_sound));
-    Row {
-        cell: left.cell,
-        block: None,
-        text, precision,
-        amount,
-        comparison,
-        limit,
-        is_sound,
-        holds,
-    }
+    Row { cell: left.cell, block: None, text, precision, amount, comparison, limit, is_sound, holds }
 }
 
 pub(crate) fn terms(calculation: &mut Calculation<'_>, sheet: u32, side: &Side) -> Result<Vec<Term>, Diagnostic> {

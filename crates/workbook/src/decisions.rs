@@ -88,10 +88,10 @@ impl Problem<'_> {
         // Each: a decision, how it compares with a known number, and whether its own cell is on the left.
         let mut limits: Vec<(usize, Comparison, f64, bool)> = Vec::new();
         let mut small_limits = HashMap::new();
-for Row { cell, text, amount, comparison, limit, is_sound, .. } in rows.flatten() {
-let fixed = limit.known().or(amount.known());
-let small = fixed.filter(|&limit| self.settings.precision_for(limit) < self.settings.precision);
-small_limits.extend(small.map(|limit| (text, limit)));
+        for Row { cell, text, amount, comparison, limit, is_sound, .. } in rows.flatten() {
+            let fixed = limit.known().or(amount.known());
+            let small = fixed.filter(|&limit| self.settings.precision_for(limit) < self.settings.precision);
+            small_limits.extend(small.map(|limit| (text, limit)));
             let (node, comparison, limit) = match (amount, comparison, limit) {
                 (Number::Node(node), _, Number::Known(limit)) => (node, comparison, limit),
                 (Number::Known(limit), Comparison::AtMost, Number::Node(node)) => (node, Comparison::AtLeast, limit),
@@ -104,7 +104,7 @@ small_limits.extend(small.map(|limit| (text, limit)));
             }
         }
         self.settings.small_limits = small_limits;
-let is_floor = |limit: &&(usize, Comparison, f64, bool)| limit.3 && limit.1 != Comparison::AtMost;
+        let is_floor = |limit: &&(usize, Comparison, f64, bool)| limit.3 && limit.1 != Comparison::AtMost;
         let floored: BTreeSet<usize> = limits.iter().filter(is_floor).map(|limit| limit.0).collect();
         let fixed: HashMap<Cell, _> = self.inputs.iter().map(|(cell, value)| (*cell, value.known_number())).collect();
         for (place, Decision { cell, bounds, .. }) in self.decisions.iter_mut().enumerate() {

@@ -42,7 +42,10 @@ impl Problem<'_> {
         let sides = typed.iter().flat_map(|constraint| constraint.right.iter().chain([&constraint.left]));
         let areas = sides.filter_map(|side| side.expression.area(self.book, home, home));
         let cells: BTreeSet<Cell> = areas.filter(|area| area.count() == 1).map(|area| area.first).collect();
-        let empty = cells.into_iter().filter(|cell| !self.book.cells.contains_key(cell) && !self.reached.contains(cell));
-        empty.map(|cell| warning(format!("the cell {} of a `--require` is empty, so it counts as 0", self.address(cell))))
+        let empty =
+            cells.into_iter().filter(|cell| !self.book.cells.contains_key(cell) && !self.reached.contains(cell));
+        empty.map(|cell| {
+            warning(format!("the cell {} of a `--require` is empty, so it counts as 0", self.address(cell)))
+        })
     }
 }

@@ -76,18 +76,18 @@ impl Expression {
     }
 
     /// The cells that it plainly stands for, directly or by a name, in a formula for `origin` that stands in `cell`.
-pub fn area(&self, book: &Book, origin: Cell, cell: Cell) -> Option<Area> {
-match self {
-Expression::Reference(reference) => Some(reference.area(origin, cell)),
-Expression::Name(sheet, name) => match book.name(sheet.unwrap_or(cell.sheet), name)?.expression {
-Expression::Reference(reference) => Some(reference.area(Cell::default(), cell)),
-_ => None,
-},
-_ => None,
-}
-}
+    pub fn area(&self, book: &Book, origin: Cell, cell: Cell) -> Option<Area> {
+        match self {
+            Expression::Reference(reference) => Some(reference.area(origin, cell)),
+            Expression::Name(sheet, name) => match book.name(sheet.unwrap_or(cell.sheet), name)?.expression {
+                Expression::Reference(reference) => Some(reference.area(Cell::default(), cell)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
 
-/// Whether it may stand for cells that it does not mention.
+    /// Whether it may stand for cells that it does not mention.
     pub fn is_roving(&self) -> bool {
         match self {
             Expression::Call(name, _) => matches!(name.as_str(), "OFFSET" | "INDIRECT" | "ANCHORARRAY"),
@@ -98,7 +98,7 @@ _ => None,
 
 /// Whether the function stretches its last range to the size of its first.
 pub(crate) fn stretches(function: &str) -> bool {
-matches!(function, "SUMIF" | "AVERAGEIF")
+    matches!(function, "SUMIF" | "AVERAGEIF")
 }
 
 struct Converter<'b> {

@@ -69,20 +69,20 @@ impl<'b> Problem<'b> {
         let mut problem =
             Problem { warnings, book, settings, decisions, all_different, inputs, reached, other_start: None };
         problem.foresee()?;
-problem.narrow()?;
-problem.warnings.extend(problem.doubts(request));
+        problem.narrow()?;
+        problem.warnings.extend(problem.doubts(request));
         Ok(problem)
     }
 
     fn foresee(&self) -> Result<(), Diagnostic> {
-let Settings { sheet, objective, constraints, .. } = &self.settings;
-let compared = constraints.iter().filter(|own| own.right.is_some() || own.relation == Relation::True);
-let sides = compared.flat_map(|own| own.right.iter().chain([&own.left])).chain(objective);
-let foreseen = self.opened().foresee(*sheet, sides.map(|side| &side.expression));
-foreseen.map_err(|trouble| trouble.diagnostic(self.book, *sheet, "a formula"))
-}
+        let Settings { sheet, objective, constraints, .. } = &self.settings;
+        let compared = constraints.iter().filter(|own| own.right.is_some() || own.relation == Relation::True);
+        let sides = compared.flat_map(|own| own.right.iter().chain([&own.left])).chain(objective);
+        let foreseen = self.opened().foresee(*sheet, sides.map(|side| &side.expression));
+        foreseen.map_err(|trouble| trouble.diagnostic(self.book, *sheet, "a formula"))
+    }
 
-/// With a value for each decision cell, which the search starts from as well as the saved ones.
+    /// With a value for each decision cell, which the search starts from as well as the saved ones.
     #[must_use]
     pub fn starting_at(self, point: Option<&[f64]>) -> Self {
         Problem { other_start: point.map(<[f64]>::to_vec), ..self }

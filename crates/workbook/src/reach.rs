@@ -74,9 +74,12 @@ fn mentions(book: &Book, whole: &Expression, origin: Cell, cell: Cell, read: &mu
             _ if part.is_roving() => return false,
             Expression::Call(name, arguments) => {
                 if let (true, [tested, _, summed]) = (stretches(name), &arguments[..]) {
-let [Some(tested), Some(summed)] = [tested, summed].map(|range| range.area(book, origin, cell)) else { return false };
-read.push(Area { first: summed.first, ..tested });
-}
+                    let [Some(tested), Some(summed)] = [tested, summed].map(|range| range.area(book, origin, cell))
+                    else {
+                        return false;
+                    };
+                    read.push(Area { first: summed.first, ..tested });
+                }
                 // A function that the workbook defines.
                 let defined = book.name(cell.sheet, &name.to_lowercase());
                 parts.extend(defined.map(|name| (&name.expression, Cell::default())));

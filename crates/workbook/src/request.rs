@@ -53,9 +53,10 @@ impl Request {
         }
         settings.is_all_whole |= self.is_whole;
         for text in &self.requirements {
-for link in links(&text.replace("==", "=").replace("!=", "<>")) {
-settings.constraints.push(requirement(book, sheet, link)?);
-}}
+            for link in links(&text.replace("==", "=").replace("!=", "<>")) {
+                settings.constraints.push(requirement(book, sheet, link)?);
+            }
+        }
         if settings.objective.is_none() && settings.constraints.is_empty() && !self.changes.is_empty() {
             let hint = "add `--maximize CELL`, `--minimize CELL`, or a target such as `--require \"B7 = 100\"`";
             return Err(Diagnostic::unplaced("nothing says what the cells should be changed for").hint(hint));
@@ -136,22 +137,22 @@ pub(crate) fn one_cell(book: &Book, sheet: u32, path: &str) -> Result<Cell, Diag
 
 /// The comparisons of a chain such as `0 <= B2 <= 5`. As one formula, it would compare a truth with 5, and always hold.
 fn links(text: &str) -> Vec<&str> {
-let text = text.trim().trim_start_matches('=');
-let (mut signs, mut depth, mut quote) = (Vec::<Range<usize>>::new(), 0, None);
-for (at, letter) in text.char_indices() {
-match (letter, signs.last_mut()) {
-_ if quote.is_some() => quote = quote.filter(|&quote| quote != letter),
-('"' | '\'', _) => quote = Some(letter),
-('(' | '[' | '{', _) => depth += 1,
-(')' | ']' | '}', _) => depth -= 1,
-('<' | '=' | '>', Some(sign)) if sign.end == at => sign.end += 1,
-('<' | '=' | '>', _) if depth == 0 => signs.push(at..at + 1),
-_ => {}
-}
-}
-let starts = [0].into_iter().chain(signs.iter().map(|sign| sign.end));
-let ends = signs.iter().skip(1).map(|sign| sign.start).chain([text.len()]);
-starts.zip(ends).map(|(start, end)| &text[start..end]).collect()
+    let text = text.trim().trim_start_matches('=');
+    let (mut signs, mut depth, mut quote) = (Vec::<Range<usize>>::new(), 0, None);
+    for (at, letter) in text.char_indices() {
+        match (letter, signs.last_mut()) {
+            _ if quote.is_some() => quote = quote.filter(|&quote| quote != letter),
+            ('"' | '\'', _) => quote = Some(letter),
+            ('(' | '[' | '{', _) => depth += 1,
+            (')' | ']' | '}', _) => depth -= 1,
+            ('<' | '=' | '>', Some(sign)) if sign.end == at => sign.end += 1,
+            ('<' | '=' | '>', _) if depth == 0 => signs.push(at..at + 1),
+            _ => {}
+        }
+    }
+    let starts = [0].into_iter().chain(signs.iter().map(|sign| sign.end));
+    let ends = signs.iter().skip(1).map(|sign| sign.start).chain([text.len()]);
+    starts.zip(ends).map(|(start, end)| &text[start..end]).collect()
 }
 
 fn requirement(book: &Book, sheet: u32, text: &str) -> Result<Constraint, Diagnostic> {

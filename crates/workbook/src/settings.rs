@@ -21,16 +21,16 @@ pub(crate) struct Settings {
     /// Each with its least and greatest value.
     pub decisions: Vec<(Side, f64, f64)>,
     pub constraints: Vec<Constraint>,
-/// How many of those, from the first, were saved in the workbook.
-pub saved_constraints: usize,
+    /// How many of those, from the first, were saved in the workbook.
+    pub saved_constraints: usize,
     /// Whether a decision cell with no lower bound of its own is at least 0.
     pub is_non_negative: bool,
     pub is_all_whole: bool,
     pub ignores_wholes: bool,
     /// By how much a constraint may be missed.
     pub precision: f64,
-/// By the text of a constraint's cell, its limit if that is small and no decision changes it.
-pub small_limits: HashMap<String, f64>,
+    /// By the text of a constraint's cell, its limit if that is small and no decision changes it.
+    pub small_limits: HashMap<String, f64>,
 }
 
 /// Cells, or a formula, written as if for A1.
@@ -59,11 +59,11 @@ pub(crate) enum Relation {
 }
 
 impl Settings {
-/// By how much a limit may be missed. Solver's precision alone would let a chance of 1e-6 pass for one of 1e-7.
-pub fn precision_for(&self, limit: f64) -> f64 {
-// One that is smaller still may be what rounding left of 0.
-if limit.abs() < 1e-9 { self.precision } else { self.precision.min(limit.abs() / 1_000.0) }
-}
+    /// By how much a limit may be missed. Solver's precision alone would let a chance of 1e-6 pass for one of 1e-7.
+    pub fn precision_for(&self, limit: f64) -> f64 {
+        // One that is smaller still may be what rounding left of 0.
+        if limit.abs() < 1e-9 { self.precision } else { self.precision.min(limit.abs() / 1_000.0) }
+    }
 
     pub fn empty(sheet: u32) -> Settings {
         let (decisions, constraints, saved_constraints, small_limits) = Default::default();
@@ -74,7 +74,10 @@ if limit.abs() < 1e-9 { self.precision } else { self.precision.min(limit.abs() /
             aim,
             objective,
             decisions,
-            constraints, saved_constraints, small_limits, is_non_negative,
+            constraints,
+            saved_constraints,
+            small_limits,
+            is_non_negative,
             is_all_whole,
             ignores_wholes,
             precision,
@@ -152,7 +155,7 @@ pub(crate) fn saved(book: &Book, sheet: u32, warnings: &mut Vec<Diagnostic>) -> 
         settings.constraints.push(Constraint { left, relation: relations[code as usize - 1], right });
     }
     settings.saved_constraints = settings.constraints.len();
-settings.is_non_negative = number("neg")?.is_none_or(|flag| flag == 1.0);
+    settings.is_non_negative = number("neg")?.is_none_or(|flag| flag == 1.0);
     settings.is_all_whole = number("int")? == Some(1.0);
     settings.ignores_wholes = number("rlx")? == Some(1.0);
     settings.precision = number("pre").unwrap_or_default().map_or(PRECISION, |precision| precision.clamp(1e-9, 1e-2));

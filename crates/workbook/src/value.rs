@@ -205,7 +205,9 @@ impl Graph {
 
     /// The truth under which a value is of some kind.
     pub fn is(&mut self, value: &Value, kind: impl Fn(&Plain) -> bool) -> Number {
-if let Value::Plain(plain) = value { return kind(plain).into(); }
+        if let Value::Plain(plain) = value {
+            return kind(plain).into();
+        }
         let (own, others): (Vec<_>, Vec<_>) = value.cases().partition(|(_, plain)| kind(plain));
         let is_shorter = own.len() <= others.len();
         let cases = if is_shorter { own } else { others };

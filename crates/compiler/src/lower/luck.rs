@@ -1,7 +1,7 @@
 //! Dice, chances, picks and draws. Each die and each card is a pause of its own.
 
-use minmaxer_diagnostics::Span;
-use minmaxer_game::Site;
+use minmaxer_diagnostics::{Diagnostic, Span};
+use minmaxer_game::{LEAST_ALLOWANCE, Site};
 use minmaxer_ir::{
     Block, Event, GAP, Keys, Kind, MOST_COPIES, Op, Operand, PauseStmt, Range, SiteInfo, SiteKind, Stmt, Type,
 };
@@ -182,6 +182,16 @@ impl<'a> Lower<'a> {
 
     pub(super) fn chance(&mut self, written: &'a Expr, span: Span) -> Lowered<Value<'a>> {
         let odds = self.real(written)?;
+        // What rounding leaves of a constant that is 0 on paper has only a bit or two.
+        if let Operand::Real(tiny) = odds
+            && 0.0 < tiny
+            && tiny < LEAST_ALLOWANCE
+            && (tiny > 1e-15 || (tiny * (1_u64 << 60) as f64).fract() != 0.0)
+        {
+            let warning =
+                Diagnostic::warning(written.span, format!("this chance is {tiny:e}, and one under 1e-12 counts as 0"));
+            self.report(warning.hint("roll for it in steps, as in `chance(1e-10) and chance(1e-10)`"));
+        }
         let offer = |lower: &mut Self| {
             let (below, above) = (lower.real_less(odds, 0.0.into()), lower.real_less(1.0.into(), odds));
             let outside = lower.op(Op::Max, below, above);

@@ -96,7 +96,7 @@ impl<'a> Human<'a> {
     }
 }
 
-fn sizes(name: &str, secret: &Value) -> Vec<Named> {
+pub(crate) fn sizes(name: &str, secret: &Value) -> Vec<Named> {
     let size = |(name, part): (String, &Value)| match part {
         Value::Bag(items) => Some((format!("len({name})"), Value::Whole(items.len() as i64))),
         _ => None,

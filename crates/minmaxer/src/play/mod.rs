@@ -13,6 +13,7 @@ use std::sync::atomic::AtomicBool;
 use minmaxer_answers::{Diagnostic, Failure, Play};
 
 pub(crate) use self::following::{Followed, follow};
+pub(crate) use self::human::sizes;
 pub(crate) use self::playing::{Ask, Playing};
 pub use self::replay::Replay;
 pub(crate) use self::retracing::retrace;

@@ -1,6 +1,7 @@
 //! Best play as a policy: finding one, and having it choose in other forms of the same model.
 
 mod best_bot;
+mod clues;
 mod guided;
 mod steered;
 mod table;

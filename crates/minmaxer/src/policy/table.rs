@@ -8,6 +8,7 @@ use minmaxer_answers::{Named, PolicyTable, Situation, Value, Weighing};
 use minmaxer_game::{Branch, Branches, Policy, Shape};
 use minmaxer_ir::{Event, Halt, InScope, Machine, PauseStmt, Program, SeenBy, SiteKind};
 
+use super::clues::{self, Past};
 use super::guided::{Guided, share};
 
 /// The walk gives up once the plays that wait take about this many bytes.
@@ -27,6 +28,8 @@ struct Walker<'r> {
     strayed: u8,
     /// With secrets, each choice and reveal so far, and the one seat that saw it, if not all did.
     seen: Vec<(Option<usize>, Rc<str>)>,
+    /// Kept only for a table that needs clues.
+    past: Option<Past>,
 }
 
 pub(crate) struct Tabulating<'r> {
@@ -39,17 +42,27 @@ pub(crate) struct Tabulating<'r> {
 impl<'r> Tabulating<'r> {
     pub fn table(&self) -> PolicyTable {
         let mut table = PolicyTable::default();
-        table.is_whole = self.fill(&mut table.situations).is_some();
+        table.is_whole = self.fill(&mut table.situations, None).is_some();
+        if clues::are_needed(&table.situations) {
+            let (mut again, mut found) = (Vec::new(), Vec::new());
+            self.fill(&mut again, Some((&mut found, Past::for_rows(table.situations.len()))));
+            // After a stop, the rows that have no clues yet are left out.
+            table.is_whole &= again.len() >= table.situations.len();
+            clues::add(&mut again, found);
+            table.situations = again;
+        }
         table
     }
 
-    /// `None` if some situation is left out.
-    fn fill(&self, rows: &mut Vec<Situation>) -> Option<()> {
+    /// `None` if some situation is left out. Each row's clues go to the list, if there is one.
+    fn fill(&self, rows: &mut Vec<Situation>, clues: Option<(&mut Vec<Vec<Named>>, Past)>) -> Option<()> {
+        let (mut found, past) = clues.unzip();
         let first = Walker {
             machine: Machine::new(self.program),
             guided: Guided::start(self.policy).ok()?,
             strayed: 0,
             seen: Vec::new(),
+            past,
         };
         let cells: usize = self.program.slots.iter().map(|slot| slot.cells.map_or(1, |cells| cells as usize + 1)).sum();
         let most_waiting = MOST_WAITING_BYTES / (8 * cells + self.policy.shape().size + 500);
@@ -75,6 +88,12 @@ impl<'r> Tabulating<'r> {
                 && listed.insert(self.policy.situation(&walker.guided.at))
             {
                 rows.push(self.row(&mut walker, pause, &taken).filter(|_| rows.len() < self.most_rows)?);
+                if let (Some(found), Some(past)) = (&mut found, &walker.past) {
+                    found.push(clues::at(self.program, &mut walker.machine, (pause, &branches), past));
+                }
+            }
+            if let Some(past) = walker.past.as_mut().filter(|_| is_choice && self.program.has_secrets) {
+                past.note_views(|seat| self.view(&walker.machine, pause, seat), self.program.players as usize);
             }
             let onward = if walker.strayed | own == everyone { &taken } else { &branches };
             if onward.count() > MOST_OPTIONS || onward.interval().is_some() {
@@ -85,7 +104,8 @@ impl<'r> Tabulating<'r> {
                 guided.step(branch).ok()?;
                 let strayed = walker.strayed | if taken.contains(branch) { 0 } else { own };
                 if !guided.is_over && met.insert((guided.at.clone(), strayed)) {
-                    let next = Walker { machine: walker.machine.clone(), guided, strayed, seen: walker.seen.clone() };
+                    let (machine, seen, past) = (walker.machine.clone(), walker.seen.clone(), walker.past.clone());
+                    let next = Walker { machine, guided, strayed, seen, past };
                     waiting.extend(self.advance(next, Some((pause, branch)))?);
                 }
             }
@@ -122,6 +142,11 @@ impl<'r> Tabulating<'r> {
                             format!("{who}{decision} = {}", machine.value(option)).into(),
                         ));
                     }
+                    (Event::Taken(value), None)
+                        if let (Some(past), false) = (&mut walker.past, self.program.has_secrets) =>
+                    {
+                        past.note_step(machine.value(value));
+                    }
                     (Event::Reveal { value, to }, _) if self.program.has_secrets => {
                         walker.seen.push((
                             to.map(|seat| machine.read(seat) as usize),
@@ -135,11 +160,11 @@ impl<'r> Tabulating<'r> {
     }
 
     fn row(&self, walker: &mut Walker<'r>, pause: &'r PauseStmt, taken: &Branches) -> Option<Situation> {
-        let SiteKind::Choice { decision, scope, .. } = &self.program.sites[pause.site.0 as usize].kind else {
+        let SiteKind::Choice { decision, .. } = &self.program.sites[pause.site.0 as usize].kind else {
             return None;
         };
         let (seat, machine) = (walker.machine.read(pause.player) as usize, &mut walker.machine);
-        let known = scope.iter().filter_map(|variable| self.known(machine, variable, pause, seat)).collect();
+        let known = self.view(machine, pause, seat);
         let seen = walker
             .seen
             .iter()
@@ -154,6 +179,11 @@ impl<'r> Tabulating<'r> {
         };
         let options = taken.iter().take(MOST_OPTIONS as usize).map(weighing).collect::<Option<_>>()?;
         Some(Situation { decision, seat, known, seen: seen.collect(), options })
+    }
+
+    fn view(&self, machine: &Machine<'r>, pause: &PauseStmt, seat: usize) -> Vec<Named> {
+        let SiteKind::Choice { scope, .. } = &self.program.sites[pause.site.0 as usize].kind else { return Vec::new() };
+        scope.iter().filter_map(|variable| self.known(machine, variable, pause, seat)).collect()
     }
 
     /// A variable's name and value, if the policy may depend on it.

@@ -164,3 +164,24 @@ fn the_examples_about_odds() {
         (12_620_256.0 + 22.0 * 2_760_681.0 + 74_613.0 * 38.0 + 170_544.0) / 386_206_920.0,
     );
 }
+
+#[test]
+fn a_spread_with_no_limit_is_not_given() {
+    let streak = |factor: f64| exact(&format!("var x = 1.0\nwhile chance(50%): x *= {factor}\nmeasure x"));
+    // The mean is 1 / (2 - factor), and the mean square is 1 / (2 - factor^2) if that is above 0.
+    for factor in [1.42, 1.5] {
+        near(mean(&streak(factor)), 1.0 / (2.0 - factor));
+        assert!(streak(factor).mean.unwrap().spread.is_nan());
+    }
+    near(streak(1.3).mean.unwrap().spread, (1.0 / 0.31 - 1.0 / 0.49_f64).sqrt());
+}
+
+#[test]
+fn a_constant_chance_that_counts_as_none_gets_a_warning() {
+    let warnings = |odds: &str| {
+        let model = minmaxer::Model::from_text("m.game", format!("measure x = chance({odds})"));
+        model.odds(&Options::new()).unwrap().warnings.len()
+    };
+    assert_eq!(["1e-20", "0.5 ^ 45", "0.1 + 0.2 - 0.3", "0", "1e-11"].map(warnings), [1, 1, 0, 0, 0]);
+    near(mean(&exact("measure x = chance(1e-10) and chance(1e-10)")), 1e-20);
+}

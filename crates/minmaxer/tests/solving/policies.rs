@@ -42,6 +42,35 @@ fn one_player_under_luck_gets_a_table_and_exact_means() {
 }
 
 #[test]
+fn rows_that_take_different_options_never_look_the_same() {
+    let again = "var face = d6\nfunc again():\n    choose keep in [true, false]\n    if not keep: face = d6\n    return keep\n\
+    if not again(): again()\nmaximize face";
+    let guess =
+        |clue: &str, limit: &str| format!("secret var x = d2\n{clue}\nchoose g in 1..3{limit}\nmaximize g == 3 - x");
+    let models = [
+        (again.to_string(), ["decision,face,place in rules,option", "keep,4,1,false", "keep,4,2,true"]),
+        (guess("", " where g != x"), ["decision,on offer,option", "g,\"2, 3\",2", "g,\"1, 3\",1"]),
+        (guess("secret var b = bag(1..1)\nif x == 1: b.add(1)", ""), ["decision,len(b),option", "g,1,2", "g,0,1"]),
+        (
+            guess("var y = x\nchoose h in 1..1\ny = 0", ""),
+            ["decision,y,h,y 1 choice ago,so far,option", "g,0,1,1,h = 1,2", "g,0,1,2,h = 1,1"],
+        ),
+        (
+            "func guess():\n    choose g in 1..2\n    return g\nvar won = d2 == guess()\nmaximize won".into(),
+            ["decision,for example after,option", "g,1,1", "g,2,2"],
+        ),
+        (
+            "var option = d2\nchoose g in 1..2\nmaximize g == option".into(),
+            ["decision,option (variable),option", "g,1,1", "g,2,2"],
+        ),
+    ];
+    for (rules, rows) in models {
+        let table = report::policy_csv(&policy(&text(&rules), Options::new()));
+        assert!(rows.iter().all(|row| table.lines().any(|line| line == *row)), "{rows:?} are not all in\n{table}");
+    }
+}
+
+#[test]
 fn a_minimized_mean_keeps_its_sign() {
     let best = policy(&text(&THREE_ROLLS.replace("maximize", "minimize")), Options::new());
     near(best.terms[0], 7.0 - 14.0 / 3.0);

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::tables::{Node, To};
+use crate::tables::{Edge, Node, To};
 
 /// An option for each node.
 pub type Picks = Vec<usize>;
@@ -145,4 +145,22 @@ pub fn with_memory(nodes: &[Node], steps: usize) -> Option<f64> {
         values = nodes.iter().map(step).collect();
     }
     Some(values[0]).filter(|value| value.is_finite())
+}
+
+/// The first term under the best play of two, where a play is cut off after so many steps for this last gain.
+pub fn for_long(nodes: &[Node], steps: usize, cut_off: f64) -> f64 {
+    let mut values = vec![cut_off; nodes.len()];
+    for _ in 0..steps {
+        let step = |node: &Node| {
+            let worth = |edge: &Edge| edge.gains[0] + if let To::Node(target) = edge.to { values[target] } else { 0.0 };
+            let (edges, total) = (node.edges.iter(), node.edges.iter().map(|edge| edge.weight).sum::<f64>());
+            match node.player {
+                Some(0) => edges.map(worth).fold(f64::NEG_INFINITY, f64::max),
+                Some(_) => edges.map(worth).fold(f64::INFINITY, f64::min),
+                None => edges.map(|edge| worth(edge) * edge.weight / total).sum(),
+            }
+        };
+        values = nodes.iter().map(step).collect();
+    }
+    values[0]
 }

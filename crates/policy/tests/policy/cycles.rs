@@ -111,6 +111,21 @@ fn a_chase_has_a_value_only_if_the_catch_can_be_forced() {
     assert!(matches!(outcome(&table(2, 1, &free)), Err(Obstacle::Endless { .. })));
 }
 
+#[test]
+fn a_cycle_that_gains_has_a_value_if_both_can_end_it() {
+    for (raider, sign) in [(0, 1.0), (1, -1.0)] {
+        let gain = |amount: f64| [sign * amount, -sign * amount];
+        let raid = choice(raider, [(To::End, &[]), (To::Node(1), &gain(1.0))]);
+        // Paying 5 for peace at once is cheaper than doing so after more raids.
+        let nodes = [raid, choice(1 - raider, [(To::Node(0), &[]), (To::End, &gain(5.0))])];
+        let game = table(2, 1, &nodes);
+        let (value, policy) = proven(outcome(&game));
+        assert_eq!((value, picks(&game, &*policy, 2)), (vec![sign * 6.0], vec![1, 1]));
+        let unending = [choice(raider, [(To::Node(1), &gain(1.0))]), nodes[1].clone()];
+        assert!(matches!(outcome(&table(2, 1, &unending)), Err(Obstacle::Endless { .. })));
+    }
+}
+
 /// Against value iteration, which settles quickly here since each turn has a good chance of progress.
 #[test]
 fn small_pig_matches_value_iteration() {

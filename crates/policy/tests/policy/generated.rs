@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minmaxer_game::{Pause, Purpose, Random};
 use minmaxer_solve::{Obstacle, Outcome};
 
-use crate::brute_force::{compare, earned, expectimax, reach, secured, secured_by, with_memory};
+use crate::brute_force::{compare, earned, expectimax, for_long, reach, secured, secured_by, with_memory};
 use crate::checking::{assert_near, assert_shown, choices, label, outcome, picks, proven, replay};
 use crate::tables::{Edge, Node, To, table};
 
@@ -200,7 +200,7 @@ fn two_players_get_a_value_exactly_where_endless_plays_do_not_matter() {
 
 #[test]
 fn two_players_who_gain_on_the_way_get_a_value_if_both_can_make_play_end() {
-    // Where a player could go round a cycle that gains, best play needs a count of the rounds. That may be refused.
+    // Where both players could go round cycles that gain, best play may be refused.
     let refused = std::cell::Cell::new(0);
     on_many(Kind { on_the_way: (-2, 2), ..OPPOSED }, 2, &["proven", "Endless"], |nodes, terms, found| {
         let (low, high) = (secured(nodes, 0, terms, None), secured(nodes, 1, terms, None));
@@ -212,6 +212,11 @@ fn two_players_who_gain_on_the_way_get_a_value_if_both_can_make_play_end() {
             assert_near(&earned(nodes, &picks, 0, terms, None).expect("the policy surely ends"), &value);
             assert!(low.is_none_or(|low| compare(&low, &value).is_le()));
             assert!(high.is_none_or(|high| compare(&high, &value).is_ge()));
+            // With a count of the rounds, each side must come near the value even if being cut off costs them dearly.
+            for cut_off in [-100.0, 100.0].into_iter().filter(|_| !meet) {
+                let limit = for_long(nodes, 20_000, cut_off);
+                assert!((limit - value[0]).abs() < 1e-3, "{limit} for {value:?}");
+            }
         }
     });
     assert!(refused.get() <= seeds(2000).end / 500, "{refused:?}");

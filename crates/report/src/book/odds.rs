@@ -71,5 +71,5 @@ pub(super) fn distributions(measures: &[MeasureOdds]) -> Sheet {
 
 /// Beyond these digits there is only rounding, which would make 0.3 read as 0.30000000000000004.
 fn real(real: f64) -> Cell {
-    Role::Calculated.real(format!("{real:.13e}").parse().unwrap_or(real))
+    Role::Calculated.real((!real.is_nan()).then(|| format!("{real:.13e}").parse().unwrap_or(real)))
 }

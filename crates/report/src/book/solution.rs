@@ -47,9 +47,10 @@ pub(crate) fn policy_table(best: &BestPolicy) -> Sheet {
         let start = has_seats.then_some(seat).into_iter().chain([decision]).chain(known.iter().cloned());
         start.chain(has_past.then_some(past)).chain([option]).chain(is_mixed.then_some(share)).collect()
     };
-    let names: Vec<Cell> = names.into_iter().map(|name| Role::Heading.text(name)).collect();
-    let mut rows =
-        vec![line(["seat", "decision", "so far", "option", "share"].map(|name| Role::Heading.text(name)), &names)];
+    let own = ["seat", "decision", "so far", "option", "share"];
+    let heading = |name: String| if own.contains(&&*name) { format!("{name} (variable)") } else { name };
+    let names: Vec<Cell> = names.into_iter().map(|name| Role::Heading.text(heading(name))).collect();
+    let mut rows = vec![line(own.map(|name| Role::Heading.text(name)), &names)];
     for (situation, known) in situations.iter().zip(known) {
         rows.extend(situation.options.iter().map(|taken| {
             let cells = [

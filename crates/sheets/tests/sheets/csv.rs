@@ -84,6 +84,10 @@ fn rows_that_would_be_misread_are_mistakes() {
     assert_eq!(mistake("name\nSword, big\nShield\n").1, "big\nShield\n");
     assert_eq!(mistake("name,cost,notes\na,3,fine\nb,1,200,\n").1, "200,\n");
     assert_eq!(mistake("name,cost\na,2\nb,3\nTotal,5\n").1, "Total,5\n");
+    assert_eq!(mistake("name,cost\nTotal,5\na,2\nb,3\n").1, "Total,5\na,2\nb,3\n");
+    assert_eq!(mistake("name,cost\na,2\nb,3\nSubtotal,5\nc,1\n").1, "Subtotal,5\nc,1\n");
+    assert_eq!(mistake("name,cost\na,2\nb,3\nc,5\nAverage,3.333\n").1, "Average,3.333\n");
+    assert_eq!(last_column("name,cost\nAverage,2\nWeak,1\nStrong,3\n"), [Whole(2), Whole(1), Whole(3)]);
     assert_eq!(last_column("name,cost\na,2\nb,3,\nTotal,9\n"), [Whole(2), Whole(3), Whole(9)]);
     assert_eq!(mistake(",,\n \n").0, "this file has no table in it");
     let vast = format!("{}\n{}", "a,".repeat(3000), "b\n".repeat(3000));

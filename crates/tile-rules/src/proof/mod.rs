@@ -3,13 +3,14 @@
 mod circuit;
 mod claim;
 mod luck;
+mod plainly;
 mod replay;
 mod search;
 mod shrink;
 mod window;
 mod wording;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minmaxer_answers::tiles::{Finding, FindingKind, TileCheck};
 
@@ -108,8 +109,8 @@ pub struct Prover<'a> {
     /// Questions about one pass share a window and all that the solver has learned in it. A window for all passes would
     /// make each solution as slow as the largest.
     window: (Option<usize>, Window<'a>),
-    /// The maps found so far. One often settles a later question too.
-    found: Vec<(Witness, minmaxer_tiles::Map)>,
+    /// For each tile that a map found so far shows, the first such map. It settles a later question too.
+    shown: BTreeMap<u32, Witness>,
 }
 
 impl<'a> Prover<'a> {
@@ -118,7 +119,7 @@ impl<'a> Prover<'a> {
             set,
             conflicts: work.unwrap_or(DEFAULT_CONFLICTS),
             window: (None, Window::new(set)),
-            found: Vec::new(),
+            shown: BTreeMap::new(),
         }
     }
 
@@ -131,19 +132,24 @@ impl<'a> Prover<'a> {
 
     fn settle(&mut self, claim: Claim) -> Verdict {
         let set = self.set;
-        if matches!(claim, Claim::Shows(_)) {
-            let shows = |(witness, map): &&(Witness, _)| replay::evidence(set, map, claim, witness.cell).is_some();
-            if let Some((witness, _)) = self.found.iter().find(shows) {
-                return Verdict::Shown(witness.clone());
+        if let Claim::Shows(id) = claim
+            && let Some(witness) = self.shown.get(&id)
+        {
+            return Verdict::Shown(witness.clone());
+        }
+        let verdict = plainly::settle(set, claim).unwrap_or_else(|| {
+            let pass = pass_of(set, claim);
+            if pass != self.window.0 {
+                self.window = (pass, Window::new(set));
             }
-        }
-        let pass = pass_of(set, claim);
-        if pass != self.window.0 {
-            self.window = (pass, Window::new(set));
-        }
-        let verdict = self.window.1.settle(claim, self.conflicts);
-        if let (Verdict::Shown(witness), false) = (&verdict, set.tiles.is_empty()) {
-            self.found.extend(witness.map(set).map(|map| (witness.clone(), map)));
+            self.window.1.settle(claim, self.conflicts)
+        });
+        if let Verdict::Shown(witness) = &verdict
+            && let Some(map) = witness.map(set)
+        {
+            for (.., tile) in replay::shown(&map, witness.cell) {
+                self.shown.entry(tile.id).or_insert_with(|| witness.clone());
+            }
         }
         verdict
     }

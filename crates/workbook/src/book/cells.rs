@@ -36,7 +36,7 @@ pub(super) fn read(book: &mut Book, sheet: u32, strings: &[Arc<str>], (part, xml
                 let at = written.get("r").map_or(next, |address| Cell::parse(sheet, &address));
                 cell = at.ok_or_else(|| damaged(format!("a cell of row {} is off the sheet", cell.row + 1)))?;
                 (next_column, kind, is_in_cell) = (cell.column + 1, written.text("t"), true);
-spills = written.get("cm").is_some();
+                spills = written.get("cm").is_some();
             }
             Tag::Close("c", _) => is_in_cell = false,
             _ if !is_in_cell => {}

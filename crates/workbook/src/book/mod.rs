@@ -24,8 +24,8 @@ pub struct Book {
     pub(crate) names: BTreeMap<String, BTreeMap<Option<u32>, Name>>,
     /// Whether it asks to be worked out on opening, as one does that a script wrote. Its saved results mean little.
     pub(crate) is_stale: bool,
-/// Whether Excel rounds each of its cells to the digits that it shows.
-pub(crate) rounds_as_shown: bool,
+    /// Whether Excel rounds each of its cells to the digits that it shows.
+    pub(crate) rounds_as_shown: bool,
     /// By sheet and row. Where a sheet has a filter, Excel takes all its hidden rows to be filtered out.
     pub(crate) hidden_rows: HashSet<(u32, u32)>,
     pub(crate) filtered_sheets: HashSet<u32>,
@@ -48,8 +48,8 @@ pub(crate) struct Formula {
     pub origin: Cell,
     /// The cells that an array formula fills.
     pub array: Option<Area>,
-/// Whether that array takes as many cells as it needs. Otherwise it is cut or padded to fit them.
-pub spills: bool,
+    /// Whether that array takes as many cells as it needs. Otherwise it is cut or padded to fit them.
+    pub spills: bool,
 }
 
 #[derive(Debug)]

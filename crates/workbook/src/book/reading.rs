@@ -54,11 +54,11 @@ impl Book {
                     self.active = view.number("activeTab").filter(|&tab| (tab as usize) < self.own_sheets).unwrap_or(0);
                 }
                 Tag::Open("calcPr", settings) => {
-let is_off = |name: &str| settings.get(name).is_some() && !settings.is_set(name);
-let is_by_hand = settings.text("calcMode") == "manual" && is_off("calcOnSave");
-self.is_stale = settings.is_set("fullCalcOnLoad") || is_off("calcCompleted") || is_by_hand;
-self.rounds_as_shown = is_off("fullPrecision");
-}
+                    let is_off = |name: &str| settings.get(name).is_some() && !settings.is_set(name);
+                    let is_by_hand = settings.text("calcMode") == "manual" && is_off("calcOnSave");
+                    self.is_stale = settings.is_set("fullCalcOnLoad") || is_off("calcCompleted") || is_by_hand;
+                    self.rounds_as_shown = is_off("fullPrecision");
+                }
                 Tag::Open("definedName", name) => {
                     open = Some((name.text("name"), name.number("localSheetId"), name.is_set("hidden")));
                 }

@@ -160,23 +160,23 @@ impl<'b> Calculation<'b> {
     /// The formula of a name is written as if for A1, and sees only its own `locals`.
     pub fn within_name(&mut self, locals: Vec<(String, Got)>, expression: &Expression, mode: Mode) -> Flow<Got> {
         // With no arguments, a name means the same all through one formula.
-let key = locals.is_empty().then_some((std::ptr::from_ref(expression), mode.places));
-if let Some(meaning) = key.and_then(|key| self.frame.meanings.get(&key)) {
-    return meaning.clone().ok_or(Cause::Circular.into());
-} else if self.frame.names >= MOST_NESTED_NAMES || self.depth > DEEPEST_IN_NAMES {
-    return Err(Cause::TooDeep.into());
-}
-self.frame.meanings.extend(key.map(|key| (key, None)));
+        let key = locals.is_empty().then_some((std::ptr::from_ref(expression), mode.places));
+        if let Some(meaning) = key.and_then(|key| self.frame.meanings.get(&key)) {
+            return meaning.clone().ok_or(Cause::Circular.into());
+        } else if self.frame.names >= MOST_NESTED_NAMES || self.depth > DEEPEST_IN_NAMES {
+            return Err(Cause::TooDeep.into());
+        }
+        self.frame.meanings.extend(key.map(|key| (key, None)));
         let origin = std::mem::take(&mut self.frame.origin);
         let locals = std::mem::replace(&mut self.frame.locals, locals);
         self.frame.names += 1;
         let got = self.evaluate(expression, mode);
         (self.frame.origin, self.frame.locals, self.frame.names) = (origin, locals, self.frame.names - 1);
-match (key, &got) {
-(Some(key), Ok(got)) => _ = self.frame.meanings.insert(key, Some(got.clone())),
-(Some(key), Err(_)) => _ = self.frame.meanings.remove(&key),
-(None, _) => {}
-}
+        match (key, &got) {
+            (Some(key), Ok(got)) => _ = self.frame.meanings.insert(key, Some(got.clone())),
+            (Some(key), Err(_)) => _ = self.frame.meanings.remove(&key),
+            (None, _) => {}
+        }
         got
     }
 

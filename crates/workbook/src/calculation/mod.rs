@@ -75,8 +75,8 @@ pub(crate) struct Frame {
     pub locals: Vec<(String, Got)>,
     /// How many names are being written out.
     names: usize,
-/// Of the names that have been met, by their formula and whether places matter. `None` while one is written out.
-meanings: HashMap<(*const Expression, bool), Option<Got>>,
+    /// Of the names that have been met, by their formula and whether places matter. `None` while one is written out.
+    meanings: HashMap<(*const Expression, bool), Option<Got>>,
 }
 
 impl<'b> Calculation<'b> {
@@ -147,24 +147,24 @@ impl<'b> Calculation<'b> {
 
     pub fn cell(&mut self, cell: Cell) -> Flow<Value> {
         self.spend(1)?;
-if let Some(State::Done(value, is_reached)) = self.states.get(&cell) {
-    self.frame.is_reached |= is_reached;
-    return Ok(value.clone());
-}
-self.first_read(cell)
-}
+        if let Some(State::Done(value, is_reached)) = self.states.get(&cell) {
+            self.frame.is_reached |= is_reached;
+            return Ok(value.clone());
+        }
+        self.first_read(cell)
+    }
 
-/// Nearly all reads are of cells that are done. This is for the others.
-fn first_read(&mut self, cell: Cell) -> Flow<Value> {
-let entry = self.book.cells.get(&cell);
+    /// Nearly all reads are of cells that are done. This is for the others.
+    fn first_read(&mut self, cell: Cell) -> Flow<Value> {
+        let entry = self.book.cells.get(&cell);
         let saved = || entry.and_then(|entry| entry.saved.clone()).map_or(BLANK, Value::from);
         if !self.states.contains_key(&cell) {
             if entry.is_none_or(|entry| !self.is_due(cell, entry)) {
                 if let Some(constants) = self.constants.as_mut().filter(|_| entry.is_some()) {
                     constants.insert(cell);
-}
-self.states.extend(entry.map(|_| (cell, State::Done(saved(), false))));
-return Ok(saved());
+                }
+                self.states.extend(entry.map(|_| (cell, State::Done(saved(), false))));
+                return Ok(saved());
             } else if self.depth > DEEPEST {
                 return Err(Stop::Deep(cell));
             }
@@ -188,11 +188,11 @@ return Ok(saved());
     }
 
     /// Whether the cell has a formula whose saved value will not do.
-fn is_due(&self, cell: Cell, entry: &Entry) -> bool {
-entry.formula.is_some() && (entry.saved.is_none() || self.book.is_stale || self.reached.contains(&cell))
-}
+    fn is_due(&self, cell: Cell, entry: &Entry) -> bool {
+        entry.formula.is_some() && (entry.saved.is_none() || self.book.is_stale || self.reached.contains(&cell))
+    }
 
-/// Leaves the cell done or failed, unless the stack is too deep.
+    /// Leaves the cell done or failed, unless the stack is too deep.
     fn work_out(&mut self, cell: Cell) -> Flow<()> {
         let entry = &self.book.cells[&cell];
         let formula = entry.formula.as_deref().expect("only formulas are worked out");
@@ -239,8 +239,11 @@ entry.formula.is_some() && (entry.saved.is_none() || self.book.is_stale || self.
                 let got = self.evaluate(&formula.expression, Mode::default())?;
                 self.one(got)?
             }
-            Some(area) if cell == formula.origin => { let got = self.evaluate(&formula.expression, Mode::ARRAYS)?;
-if formula.spills && !got.fills((area.rows, area.columns)) { return Err(Cause::Resized.into()); }
+            Some(area) if cell == formula.origin => {
+                let got = self.evaluate(&formula.expression, Mode::ARRAYS)?;
+                if formula.spills && !got.fills((area.rows, area.columns)) {
+                    return Err(Cause::Resized.into());
+                }
                 return self.grid(&got);
             }
             Some(area) => {
@@ -264,8 +267,12 @@ if formula.spills && !got.fills((area.rows, area.columns)) { return Err(Cause::R
     /// Finds out whether any input reaches a formula that cannot be worked out.
     fn read_all(&mut self, expression: &'b Expression) -> Flow<()> {
         use Expression::*;
-        let reads_more = |name: &str| stretches(name) || self.book.name(self.frame.cell.sheet, &name.to_lowercase()).is_some();
-if expression.is_roving() || matches!(expression, Reference(_) | Stack(_) | Name(..)) || matches!(expression, Call(name, _) if reads_more(name)) {
+        let reads_more =
+            |name: &str| stretches(name) || self.book.name(self.frame.cell.sheet, &name.to_lowercase()).is_some();
+        if expression.is_roving()
+            || matches!(expression, Reference(_) | Stack(_) | Name(..))
+            || matches!(expression, Call(name, _) if reads_more(name))
+        {
             match self.evaluate(expression, Mode::ARRAYS).and_then(|got| self.each_in(&got, &mut |_, _| {})) {
                 Err(Stop::Here(Cause::Link)) => {}
                 Err(Stop::Here(_)) => self.frame.is_reached = true,
@@ -277,7 +284,7 @@ if expression.is_roving() || matches!(expression, Reference(_) | Stack(_) | Name
     }
 
     #[inline]
-pub fn spend(&mut self, work: u64) -> Flow<()> {
+    pub fn spend(&mut self, work: u64) -> Flow<()> {
         self.work = self.work.saturating_add(work);
         if self.work > MOST_WORK {
             Err(Cause::TooMuchWork.into())

@@ -67,15 +67,15 @@ impl Got {
     }
 
     /// Whether it is this large whatever is decided, or else an error value.
-pub fn fills(&self, size: (u32, u32)) -> bool {
-match self {
-Got::Either(options) => options.iter().all(|(_, got)| got.fills(size)),
-Got::One(value) if value.cases().all(|(_, plain)| matches!(plain, Plain::Error(_))) => true,
-other => other.size() == size,
-}
-}
+    pub fn fills(&self, size: (u32, u32)) -> bool {
+        match self {
+            Got::Either(options) => options.iter().all(|(_, got)| got.fills(size)),
+            Got::One(value) if value.cases().all(|(_, plain)| matches!(plain, Plain::Error(_))) => true,
+            other => other.size() == size,
+        }
+    }
 
-/// A rectangle that lies within it.
+    /// A rectangle that lies within it.
     pub fn part(&self, (row, column): (u32, u32), (rows, columns): (u32, u32)) -> Got {
         match self {
             Got::Area(area) => Got::Area(Area { first: area.at(row, column), rows, columns }),
@@ -140,12 +140,12 @@ impl Calculation<'_> {
     }
 
     /// From the corner of a sheet to the last row and column that hold anything.
-pub(super) fn used(&self, sheet: u32) -> Area {
-let (rows, columns) = self.extents[sheet as usize];
-Area { first: Cell { sheet, row: 0, column: 0 }, rows, columns }
-}
+    pub(super) fn used(&self, sheet: u32) -> Area {
+        let (rows, columns) = self.extents[sheet as usize];
+        Area { first: Cell { sheet, row: 0, column: 0 }, rows, columns }
+    }
 
-pub fn grid(&mut self, got: &Got) -> Flow<Rc<Grid>> {
+    pub fn grid(&mut self, got: &Got) -> Flow<Rc<Grid>> {
         match got {
             Got::Grid(grid) => Ok(grid.clone()),
             Got::Area(area) => {

@@ -32,11 +32,11 @@ pub(crate) enum Cause {
     Unsupported(String),
     Link,
     Circular,
-/// Of names, which may be functions that call themselves.
-TooDeep,
-/// An array that spills would now fill other cells than it did when it was saved.
-Resized,
-/// A place, a count or a text depends on the decisions in too many ways to list.
+    /// Of names, which may be functions that call themselves.
+    TooDeep,
+    /// An array that spills would now fill other cells than it did when it was saved.
+    Resized,
+    /// A place, a count or a text depends on the decisions in too many ways to list.
     Varied,
     TooLarge,
     TooMuchWork,
@@ -78,14 +78,14 @@ impl Trouble {
                 "make it a decision cell, with a constraint that it equals its formula",
             ),
             Cause::TooDeep => (
-"uses names inside each other more than 1,024 deep, the limit".into(),
-"if a `LAMBDA` calls itself, see that it stops whatever the decision cells hold; or else keep some steps in cells",
-),
-Cause::Resized => (
-"spills over another number of cells than when the workbook was saved".into(),
-"its size cannot change here; put the new values into the spreadsheet and save it, or give the array a fixed size",
-),
-Cause::Varied => (
+                "uses names inside each other more than 1,024 deep, the limit".into(),
+                "if a `LAMBDA` calls itself, see that it stops whatever the decision cells hold; or else keep some steps in cells",
+            ),
+            Cause::Resized => (
+                "spills over another number of cells than when the workbook was saved".into(),
+                "its size cannot change here; put the new values into the spreadsheet and save it, or give the array a fixed size",
+            ),
+            Cause::Varied => (
                 "makes a text, a count or a place from a number that can take more than 10,000 values".into(),
                 "give the decision cells behind it bounds, and make them whole",
             ),

@@ -111,7 +111,9 @@ impl Calculation<'_> {
 
     /// The number in a cell, where `counts` holds. An error there spoils the result, so its number may be anything.
     pub(super) fn item_in(&mut self, value: &Value, counts: Number) -> Option<Item> {
-if let Value::Plain(Plain::Number(number)) = *value { return Some(Item { is_there: counts, number }); }
+        if let Value::Plain(Plain::Number(number)) = *value {
+            return Some(Item { is_there: counts, number });
+        }
         self.pass_errors(value, counts);
         let (is_number, number) = value.as_number();
         let is_there = self.graph.is(value, |plain| matches!(plain, Plain::Number(_) | Plain::Error(_)));

@@ -3,6 +3,7 @@
 mod copies;
 mod models;
 mod questions;
+mod traps;
 
 use rust_xlsxwriter::{Formula, Workbook, Worksheet};
 use serde_json::Value as Json;

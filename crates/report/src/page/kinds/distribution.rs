@@ -151,6 +151,10 @@ impl Ranges {
     }
 
     fn at_least(&self, group: &[&MeasureOdds], width: f64) -> Figure {
+        // A slope across a gap would show chances that are not there.
+        let is_unbroken =
+            self.width.is_some() || self.is_whole && self.starts.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
+        let shape = if is_unbroken { Shape::Line } else { Shape::LateSteps };
         let plot = self.plot(group, "chance of at least", |measure| {
             let (below, chances, mut so_far) = self.chances(measure);
             let first = chances.iter().position(|&chance| chance > 0.0).unwrap_or(0);
@@ -162,7 +166,7 @@ impl Ranges {
             };
             let mut spots = Vec::from_iter(self.starts.iter().zip(&chances).enumerate().rev().map(spot));
             spots.reverse();
-            Series { spots, ..Series::default() }
+            Series { shape, spots, ..Series::default() }
         });
         Figure::new(&format!("{}: at least so much", names(group)), &plot, width)
     }

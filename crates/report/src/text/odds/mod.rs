@@ -63,7 +63,8 @@ pub(crate) fn caveats(odds: &Odds) -> Block {
         let which = format!("Still going after 1,000,000 choices and rolls: {count} of those games.");
         lines.extend(prose(&format!("{which} Estimates leave them out, so they may be far off.")));
     }
-    let has_exact_mean = |measure: &MeasureOdds| measure.mean.is_some_and(|mean| mean.basis == Basis::Exact);
+    let has_exact_mean =
+        |measure: &MeasureOdds| measure.mean.is_some_and(|mean| mean.basis == Basis::Exact && !mean.spread.is_nan());
     if let Some(names) = names(odds, MeasureOdds::is_exact) {
         lines.extend(prose(&format!("Exact all the same: {names}.")));
     }
@@ -141,6 +142,11 @@ pub(crate) fn rests(numbers: &[&MeasureOdds]) -> Block {
             _ if measure.mean?.basis == Basis::AllButRest => {
                 return Some(format!(
                     "The mean and spread of `{name}` leave out {rest} of plays, which were not followed."
+                ));
+            }
+            _ if measure.mean?.spread.is_nan() => {
+                return Some(format!(
+                    "Rare plays make `{name}` so large that its spread is not known, and may have no limit."
                 ));
             }
             _ if measure.rest < UNSEEN_REST => return None,

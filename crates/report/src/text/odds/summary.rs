@@ -103,7 +103,8 @@ pub(crate) fn row(measure: &MeasureOdds, Mean { value, spread, basis }: Mean) ->
     };
     let name = printable(&shortened(&measure.name, LONGEST_NAME));
     let mut cells = vec![("measure", name), ("mean", mean.to_string()), ("error", error)];
-    cells.push(("spread", rounded(spread, if measure.games.is_some() { 3 } else { 4 }).to_string()));
+    let digits = if measure.games.is_some() { 3 } else { 4 };
+    cells.push(("spread", if spread.is_nan() { "?".into() } else { rounded(spread, digits).to_string() }));
     let shown = |value: Option<&Value>| match value {
         Some(&Value::Real(real)) if measure.games.is_some() => {
             to_error(real, (spread / 10.0).min(real.abs())).to_string()
