@@ -11,6 +11,16 @@ use super::{Calculation, Cause, MOST_WORK, State, Trouble};
 use crate::address::{Area, Cell};
 use crate::formula::Expression;
 
+/// How a range is read where it stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// Only its cell that is in line with the formula.
+    InLine,
+    Whole,
+    /// Whole, and so are the ranges in arithmetic here.
+    AsArray,
+}
+
 impl Calculation<'_> {
     /// `wanted` stand in no cell, and are all read in full on the sheet.
     pub fn foresee<'e>(&self, sheet: u32, wanted: impl Iterator<Item = &'e Expression>) -> Result<(), Trouble> {
@@ -18,7 +28,7 @@ impl Calculation<'_> {
         let due = self.book.cells.iter().filter(|&(cell, entry)| self.is_due(*cell, entry) && !is_input(cell));
         let mut unseen: BTreeSet<_> = due.map(|(cell, _)| (cell.sheet, cell.column, cell.row)).collect();
         let (home, mut areas, mut work) = (Cell { sheet, ..Cell::default() }, Vec::new(), 0);
-        wanted.for_each(|expression| self.surely_read(expression, (home, home), true, &mut areas));
+        wanted.for_each(|expression| self.surely_read(expression, (home, home), Reading::AsArray, &mut areas));
         while let Some(area) = areas.pop() {
             let (Cell { sheet, row, column }, last) = (area.first, area.last());
             // Only columns that still have such a formula are looked at.
@@ -29,8 +39,8 @@ impl Calculation<'_> {
                     let (cell, known) = (Cell { sheet, row, column }, areas.len());
                     let formula = self.book.cells[&cell].formula.as_deref();
                     if let Some(formula) = formula.filter(|own| own.array.is_none() || own.origin == cell) {
-                        let is_array = formula.array.is_some();
-                        self.surely_read(&formula.expression, (formula.origin, cell), is_array, &mut areas);
+                        let reading = if formula.array.is_some() { Reading::AsArray } else { Reading::InLine };
+                        self.surely_read(&formula.expression, (formula.origin, cell), reading, &mut areas);
                     }
                     work += areas[known..].iter().map(|area| area.count()).sum::<u64>();
                     if work > MOST_WORK {
@@ -42,31 +52,34 @@ impl Calculation<'_> {
         Ok(())
     }
 
-    /// `is_whole` says that all cells of a range are read here, and not only the one in line with the formula.
-    fn surely_read(&self, part: &Expression, (origin, cell): (Cell, Cell), is_whole: bool, areas: &mut Vec<Area>) {
-        let (parts, is_whole) = match part {
+    fn surely_read(&self, part: &Expression, (origin, cell): (Cell, Cell), reading: Reading, areas: &mut Vec<Area>) {
+        let (operand, whole) =
+            if reading == Reading::AsArray { (reading, reading) } else { (Reading::InLine, Reading::Whole) };
+        let (parts, reading) = match part {
             Expression::Binary(BinaryOperator::Range | BinaryOperator::Union | BinaryOperator::Intersection, _) => {
                 return;
             }
-            Expression::Binary(_, both) => (&both[..], false),
-            Expression::Negated(inner) => (std::slice::from_ref(&**inner), false),
+            Expression::Binary(_, both) => (&both[..], operand),
+            Expression::Negated(inner) => (std::slice::from_ref(&**inner), operand),
             Expression::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
-                ("SUM" | "SUMSQ" | "SUMPRODUCT" | "PRODUCT" | "AVERAGE" | "MIN" | "MAX" | "MEDIAN", all)
-                | ("COUNT" | "COUNTA" | "STDEV" | "STDEV.S" | "STDEVP" | "STDEV.P", all) => (all, true),
+                ("SUMPRODUCT", all) => (all, Reading::AsArray),
+                ("SUM" | "SUMSQ" | "PRODUCT" | "AVERAGE" | "MIN" | "MAX" | "MEDIAN", all)
+                | ("COUNT" | "COUNTA" | "STDEV" | "STDEV.S" | "STDEVP" | "STDEV.P", all) => (all, whole),
                 ("SUMIF" | "COUNTIF" | "COUNTIFS" | "AVERAGEIF" | "LARGE" | "SMALL", [range, ..])
                 | ("SUMIFS" | "AVERAGEIFS" | "MINIFS" | "MAXIFS" | "RANK" | "RANK.EQ", [_, range, ..]) => {
-                    (std::slice::from_ref(range), true)
+                    (std::slice::from_ref(range), whole)
                 }
                 ("IF" | "IFERROR" | "IFNA" | "ABS" | "INT" | "ROUND" | "ROUNDUP" | "ROUNDDOWN", [first, ..]) => {
-                    (std::slice::from_ref(first), false)
+                    (std::slice::from_ref(first), operand)
                 }
                 _ => return,
             },
             other => {
-                let area = other.area(self.book, origin, cell).filter(|area| is_whole || area.count() == 1);
+                let area =
+                    other.area(self.book, origin, cell).filter(|area| reading != Reading::InLine || area.count() == 1);
                 return areas.extend(area.and_then(|area| area.overlap(self.used(area.first.sheet))));
             }
         };
-        parts.iter().for_each(|part| self.surely_read(part, (origin, cell), is_whole, areas));
+        parts.iter().for_each(|part| self.surely_read(part, (origin, cell), reading, areas));
     }
 }
