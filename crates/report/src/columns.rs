@@ -26,3 +26,8 @@ pub(crate) fn aligned<'a, Cell: Clone>(
     all.iter_mut().for_each(|row| row.resize(names.len(), blank.clone()));
     (names, all)
 }
+
+/// The heading for a name of the model's, beside a table's own.
+pub(crate) fn unlike(name: &str, own: &[&str]) -> String {
+    if own.contains(&name) { format!("{name} (variable)") } else { name.into() }
+}

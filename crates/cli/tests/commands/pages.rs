@@ -74,6 +74,18 @@ impl Desk {
 }
 
 #[test]
+fn the_chance_of_at_least_so_much_falls_at_once_past_a_value() {
+    let html = Desk::new("measure x = 100 if chance(1%) else d2").page(0, "odds m.game");
+    let page = parsed(&html);
+    let curve = tagged(&page, "path").find(|path| path.attribute("class") == Some("s-blue")).unwrap();
+    let points =
+        Vec::from_iter(curve.attribute("d").unwrap()[1..].split('L').map(|point| point.split_once(' ').unwrap()));
+    // From 2 to 100 it is level, at the chance of 100.
+    let [.., (two, high), (also_two, low), (_, also_low)] = points[..] else { panic!("{points:?}") };
+    assert!(two == also_two && high != low && low == also_low, "{points:?}");
+}
+
+#[test]
 fn every_command_leads_with_its_answer_and_label() {
     let desk = Desk::new(SHOP);
     let gap = &ROADS[..ROADS.find("rule crossroads").unwrap()];

@@ -71,6 +71,14 @@ fn rows_that_take_different_options_never_look_the_same() {
 }
 
 #[test]
+fn a_variable_may_be_named_like_a_column() {
+    let solution =
+        text("var takes = d2\nchoose taken in 1..2\nmaximize taken == takes").solve(&Options::new()).unwrap();
+    let shown = report::solution_text(&solution);
+    assert!(shown.contains("taken (variable)  taken") && shown.contains("takes (variable)  takes"), "{shown}");
+}
+
+#[test]
 fn a_minimized_mean_keeps_its_sign() {
     let best = policy(&text(&THREE_ROLLS.replace("maximize", "minimize")), Options::new());
     near(best.terms[0], 7.0 - 14.0 / 3.0);

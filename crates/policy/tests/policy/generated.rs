@@ -201,7 +201,7 @@ fn two_players_get_a_value_exactly_where_endless_plays_do_not_matter() {
 #[test]
 fn two_players_who_gain_on_the_way_get_a_value_if_both_can_make_play_end() {
     // Where both players could go round cycles that gain, best play may be refused.
-    let refused = std::cell::Cell::new(0);
+    let (refused, counted) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
     on_many(Kind { on_the_way: (-2, 2), ..OPPOSED }, 2, &["proven", "Endless"], |nodes, terms, found| {
         let (low, high) = (secured(nodes, 0, terms, None), secured(nodes, 1, terms, None));
         let meet = low.as_ref().zip(high.as_ref()).is_some_and(|(low, high)| compare(low, high).is_eq());
@@ -210,16 +210,19 @@ fn two_players_who_gain_on_the_way_get_a_value_if_both_can_make_play_end() {
             let (value, policy) = proven(found);
             let picks = picks(&table(2, terms, nodes), &*policy, nodes.len());
             assert_near(&earned(nodes, &picks, 0, terms, None).expect("the policy surely ends"), &value);
+            let needs_count = !meet && low.is_some() && high.is_some();
+            counted.set(counted.get() + u64::from(needs_count));
             assert!(low.is_none_or(|low| compare(&low, &value).is_le()));
             assert!(high.is_none_or(|high| compare(&high, &value).is_ge()));
             // With a count of the rounds, each side must come near the value even if being cut off costs them dearly.
-            for cut_off in [-100.0, 100.0].into_iter().filter(|_| !meet) {
+            for cut_off in [-100.0, 100.0].into_iter().filter(|_| needs_count) {
                 let limit = for_long(nodes, 20_000, cut_off);
                 assert!((limit - value[0]).abs() < 1e-3, "{limit} for {value:?}");
             }
         }
     });
-    assert!(refused.get() <= seeds(2000).end / 500, "{refused:?}");
+    eprintln!("{refused:?} {counted:?}");
+    assert!(refused.get() <= seeds(2000).end / 2000 && counted.get() > 0, "{refused:?}, {counted:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use minmaxer_answers::{BestPolicy, Solution, Value, Verdict};
 
 use super::play::{role_of, turns, with_play};
 use super::{Book, Cell, Role, Sheet};
-use crate::columns::aligned;
+use crate::columns::{aligned, unlike};
 
 /// The tables of a solution, as a workbook.
 pub fn solution_book(solution: &Solution) -> Book {
@@ -48,8 +48,8 @@ pub(crate) fn policy_table(best: &BestPolicy) -> Sheet {
         start.chain(has_past.then_some(past)).chain([option]).chain(is_mixed.then_some(share)).collect()
     };
     let own = ["seat", "decision", "so far", "option", "share"];
-    let heading = |name: String| if own.contains(&&*name) { format!("{name} (variable)") } else { name };
-    let names: Vec<Cell> = names.into_iter().map(|name| Role::Heading.text(heading(name))).collect();
+
+    let names: Vec<Cell> = names.into_iter().map(|name| Role::Heading.text(unlike(&name, &own))).collect();
     let mut rows = vec![line(own.map(|name| Role::Heading.text(name)), &names)];
     for (situation, known) in situations.iter().zip(known) {
         rows.extend(situation.options.iter().map(|taken| {

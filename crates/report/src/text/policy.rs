@@ -10,6 +10,7 @@ use super::solution::{cause, remedy};
 use super::story::story;
 use super::table::{table, turn_tables};
 use super::words::{counted, rounded};
+use crate::columns::unlike;
 
 /// Proven values hold to nine digits, of which a reader wants fewer.
 const DIGITS: usize = 7;
@@ -143,10 +144,13 @@ fn opening(opening: &Opening, best: &BestPolicy) -> Block {
         let score = option
             .score
             .map(|score| (if is_duel { "score of Player 1" } else { "score" }.to_string(), rounded(score, DIGITS - 1)));
-        [(opening.decision.clone(), text(option.option.to_string())), ("taken".into(), text(taken))]
-            .into_iter()
-            .chain(score)
-            .collect()
+        [
+            (unlike(&opening.decision, &["taken", "score"]), text(option.option.to_string())),
+            ("taken".into(), text(taken)),
+        ]
+        .into_iter()
+        .chain(score)
+        .collect()
     };
     let mut lines = headed(&opening_heading(opening, best), as_table(options.iter().map(row).collect()));
     if left_out > 0 {
@@ -197,7 +201,8 @@ fn situations(policy: &PolicyTable, players: usize) -> Block {
         let row = |situation: &&Situation| {
             let past = has_past.then(|| ("so far".to_string(), text(situation.seen.join("; "))));
             let choice = ("takes".to_string(), text(takes(situation)));
-            situation.known.iter().filter(|named| varies(named)).cloned().chain(past).chain([choice]).collect()
+            let known = situation.known.iter().filter(|named| varies(named));
+            known.map(|(name, value)| (unlike(name, &["takes"]), value.clone())).chain(past).chain([choice]).collect()
         };
         let who = if players > 1 { format!("Player {}", group[0].seat) } else { "the player".into() };
         lines.extend((!lines.is_empty()).then(String::new));

@@ -9,18 +9,18 @@ use crate::{RuleSet, Source, maps};
 
 pub(super) fn settle(set: &RuleSet, claim: Claim) -> Option<Verdict> {
     match claim {
-        Claim::Fires(source) => on_own_picture(set, source).map(Verdict::Shown),
+        Claim::Fires(source) | Claim::Matches(source) => on_own_picture(set, source, claim).map(Verdict::Shown),
         Claim::Conflict(source) => (!has_rival(set, source)).then_some(Verdict::Impossible),
         _ => None,
     }
 }
 
 /// Most rules fire on a map that is painted from their picture.
-fn on_own_picture(set: &RuleSet, source: usize) -> Option<Witness> {
+fn on_own_picture(set: &RuleSet, source: usize, claim: Claim) -> Option<Witness> {
     let (painting, (x, y)) = maps::pattern(set, &rules_of(set, &set.sources[source]).next()?.tests);
     let witness = Witness { painting, cell: (x as i32, y as i32) };
     let map = witness.map(set).filter(|map| map.breaches().next().is_none())?;
-    evidence(set, &map, Claim::Fires(source), witness.cell).map(|_| witness)
+    evidence(set, &map, claim, witness.cell).map(|_| witness)
 }
 
 /// Whether an earlier rule of its rank may match where it does, and give something else.

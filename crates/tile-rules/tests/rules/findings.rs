@@ -78,7 +78,8 @@ fn only_a_tile_that_is_placed_can_lack_art() {
 
 #[test]
 fn what_no_whole_map_can_show_is_undecided_and_never_proven() {
-    // A line must go on for ever, which it can do near any cell but on no map that wraps with a blank border.
-    let endless = "outside wrapped\nlayer a\ntile x\nassume goes_on fixed:\n # ? -> ? #\nrule r:\n @ -> x\n";
+    // A line must go on for ever, which it can do near any cell but on no map that ends.
+    let endless = "layer a\ntile x\nassume goes_on fixed:\n # ? -> ? #\nrule r:\n @ -> x\n";
     assert_eq!(check(&rules(endless)).verdict(), TileVerdict::Undecided);
+    assert_eq!(check(&rules(&format!("outside wrapped\n{endless}"))).verdict(), TileVerdict::Proven);
 }
