@@ -221,7 +221,6 @@ fn two_players_who_gain_on_the_way_get_a_value_if_both_can_make_play_end() {
             }
         }
     });
-    eprintln!("{refused:?} {counted:?}");
     assert!(refused.get() <= seeds(2000).end / 2000 && counted.get() > 0, "{refused:?}, {counted:?}");
 }
 
