@@ -93,7 +93,7 @@ impl<'r> Tabulating<'r> {
                 }
             }
             if let Some(past) = walker.past.as_mut().filter(|_| is_choice && self.program.has_secrets) {
-                past.note_views(|seat| self.view(&walker.machine, pause, seat), self.program.players as usize);
+                past.note_views(|seat| self.view(&walker.machine, pause, seat), self.program.players);
             }
             let onward = if walker.strayed | own == everyone { &taken } else { &branches };
             if onward.count() > MOST_OPTIONS || onward.interval().is_some() {
