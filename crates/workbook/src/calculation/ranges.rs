@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Calculation, Cause, Flow};
 use crate::address::{Area, COLUMNS, Cell, ROWS};
 use crate::graph::{Comparison, Number, ZERO};
-use crate::value::{Error, Value};
+use crate::value::{Error, Plain, Value};
 
 const MOST_IN_GRID: u64 = 4_000_000;
 
@@ -63,6 +63,15 @@ impl Got {
                 options.iter().map(|(_, got)| got.size()).fold((1, 1), |a, b| (a.0.max(b.0), a.1.max(b.1)))
             }
             _ => (1, 1),
+        }
+    }
+
+    /// Whether it is this large whatever is decided, or else an error value.
+    pub fn fills(&self, size: (u32, u32)) -> bool {
+        match self {
+            Got::Either(options) => options.iter().all(|(_, got)| got.fills(size)),
+            Got::One(value) if value.cases().all(|(_, plain)| matches!(plain, Plain::Error(_))) => true,
+            other => other.size() == size,
         }
     }
 
@@ -130,6 +139,12 @@ impl Calculation<'_> {
         Area { rows, columns: if area.columns == COLUMNS { most(|extent| extent.1) } else { area.columns }, ..area }
     }
 
+    /// From the corner of a sheet to the last row and column that hold anything.
+    pub(super) fn used(&self, sheet: u32) -> Area {
+        let (rows, columns) = self.extents[sheet as usize];
+        Area { first: Cell { sheet, row: 0, column: 0 }, rows, columns }
+    }
+
     pub fn grid(&mut self, got: &Got) -> Flow<Rc<Grid>> {
         match got {
             Got::Grid(grid) => Ok(grid.clone()),
@@ -182,9 +197,7 @@ impl Calculation<'_> {
     pub fn each_in(&mut self, got: &Got, see: &mut dyn FnMut(&mut Self, &Value)) -> Flow<()> {
         match got {
             Got::Area(area) => {
-                let (rows, columns) = self.extents[area.first.sheet as usize];
-                let used = Area { first: Cell { row: 0, column: 0, ..area.first }, rows, columns };
-                for cell in area.overlap(used).into_iter().flat_map(Area::cells) {
+                for cell in area.overlap(self.used(area.first.sheet)).into_iter().flat_map(Area::cells) {
                     let value = self.cell(cell)?;
                     see(self, &value);
                 }
