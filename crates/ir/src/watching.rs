@@ -36,6 +36,8 @@ pub struct Watched {
 pub enum Glance {
     /// Stands before a choice, and lists what is legal there, whatever a strategy makes of it.
     Options,
+    /// The same for a choice that lists as much by itself. So it only adds which of these results count a line.
+    Lines(std::ops::Range<usize>),
     /// One `track`.
     Row(Vec<Column>),
 }
@@ -189,8 +191,10 @@ impl Watched {
             }
             other => out.push(other),
         });
+        let first = self.program.goal.terms.len();
         self.block(&mut offers, source, true);
-        self.glance(Glance::Options, offers, out);
+        let lines = first..self.program.goal.terms.len();
+        self.glance(if is_own_code && !is_scripted { Glance::Lines(lines) } else { Glance::Options }, offers, out);
     }
 
     /// Gives a block slots of its own for all that it writes, and for `also`, whose new one is returned.

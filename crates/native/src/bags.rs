@@ -27,8 +27,13 @@ impl Function<'_> {
         if let Some(deck) = self.start_draw((site, stream), counts) {
             return self.kind_in_deck(deck, counts);
         }
-        let [unusual, done] = [(); 2].map(|()| self.builder.create_block());
-        let (kind, bits) = (self.builder.append_block_param(done, types::I64), self.bits(stream));
+        let bits = self.bits(stream);
+        self.kind_by_words(counts, bits)
+    }
+
+    pub fn kind_by_words(&mut self, counts: (Cell, usize), bits: Value) -> Value {
+        let [unusual, done] = [(); 2].map(|()| self.next_block());
+        let kind = self.builder.append_block_param(done, types::I64);
         let found = self.draw_by_words(counts, bits, unusual);
         self.builder.ins().jump(done, &[found.into()]);
 
@@ -90,7 +95,7 @@ impl Function<'_> {
     }
 
     /// For any counts. It is seldom needed, so it is written as loops, which are quick to compile.
-    pub fn kind_one_by_one(&mut self, (first, kinds): (Cell, usize), bits: Value) -> Value {
+    fn kind_one_by_one(&mut self, (first, kinds): (Cell, usize), bits: Value) -> Value {
         let (last, zero) = (self.whole(kinds as i64 - 1), self.whole(0));
         let (_, total) = self.carry_until(last, zero, |this, kind, total| {
             let count = this.count_of(first, kind);

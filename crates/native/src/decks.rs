@@ -16,6 +16,7 @@ use crate::memory::{Cell, flags};
 
 /// A word has a bit for each.
 const MOST_KINDS: usize = 64;
+/// A larger deck is drawn from as any other bag is.
 const MOST_CARDS: i64 = 255;
 /// Processors compare bytes as signed, so each sum is kept less this.
 const BIAS: i64 = 128;
@@ -137,7 +138,7 @@ impl Function<'_> {
         self.builder.set_cold_block(unusual);
         self.enter(unusual);
         let bits = self.bits(stream);
-        let found = self.kind_one_by_one(counts, bits);
+        let found = self.kind_by_words(counts, bits);
         self.builder.ins().jump(done, &[found.into()]);
 
         self.enter(ahead);

@@ -106,8 +106,8 @@ impl Game for Native {
             let list = |scratch| unsafe { (self.code.functions.1)(at.as_ptr(), &raw mut offers, scratch) };
             match abi::listing(self.with_scratch(list))? {
                 Listing::Listed if offers.a as usize > Branches::MOST_LISTED => return Err(Fault::TooManyBranches),
-                Listing::Listed if offers.a as usize > room => {
-                    least = offers.a as usize;
+                Listing::Listed if offers.a as usize >= room => {
+                    least = offers.a as usize + 1;
                     continue;
                 }
                 Listing::Listed => out.set_listed(offers.a as usize),

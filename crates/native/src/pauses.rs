@@ -114,7 +114,8 @@ impl<'a> Function<'a> {
     }
 
     /// Past the room, offers overwrite the last place and are still counted, so the caller knows how much to bring.
-    pub fn offer(&mut self, code: Operand, weight: Operand) {
+    /// So may one that is not made, since to write it anyway costs less than a jump that is guessed wrong.
+    pub fn offer(&mut self, test: Operand, code: Operand, weight: Operand) {
         let (offers, count) = (self.parameters[1], self.builder.use_var(self.offered));
         let room = self.builder.ins().load(types::I64, flags(), offers, offset_of!(Offers, room) as i32);
         let fits = self.builder.ins().icmp(IntCC::UnsignedLessThan, count, room);
@@ -126,7 +127,12 @@ impl<'a> Function<'a> {
             let address = self.builder.ins().iadd(list, offset);
             self.builder.ins().store(flags(), value, address, 0);
         }
-        let count = self.builder.ins().iadd_imm_s(count, 1);
+        let (test, more) = (self.test(test), self.plus(count, 1));
+        let count = if self.constant(test).is_some_and(|test| test != 0) {
+            more
+        } else {
+            self.builder.ins().select(test, more, count)
+        };
         self.builder.def_var(self.offered, count);
     }
 

@@ -86,7 +86,7 @@ impl Function<'_> {
             Stmt::OfferSpan { first, count } if self.playing.is_some() => self.take_from_span(first, count),
             Stmt::OfferInterval { low, high } if self.playing.is_some() => self.take_from_interval(low, high),
             Stmt::Pause(ref pause) => self.pause(pause),
-            Stmt::Offer { code, weight } => self.offer(code, weight),
+            Stmt::Offer { code, weight } => self.offer(Operand::ONE, code, weight),
             Stmt::OfferSpan { first, count } => self.offer_all(abi::SPAN, first, count),
             Stmt::OfferInterval { low, high } => self.offer_all(abi::INTERVAL, low, high),
             Stmt::Fail(complaint) => self.stop(mistake(complaint)),
@@ -102,8 +102,12 @@ impl Function<'_> {
     }
 
     fn branch(&mut self, test: Operand, yes: &Block, no: &Block) {
-        if let (&[Stmt::Offer { code, weight }], [], Some(_)) = (&yes[..], &no[..], &self.playing) {
-            return self.gather(test, code, weight);
+        if let (&[Stmt::Offer { code, weight }], []) = (&yes[..], &no[..]) {
+            return if self.playing.is_some() {
+                self.gather(test, code, weight)
+            } else {
+                self.offer(test, code, weight)
+            };
         }
         if let (&[Stmt::Fail(complaint)], rest) | (rest, &[Stmt::Fail(complaint)]) = (&yes[..], &no[..]) {
             let (test, word) = (self.test(test), mistake(complaint));

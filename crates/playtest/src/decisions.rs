@@ -56,6 +56,7 @@ impl Decisions {
     }
 
     /// `count` is `None` for an interval.
+    #[inline]
     pub fn faced(&mut self, decision: usize, count: Option<u64>) {
         let decision = &mut self.decisions[decision];
         decision.times += 1;
@@ -65,12 +66,15 @@ impl Decisions {
     }
 
     /// `seat` is the chooser, if there was another option.
+    #[inline]
     pub fn offered(&mut self, decision: usize, key: &[u64], is_taken: bool, seat: Option<u32>) {
         let Some(place) = self.decisions[decision].place(key) else { return };
         let option = &mut self.decisions[decision].options[place as usize];
         option.offered += 1;
         option.taken += u64::from(is_taken);
-        self.pending.extend(seat.map(|seat| (decision as u32, place, seat, is_taken)));
+        if let Some(seat) = seat {
+            self.pending.push((decision as u32, place, seat, is_taken));
+        }
     }
 
     /// `score` gives a seat's, unless the play has none.
@@ -124,6 +128,7 @@ impl Decision {
         self.quick_places[code as usize]
     }
 
+    #[inline(never)]
     fn look_up(&mut self, key: &[u64]) -> Option<u32> {
         if let Some(&place) = self.places.get(key) {
             return Some(place);

@@ -58,6 +58,8 @@ pub(super) struct Watcher<'a> {
     turns: Vec<u64>,
     /// The greatest of each result so far.
     highest: Vec<f64>,
+    /// For each glance, whether it could only show lines that are known to run.
+    is_spent: Vec<bool>,
     listed: Branches,
     /// Whether the latest glance listed the options of the coming choice, and whether it could.
     has_glanced: Option<bool>,
@@ -70,12 +72,26 @@ impl<'a> Watcher<'a> {
     pub fn new(watched: &'a Watched, game: &'a dyn Game, inside: &'a mut Inside) -> Self {
         let track = |glance: &Glance| match glance {
             Glance::Row(columns) => inside.track(&Vec::from_iter(columns.iter().map(|column| column.name.clone()))),
-            Glance::Options => 0,
+            Glance::Options | Glance::Lines(_) => 0,
         };
         let tracks = watched.glances.iter().map(track).collect();
         let (turns, highest) = (vec![0; inside.tracks.len()], vec![0.0; game.shape().results]);
         let (listed, options, cells, key) = Default::default();
-        Watcher { watched, game, inside, tracks, turns, highest, listed, has_glanced: None, options, cells, key }
+        let is_spent = vec![false; watched.glances.len()];
+        Watcher {
+            watched,
+            game,
+            inside,
+            tracks,
+            turns,
+            highest,
+            is_spent,
+            listed,
+            has_glanced: None,
+            options,
+            cells,
+            key,
+        }
     }
 
     /// `score` gives a seat's, unless the game has none.
@@ -84,11 +100,22 @@ impl<'a> Watcher<'a> {
         self.inside.decisions.end_play(score);
         self.turns.fill(0);
         self.highest.iter_mut().zip(results).for_each(|(highest, result)| *highest = highest.max(*result));
+        if self.inside.games.is_power_of_two() {
+            let unseen = self.watched.lines.values().filter(|results| !self.has_run(results));
+            let open: BTreeSet<usize> = unseen.flatten().copied().collect();
+            let is_spent =
+                |glance: &Glance| matches!(glance, Glance::Lines(own) if open.range(own.clone()).next().is_none());
+            self.is_spent = self.watched.glances.iter().map(is_spent).collect();
+        }
     }
 
     pub fn finish(self) {
-        let has_run = |results: &[usize]| results.iter().any(|&result| self.highest[result] > 0.0);
-        self.inside.ran.extend(self.watched.lines.iter().filter(|line| has_run(line.1)).map(|line| *line.0));
+        let ran = Vec::from_iter(self.watched.lines.iter().filter(|line| self.has_run(line.1)).map(|line| *line.0));
+        self.inside.ran.extend(ran);
+    }
+
+    fn has_run(&self, results: &[usize]) -> bool {
+        results.iter().any(|&result| self.highest[result] > 0.0)
     }
 }
 
@@ -97,6 +124,9 @@ impl Onlooker for Watcher<'_> {
         let Some(glance) = site.0.checked_sub(self.watched.first_glance.0).map(|glance| glance as usize) else {
             return false;
         };
+        if self.is_spent[glance] {
+            return true;
+        }
         self.options.clear();
         self.cells.clear();
         // A mistake in the offers is for the choice itself to meet.
@@ -104,7 +134,7 @@ impl Onlooker for Watcher<'_> {
         if is_read {
             Watched::read(&self.listed, gains, &mut self.options, &mut self.cells);
         }
-        if let Glance::Options = self.watched.glances[glance] {
+        if let Glance::Options | Glance::Lines(_) = self.watched.glances[glance] {
             self.has_glanced = Some(is_read);
             return true;
         }
@@ -141,15 +171,15 @@ impl Onlooker for Watcher<'_> {
         }
         let (width, seat) = (self.cells.len() / self.options.len(), Some(player.0).filter(|_| self.options.len() > 1));
         for (place, &option) in self.options.iter().enumerate() {
-            self.key.clear();
             // A key is a branch alone, or else a 0 and the cells.
             if width == 0 {
-                self.key.push(option.0 as u64);
+                decisions.offered(decision, &[option.0 as u64], option == taken, seat);
             } else {
+                self.key.clear();
                 self.key.push(0);
                 self.key.extend(self.cells[place * width..][..width].iter().map(|cell| (cell + 0.0).to_bits()));
+                decisions.offered(decision, &self.key, option == taken, seat);
             }
-            decisions.offered(decision, &self.key, option == taken, seat);
         }
     }
 }
