@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use minmaxer_answers::{Diagnostic, Failure, Named, Setup, Severity, Sources, Span};
-use minmaxer_compiler::{Request, compile};
+use minmaxer_answers::{Diagnostic, Failure, Named, Setup, Sources, Span, build};
+use minmaxer_compiler::Request;
 use minmaxer_ir::Program;
 use minmaxer_ir::study::{Question, Study};
 
-use crate::files::{Files, Reader};
+use crate::files::Files;
 use crate::{Answer, Options, seating};
 
 pub(crate) const RANDOM_BOT: &str = "random";
@@ -32,13 +32,11 @@ impl Rules {
         if files.is_workbook() {
             return Err(crate::workbook::refusal());
         }
-        let mut reader = Reader::new(files);
-        let main = reader.main()?;
+        let parsed = files.parsed()?;
         let (set, bots) = (options.set.clone(), options.bots.clone());
         let simulator = options.outside.simulator.as_ref().map(|simulator| simulator.name());
-        let setup = Setup { model: main.name.clone(), set, bots, seed: options.seed_or_default(), simulator };
-        let mut sources = Sources::default();
-        let main = sources.add(main.name, main.text);
+        let setup = build!(Setup { model: parsed.name.clone(), set, bots, seed: options.seed_or_default(), simulator });
+        let sources = parsed.sources.clone();
         let request = Request {
             set: setup.set.clone(),
             bots: compiled_in(&setup.bots),
@@ -48,17 +46,17 @@ impl Rules {
             subjects: options.subjects.clone(),
             inputs: options.inputs.clone(),
         };
-        match compile(main, &mut sources, &mut reader, &request) {
+        match parsed.model.compile(&sources, &request) {
             Ok(compiled) => Ok(Rules {
                 program: options.forbidden.iter().fold(compiled.program, |program, option| option.applied(program)),
                 study: compiled.study,
                 setup,
                 warnings: compiled.warnings,
                 sources,
-                paths: reader.paths,
+                paths: parsed.paths.clone(),
                 parameters: compiled.parameters,
             }),
-            Err(diagnostics) => Err(Failure { diagnostics, sources, ..Failure::default() }),
+            Err(diagnostics) => Err(build!(Failure { diagnostics, sources, ..Failure::default() })),
         }
     }
 
@@ -117,7 +115,7 @@ impl Rules {
     /// The model's warnings follow the mistake, since they may explain it.
     pub fn failure(&self, mistake: Diagnostic) -> Failure {
         let diagnostics = std::iter::once(mistake).chain(self.warnings.iter().cloned()).collect();
-        Failure { diagnostics, sources: self.sources.clone(), ..Failure::default() }
+        build!(Failure { diagnostics, sources: self.sources.clone(), ..Failure::default() })
     }
 }
 
@@ -137,7 +135,7 @@ impl Options {
 
 /// A warning that has no place in a file.
 pub(crate) fn warning(message: impl Into<String>) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..Diagnostic::unplaced(message) }
+    Diagnostic::unplaced(message).into_warning()
 }
 
 /// Adds those of `new` that are not there yet, in their order.

@@ -12,7 +12,7 @@ use crate::book::Book;
 use crate::calculation::Calculation;
 use crate::decisions::{self, Decision};
 use crate::request::Request;
-use crate::settings::{Settings, warning};
+use crate::settings::{Relation, Settings, warning};
 use crate::value::Plain;
 use crate::{constraints, program, reach};
 
@@ -68,8 +68,18 @@ impl<'b> Problem<'b> {
         let reached = reach::reached(book, changed());
         let mut problem =
             Problem { warnings, book, settings, decisions, all_different, inputs, reached, other_start: None };
+        problem.foresee()?;
         problem.narrow()?;
+        problem.warnings.extend(problem.doubts(request));
         Ok(problem)
+    }
+
+    fn foresee(&self) -> Result<(), Diagnostic> {
+        let Settings { sheet, objective, constraints, .. } = &self.settings;
+        let compared = constraints.iter().filter(|own| own.right.is_some() || own.relation == Relation::True);
+        let sides = compared.flat_map(|own| own.right.iter().chain([&own.left])).chain(objective);
+        let foreseen = self.opened().foresee(*sheet, sides.map(|side| &side.expression));
+        foreseen.map_err(|trouble| trouble.diagnostic(self.book, *sheet, "a formula"))
     }
 
     /// With a value for each decision cell, which the search starts from as well as the saved ones.
@@ -89,10 +99,8 @@ impl<'b> Problem<'b> {
             let doubt = trouble.diagnostic(self.book, sheet, "a formula");
             let hint =
                 "the workbook asks to be recalculated; if that value is out of date, open and save it in a spreadsheet";
-            warnings.push(Diagnostic {
-                notes: doubt.notes,
-                ..warning(format!("{}, so its saved value was used", doubt.message)).hint(hint)
-            });
+            let said = warning(format!("{}, so its saved value was used", doubt.message)).hint(hint);
+            warnings.push(doubt.notes.into_iter().fold(said, Diagnostic::note));
         }
         for (cell, _) in self.inputs.iter().filter(|(cell, _)| !calculation.has_read(*cell)) {
             let cell = self.book.address(*cell, sheet);

@@ -18,12 +18,15 @@ mod formulas;
 mod inputs;
 mod ladders;
 mod lists;
+mod locals;
 mod luck;
+mod measures;
 mod names;
 mod numbers;
 mod open_ranges;
 mod options;
 mod parameters;
+mod picks;
 mod places;
 mod questions;
 mod ranges;
@@ -227,7 +230,10 @@ impl<'a> Lower<'a> {
             lower.uncalled_functions();
             lower.unused_strategy_lines();
             lower.invariants();
-            lower.studies();
+            // Subjects come from checks and targets that have been read already, and there may be a compiling for each.
+            if lower.request.study || lower.request.subjects.is_empty() {
+                lower.studies();
+            }
         });
         if self.request.study {
             self.list_parameters();
@@ -257,7 +263,7 @@ impl<'a> Lower<'a> {
 
     fn mistake(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Skip {
         let hint = Some(hint.into()).filter(|hint| !hint.is_empty());
-        self.report(Diagnostic { hint, ..Diagnostic::mistake(span, message) })
+        self.report(hint.into_iter().fold(Diagnostic::mistake(span, message), Diagnostic::hint))
     }
 
     fn exhaust(&mut self, span: Span, message: String, hint: &str) -> Skip {

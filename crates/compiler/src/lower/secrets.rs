@@ -1,6 +1,6 @@
 //! Who sees what: keeping strategies from peeking, and warning of secret choices that become public too soon.
 
-use minmaxer_diagnostics::{Diagnostic, Span};
+use minmaxer_diagnostics::{Diagnostic, Severity, Span};
 use minmaxer_ir::{InScope, Keys, Op, Operand, SeenBy, Type};
 use minmaxer_syntax::tree::{Choice, Expr};
 
@@ -48,9 +48,11 @@ impl<'a> Lower<'a> {
 
     /// All that has a name here and in the callers, and can differ from play to play.
     pub(super) fn in_view(&self) -> Vec<InScope> {
-        let locals = self.outer_scopes.iter().chain([&self.scope]).flat_map(|scope| &scope.locals);
-        let mut bindings: Vec<&Binding<'a>> =
-            self.globals.values().chain(locals).filter(|_| self.request.scopes).collect();
+        if !self.request.scopes {
+            return Vec::new();
+        }
+        let locals = self.outer_scopes.iter().chain([&self.scope]).flat_map(|scope| scope.locals.all());
+        let mut bindings: Vec<&Binding<'a>> = self.globals.values().chain(locals).collect();
         bindings.sort_by_key(|binding| binding.number);
         bindings.retain(|binding| {
             matches!(binding.value, Value::Scalar(Operand::Slot(_), _) | Value::Place(_))
@@ -104,7 +106,7 @@ impl<'a> Lower<'a> {
         let complaint =
             Diagnostic::mistake(span, format!("a strategy may not read `{name}`, which its player cannot see"))
                 .hint(hint);
-        self.report(Diagnostic { severity: self.peeking, ..complaint });
+        self.report(if self.peeking == Severity::Warning { complaint.into_warning() } else { complaint });
     }
 
     fn only_for(&mut self, me: Operand, seat: Operand, span: Span) {
@@ -161,7 +163,7 @@ impl<'a> Lower<'a> {
         if !self.model.has_secrets {
             return;
         }
-        let in_scope = self.scope.locals.iter().chain(self.globals.values());
+        let in_scope = self.scope.locals.all().iter().chain(self.globals.values());
         let mut chosen =
             in_scope.filter(|binding| matches!((binding.role, binding.secrecy), (Role::Choice(_), Secrecy::SeenBy(_))));
         let (Some(only), None) = (chosen.next(), chosen.next()) else { return };

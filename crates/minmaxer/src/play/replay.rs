@@ -42,8 +42,7 @@ impl Replay {
     pub fn from_json(name: impl AsRef<Path>, json: impl AsRef<[u8]>) -> Result<Replay, Failure> {
         let text = decoded(name.as_ref(), json.as_ref(), Kind::Replay)?;
         let name = name.as_ref().display().to_string();
-        let refusal =
-            |why: Diagnostic| Diagnostic { message: format!("cannot replay `{name}`: {}", why.message), ..why };
+        let refusal = |why: Diagnostic| why.reworded(|why| format!("cannot replay `{name}`: {why}"));
         let replay = parse(&text).map_err(refusal)?;
         Ok(Replay { name, ..replay })
     }
@@ -52,7 +51,7 @@ impl Replay {
     pub(super) fn options_under(&self, given: &Options) -> Options {
         let bots = if given.bots.is_empty() { &self.bots } else { &given.bots };
         let options = Options { set: Vec::new(), bots: bots.clone(), seed: given.seed.or(self.seed), ..given.clone() };
-        self.set.iter().chain(&given.set).fold(options, |options, (path, value)| options.set(path, value))
+        options.set_all(self.set.iter().chain(&given.set).cloned())
     }
 }
 

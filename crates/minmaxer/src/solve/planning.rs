@@ -75,7 +75,7 @@ pub(crate) fn through_positions(
             ranged: &ranged,
             bounds,
             dominance,
-            fronts,
+            fronts: bounds && fronts,
             is_whole: scoring.is_first_whole(),
             wanted: options.wanted.map(|score| scoring.result(score)),
             is_eager: false,

@@ -89,3 +89,49 @@ fn a_bound_settles_a_check_that_no_proof_does() {
     let status = |options: Options| model(rules).check(&options.work(400_000)).unwrap().result.checks[0].status.label();
     assert_eq!([status(with(true, true)), status(with(false, true))], ["passed", "undecided"]);
 }
+
+#[test]
+fn fronts_prove_a_build_order_whose_positions_never_merge() {
+    let shipyard = model(
+        "
+param wanted = 6
+table Thing:
+    name    | price | builds | yields | most
+    Farm    | 610   | 70     | 3      | 8
+    Mine    | 1730  | 190    | 11     | 6
+    Yard    | 900   | 120    | 0      | 2
+    Ship    | 2500  | 260    | 0      | 20
+var now = 0
+var gold = 500
+var income = 7
+var owned = [0 for t in Thing]
+var builder = 0
+var dock = 0
+while owned[ship] < wanted:
+    choose thing in Thing where owned[thing] < thing.most and (thing != ship or owned[yard] > 0)
+    var start = max(now, dock if thing == ship else builder)
+    gold += income * (start - now)
+    now = start
+    if gold < thing.price:
+        var wait = ceil((thing.price - gold) / income)
+        now += wait
+        gold += income * wait
+    gold -= thing.price
+    income += thing.yields
+    if thing == ship:
+        dock = now + thing.builds // owned[yard]
+    else:
+        builder = now + thing.builds
+    owned[thing] += 1
+minimize dock
+",
+    );
+    let solve = |fronts, threads| {
+        solved(&shipyard, Options::new().switches(Switches { fronts, ..Switches::default() }).work(4_500_000).threads(threads))
+    };
+    let solution = solve(true, 1);
+    // From a depth-first walk through every order, written apart from Minmaxer.
+    assert!(matches!(&solution.verdict, Verdict::Proven(best) if best.terms == [Whole(1196)]), "{solution:?}");
+    assert_eq!(solution, solve(true, 3));
+    assert!(matches!(solve(false, 1).verdict, Verdict::BestFound { .. }));
+}

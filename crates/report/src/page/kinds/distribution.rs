@@ -87,6 +87,7 @@ impl Ranges {
     }
 
     /// The chance of each range, and of what lies below and above them all.
+    #[warn(clippy::wildcard_enum_match_arm)]
     fn chances(&self, measure: &MeasureOdds) -> (f64, Vec<f64>, f64) {
         let (mut below, mut chances, mut above) = (0.0, vec![0.0; self.starts.len()], 0.0);
         for (value, chance) in measure.distribution.iter().map(|(value, chance)| (number(value), chance)) {
@@ -103,6 +104,7 @@ impl Ranges {
             Tail::Above => above += measure.rest,
             Tail::Below => below += measure.rest,
             Tail::Anywhere | Tail::Rarest => {}
+            _ => unreachable!(),
         }
         (below, chances, above)
     }
@@ -151,6 +153,10 @@ impl Ranges {
     }
 
     fn at_least(&self, group: &[&MeasureOdds], width: f64) -> Figure {
+        // A slope across a gap would show chances that are not there.
+        let is_unbroken =
+            self.width.is_some() || self.is_whole && self.starts.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
+        let shape = if is_unbroken { Shape::Line } else { Shape::LateSteps };
         let plot = self.plot(group, "chance of at least", |measure| {
             let (below, chances, mut so_far) = self.chances(measure);
             let first = chances.iter().position(|&chance| chance > 0.0).unwrap_or(0);
@@ -162,7 +168,7 @@ impl Ranges {
             };
             let mut spots = Vec::from_iter(self.starts.iter().zip(&chances).enumerate().rev().map(spot));
             spots.reverse();
-            Series { spots, ..Series::default() }
+            Series { shape, spots, ..Series::default() }
         });
         Figure::new(&format!("{}: at least so much", names(group)), &plot, width)
     }

@@ -63,7 +63,8 @@ pub(crate) fn caveats(odds: &Odds) -> Block {
         let which = format!("Still going after 1,000,000 choices and rolls: {count} of those games.");
         lines.extend(prose(&format!("{which} Estimates leave them out, so they may be far off.")));
     }
-    let has_exact_mean = |measure: &MeasureOdds| measure.mean.is_some_and(|mean| mean.basis == Basis::Exact);
+    let has_exact_mean =
+        |measure: &MeasureOdds| measure.mean.is_some_and(|mean| mean.basis == Basis::Exact && !mean.spread.is_nan());
     if let Some(names) = names(odds, MeasureOdds::is_exact) {
         lines.extend(prose(&format!("Exact all the same: {names}.")));
     }
@@ -96,17 +97,19 @@ fn why(inexact: &Inexact) -> String {
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn remedy(limit: Option<Limit>) -> &'static str {
-    match limit {
-        Some(Limit::Time) => "Exact odds would take more time. A larger `--time` may give them.",
-        Some(Limit::Work) => "Exact odds would take more work. A large `--time` or `--work` may give them.",
-        Some(Limit::Memory) => "Exact odds would take more memory. A larger `--memory` may give them.",
-        Some(Limit::Interrupted) => "The exact working was interrupted.",
-        Some(Limit::Continuous) => {
+    match limit.unwrap_or(Limit::Stalled) {
+        Limit::Time => "Exact odds would take more time. A larger `--time` may give them.",
+        Limit::Work => "Exact odds would take more work. A large `--time` or `--work` may give them.",
+        Limit::Memory => "Exact odds would take more memory. A larger `--memory` may give them.",
+        Limit::Interrupted => "The exact working was interrupted.",
+        Limit::Continuous => {
             "A choice with `step any` has no end of options. For exact odds, give it a step, such as `step 0.1`."
         }
-        Some(Limit::Length) => "Some plays are too long, or too unlikely, to be followed to their end.",
-        None | Some(Limit::Stalled) => "There are too many different values to work out the chance of each.",
+        Limit::Length => "Some plays are too long, or too unlikely, to be followed to their end.",
+        Limit::Stalled => "There are too many different values to work out the chance of each.",
+        _ => unreachable!(),
     }
 }
 
@@ -141,6 +144,11 @@ pub(crate) fn rests(numbers: &[&MeasureOdds]) -> Block {
             _ if measure.mean?.basis == Basis::AllButRest => {
                 return Some(format!(
                     "The mean and spread of `{name}` leave out {rest} of plays, which were not followed."
+                ));
+            }
+            _ if measure.mean?.spread.is_nan() => {
+                return Some(format!(
+                    "Rare plays make `{name}` so large that its spread is not known, and may have no limit."
                 ));
             }
             _ if measure.rest < UNSEEN_REST => return None,
