@@ -9,8 +9,10 @@ use minmaxer_ir::Op;
 
 use crate::code::{Code, Instruction, Register, SiteCode};
 
-/// So many times are tried as the clock. Rules that hold more variables than the second get no roles.
+/// So many times are tried as the clock.
 const MOST_CLOCKS: usize = 8;
+/// In rules with more instructions than this, or positions with more variables, every cell stays a kind.
+const MOST_INSTRUCTIONS: usize = 8192;
 const MOST_HELD: usize = 128;
 
 /// How a register comes into the value of another.
@@ -30,6 +32,9 @@ enum Flow {
 struct Sources(BTreeMap<Register, Vec<(Register, Flow)>>);
 
 pub fn assign(code: &mut Code) {
+    if code.instructions.len() > MOST_INSTRUCTIONS {
+        return;
+    }
     let sources = Sources::new(code);
     let is_value = |flow| !matches!(flow, Flow::Compared(_));
     let exact = sources.reached(steering(code), is_value);

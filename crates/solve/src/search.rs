@@ -56,14 +56,6 @@ pub fn best_play_with_bounds(
             let opening = Position { at, results, site };
             let mut search = Search::new(Rules::new(game, &opening, watch.stop), bounding, settings);
             let finding = search.run(watch)?;
-            if std::env::var("DBG").is_ok() {
-                eprintln!(
-                    "search {:?} {:?} {}",
-                    search.effort(),
-                    search.wanted,
-                    matches!(finding, Finding::Proven { tied: None, .. })
-                );
-            } //DBG
             let Tally { most, dropped, beaten, saved, .. } = search.exact.bounded();
             let bound = match &finding {
                 Finding::Unproven { best, .. } if most.is_finite() => {

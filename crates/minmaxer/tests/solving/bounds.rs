@@ -127,7 +127,10 @@ minimize dock
 ",
     );
     let solve = |fronts, threads| {
-        solved(&shipyard, Options::new().switches(Switches { fronts, ..Switches::default() }).work(4_500_000).threads(threads))
+        solved(
+            &shipyard,
+            Options::new().switches(Switches { fronts, ..Switches::default() }).work(4_500_000).threads(threads),
+        )
     };
     let solution = solve(true, 1);
     // From a depth-first walk through every order, written apart from Minmaxer.

@@ -23,7 +23,7 @@ use totals::{Added, Total};
 
 /// Larger rules are not read, since that would take longer than a short search.
 const MOST_REGISTERS: usize = 2048;
-const MOST_INSTRUCTIONS: usize = 8192;
+const MOST_WRITES: usize = 8192;
 
 #[derive(Default)]
 pub struct Relations {
@@ -54,7 +54,12 @@ enum Note {
 type Notes = Vec<(Address, Note)>;
 
 pub fn add(code: &mut Code) {
-    if code.blank.len() > MOST_REGISTERS || code.instructions.len() > MOST_INSTRUCTIONS {
+    let writes = code.instructions.iter().map(|instruction| match *instruction {
+        Instruction::Store { row, index, .. } if code.constant(index).is_none() => row.cells as usize,
+        Instruction::Clear(row) => row.cells as usize,
+        _ => 1,
+    });
+    if code.blank.len() > MOST_REGISTERS || writes.sum::<usize>() > MOST_WRITES {
         return;
     }
     let mut stretches = stretches::read(code);

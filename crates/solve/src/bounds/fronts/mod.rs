@@ -30,7 +30,7 @@ use round::{Outcome, Round};
 const LEAST_STEPS: u64 = 1_000_000;
 /// Fronts are tried once a layer has so many positions for each kind.
 const LEAST_CROWDING: usize = 8;
-/// The most boxes of a front grow so many times from round to round. For eight Zealots, 8 takes a quarter less work than 4.
+/// The most boxes of a front grow so many times from round to round. Eight Zealots are proven in the fourth.
 const GROWTH: usize = 8;
 const LARGEST_FRONT: usize = 4096;
 /// The work that fronts may take for every 8 steps of the search: in the first round, while they are winning, and else.
@@ -162,26 +162,12 @@ impl Fronts {
         let (has_merged, work) = (round.has_merged, round.spent);
         match outcome {
             Outcome::Settled(settled, hope) if !rules.stopped() => {
-                if std::env::var("DBG").is_ok() {
-                    eprintln!(
-                        "round K={most_boxes} {hope:?} floor {} work {work} boxes {} own {} rival {} MB {}",
-                        standing.floor.0,
-                        settled.layers.iter().flat_map(|l| &l.fronts).map(|f| f.len()).sum::<usize>(),
-                        standing.own,
-                        standing.rival,
-                        settled.bytes >> 20
-                    );
-                } //DBG
                 self.rounds.push(Arc::new(settled));
                 self.bounds.push(self.bounds.iter().fold(hope.most, |most, &earlier| most.min(earlier)));
                 (self.round, self.is_closed) = (None, !has_merged || most_boxes >= LARGEST_FRONT);
                 return Some((hope, work));
             }
             Outcome::UnderWay if !rules.stopped() && self.bytes() <= standing.room => {}
-            Outcome::Lost if std::env::var("DBG").is_ok() => {
-                eprintln!("lost");
-                self.close()
-            } //DBG
             _ => (self.round, self.is_closed) = (None, true),
         }
         None
