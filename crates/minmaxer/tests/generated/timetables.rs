@@ -48,7 +48,7 @@ const UNRULY_EFFECTS: &[&str] = &[
     "left[act] *= 2",
     "machines = 1 + turn mod 3",
     "assert now != 7 * N",
-    "income += 10 // (gold - N)",
+    "left[1] += 10 // (gold - N)",
 ];
 const GOALS: &[&str] = &[
     "minimize now",
