@@ -15,7 +15,8 @@ const MOST_FREE_ROUNDS: u64 = 64;
 /// A playout looks at its counts once in so many rounds. A power of two.
 const ROUNDS_BETWEEN_LOOKS: i64 = 256;
 // The playout form relies on this, to leave out checks for overflow.
-const _: () = assert!((MOST_STEPS + ROUNDS_BETWEEN_LOOKS) as u64 * MOST_FREE_ROUNDS < 1 << 36);
+const _: () =
+    assert!(((MOST_STEPS + ROUNDS_BETWEEN_LOOKS) as u64 + 3 * LONGEST_PLAY as u64) * MOST_FREE_ROUNDS < 1 << 36);
 
 impl Function<'_> {
     pub fn start_counting(&mut self) {
@@ -38,6 +39,15 @@ impl Function<'_> {
     /// interpreter can finish is never cut short.
     pub fn go_round(&mut self, head: machine::Block, whole_loop: &Stmt) {
         match whole_loop.blocks().next().filter(|_| free_rounds(whole_loop).is_none()) {
+            Some(body)
+                if self.playing.is_some()
+                    && let Some(count) = self.sure_step(body) =>
+            {
+                let offset = self.room().count(count);
+                let steps = self.word_in_room(offset);
+                let is_long = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, steps, LONGEST_PLAY as i64);
+                self.fault_if(is_long, abi::ENDLESS);
+            }
             Some(_) if self.playing.is_some() => self.look_now_and_then(head),
             Some(body) => {
                 let fuel = self.builder.use_var(self.fuel);
@@ -50,6 +60,11 @@ impl Function<'_> {
         }
         self.builder.ins().jump(head, &[]);
         self.builder.seal_block(head);
+    }
+
+    /// What every round of a loop adds to. No play has as many steps as fuel, so that count can stand in for it.
+    fn sure_step(&self, body: &Block) -> Option<Count> {
+        body.iter().find_map(|stmt| if let Stmt::Pause(pause) = stmt { self.counted(pause) } else { None })
     }
 
     /// A round burns just 1, since the playout form has statements that the interpreter would have jumped over.

@@ -66,9 +66,19 @@ impl Function<'_> {
         self.playing().room
     }
 
+    /// `None` for a dial.
+    pub fn counted(&self, pause: &PauseStmt) -> Option<Count> {
+        let is_dial = matches!(self.playing.as_ref()?.entry, Entry::Start { first_dial } if pause.site >= first_dial);
+        (!is_dial).then(|| match self.form.program().sites[pause.site.0 as usize].kind {
+            SiteKind::Luck { for_bots: false, .. } => Count::Rolls,
+            SiteKind::Luck { for_bots: true, .. } => Count::BotsRolls,
+            SiteKind::Choice { .. } => Count::Choices,
+        })
+    }
+
     pub fn settle(&mut self, pause: &PauseStmt) {
-        let Playing { room, entry, dials: Some(dials), .. } = *self.playing() else { return };
-        if matches!(entry, Entry::Start { first_dial } if pause.site >= first_dial) {
+        let Playing { room, dials: Some(dials), .. } = *self.playing() else { return };
+        let Some(count) = self.counted(pause) else {
             let number = self.builder.use_var(dials);
             let exists = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, number, room.dial_count as i64);
             self.fault_unless(exists, abi::FOREIGN);
@@ -77,7 +87,7 @@ impl Function<'_> {
             let address = self.builder.ins().iadd(self.parameters[0], offset);
             let dial = self.builder.ins().load(types::I64, flags(), address, room.dials as i32);
             return self.take(pause, dial);
-        }
+        };
         if self.resumes.get(pause.site.0 as usize).is_some_and(Option::is_some) {
             let head = self.builder.create_block();
             self.builder.ins().jump(head, &[]);
@@ -87,10 +97,10 @@ impl Function<'_> {
             self.enter(head);
             self.forget();
         }
-        let (is_luck, stream, count) = match self.form.program().sites[pause.site.0 as usize].kind {
-            SiteKind::Luck { for_bots: false, .. } => (true, room.luck, Count::Rolls),
-            SiteKind::Luck { for_bots: true, .. } => (true, room.bots, Count::BotsRolls),
-            SiteKind::Choice { .. } => (false, room.bots, Count::Choices),
+        let (is_luck, stream) = match count {
+            Count::Rolls => (true, room.luck),
+            Count::BotsRolls => (true, room.bots),
+            Count::Choices => (false, room.bots),
         };
         let branch = self.any_offer(pause, is_luck, stream);
         // A draw needs certain registers, and what was kept across it would be moved to the stack.

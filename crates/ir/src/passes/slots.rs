@@ -59,7 +59,8 @@ impl Slots {
 
     pub fn iter(&self) -> impl Iterator<Item = SlotId> + '_ {
         self.0.iter().flat_map(|&(run, bits)| {
-            (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| SlotId(64 * run + bit))
+            let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| SlotId(64 * run + rest.trailing_zeros()))
         })
     }
 }

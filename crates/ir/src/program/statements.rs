@@ -61,7 +61,7 @@ pub enum Stmt {
         body: Block,
         complaint: Option<ComplaintId>,
     },
-    /// Counts from `first` to `last`. The body changes neither `counter` nor `last`.
+    /// Counts from `first` to `last`. The body leaves `last` alone, and so `counter`, unless a playout moves it on.
     For {
         counter: SlotId,
         first: Operand,

@@ -115,6 +115,7 @@ impl Writer {
                 1..14 => self.any_line(depth, ACTIONS),
                 14..22 => self.line(depth, "story = (story * 3 + (TEST)) mod 1_000_003"),
                 22..32 => self.choice(depth),
+                32..34 => self.each_alive(depth),
                 _ => {
                     self.any_line(depth, &["if TEST:", "if not (TEST):", "for again in 1..2:"]);
                     self.block(depth + 1, 2);
@@ -122,6 +123,21 @@ impl Writer {
             }
         }
         self.names.truncate(scope);
+    }
+
+    fn each_alive(&mut self, depth: usize) {
+        let name = format!("o{}", self.text.len());
+        self.line(depth, &format!("for {name} in Player:"));
+        let inner = match self.random.below(2) {
+            0 => (format!("if alive[{name}]:"), depth + 2),
+            _ => (format!("if not alive[{name}]: continue"), depth + 1),
+        };
+        self.line(depth + 1, &inner.0);
+        self.line(inner.1, &format!("story = (story * 7 + index({name}) * count(alive) + d4) mod 1_000_003"));
+        self.names.push(('P', name));
+        self.any_line(inner.1, &["alive[P] = not alive[Q]", "alive[P] = TEST", "if any(alive) and chance(20%): break"]);
+        self.block(inner.1, 1);
+        self.names.pop();
     }
 
     fn choice(&mut self, depth: usize) {

@@ -9,6 +9,7 @@ mod copies;
 mod guards;
 mod kept;
 mod makings;
+mod rounds;
 mod tables;
 mod words;
 
@@ -99,6 +100,7 @@ impl<'a> Pass<'a> {
         if rounds.is_some() {
             visit(std::slice::from_ref(&stmt), &mut |inner| self.makings.note_change(inner));
         }
+        let sparse = self.sparse(&mut stmt);
         let is_replaced = match stmt {
             Stmt::Set {
                 to,
@@ -149,6 +151,9 @@ impl<'a> Pass<'a> {
             stmt.blocks_mut().for_each(|inner| *inner = self.block(std::mem::take(inner), times, counter));
         }
         self.makings.note(&stmt);
+        if let Some(sparse) = sparse {
+            stmt = self.skipping(stmt, sparse);
+        }
         block.extend((!is_replaced).then_some(stmt));
     }
 
