@@ -23,6 +23,8 @@ PYTHON = BUILT / "bin" / "python"
 COMMANDS = [
     "solve colony.game --threads 1",
     "solve colony.game",
+    "solve colony.game --set may_switch=true",
+    "solve zealots.game",
     "solve colony.xlsx",
     "solve taxes.xlsx",
     "solve pig.game",
