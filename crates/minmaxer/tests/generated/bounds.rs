@@ -182,3 +182,49 @@ fn fronts_change_no_plan_of_a_game_that_waits() {
     seeds(40).for_each(|seed| check(&timetable(seed), seed, &mut seen));
     assert!(seen.pruned_by_fronts > 10 && seen.proven_by_bounds > 0 && seen.bounds > 40, "{seen:?}");
 }
+
+fn plain_model(text: &str) -> Model {
+    let (program, shortcuts) =
+        (compiled(text), Shortcuts { halves: false, widths: Widths::full(), ..Shortcuts::default() });
+    let game = Native::new(Stepping::new(&program, &shortcuts).unwrap()).unwrap();
+    Model { program, shortcuts, game, gives_up: false, has_relations: true }
+}
+
+/// A dive tries few of so many options, so the search is cut short with an exact bound, and a plan that is one below it.
+#[test]
+fn a_bound_that_is_one_above_the_plan_proves_nothing() {
+    for (goal, best) in [("maximize gold", 25.0), ("minimize 30 - gold", -5.0)] {
+        let model = plain_model(&format!(
+            "var gold = 0\nfor turn in 1..6:\n    choose earned in 1..4\n    gold += earned\n\
+             choose door in 1..5000\nif door == 4002: gold += 1\n{goal}\n"
+        ));
+        let mut one_short = 0;
+        for work in (0..40).map(|step| 100 + 5 * step * step) {
+            let cut = model.search([true, false, true], Vec::new(), Some(work)).unwrap();
+            match cut.finding {
+                Finding::Proven { plan, .. } => assert_eq!(plan.results, [best], "{goal} within {work}"),
+                Finding::Unproven { best: Some(plan), .. } => {
+                    let is_exact = cut.bound.is_some_and(|bound| bound.floor() == best);
+                    one_short += usize::from(is_exact && plan.results == [best - 1.0]);
+                }
+                _ => {}
+            }
+        }
+        assert!(one_short > 0, "{goal}");
+    }
+}
+
+/// The box of a play that bought more holds the position of one that paid less. That the first cannot catch up says
+/// nothing about the second.
+#[test]
+fn a_box_that_is_ruled_out_keeps_its_hope_for_a_position_that_paid_less() {
+    let mut seen = Seen::default();
+    for (days, price, most) in [(5, 2, 40), (5, 3, 46), (5, 4, 49), (7, 2, 46), (7, 3, 43)] {
+        let text = format!(
+            "var paid = 0\nvar food = 0\nfor day in 1..{days}:\n    choose meal in 1..3\n    \
+             food += [4, 0, 2][meal] * day\n    paid += {price} * [2, 0, 1][meal]\nmaximize min(food, {most}) - paid\n"
+        );
+        check(&text, 1, &mut seen);
+    }
+    assert!(seen.pruned_by_fronts > 0, "{seen:?}");
+}
