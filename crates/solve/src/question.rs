@@ -17,7 +17,7 @@ pub struct Settings {
     pub seed: u64,
     /// Plans to start from. Any that is not legal is ignored.
     pub starts: Vec<Vec<Branch>>,
-    /// Off, only the exact search runs. Proven answers are the same either way.
+    /// Off, only the exact search runs. Proven results are the same either way.
     pub anytime: bool,
 }
 

@@ -26,6 +26,8 @@ const MOST_PATIENCE: u64 = 40_000_000;
 /// Once a bound has proven a plan, the exact search has so many steps, and an eighth of those taken so far, to
 /// settle the ties.
 const STEPS_FOR_TIES: u64 = 10_000_000;
+/// A bound is left out of the answer if its gap is more than so many times the best score.
+const WIDEST_GAP: f64 = 1e9;
 
 /// Finds the best play of a game for one player without luck.
 ///
@@ -58,15 +60,20 @@ pub fn best_play_with_bounds(
             let finding = search.run(watch)?;
             let Tally { most, dropped, beaten, saved, .. } = search.exact.bounded();
             let bound = match &finding {
-                Finding::Unproven { best, .. } if most.is_finite() => {
-                    Some(best.iter().fold(most, |most, plan| most.max(plan.results[0])))
-                }
+                Finding::Unproven { best, .. } => telling_bound(most, best.as_ref()),
                 _ => None,
             };
             return Ok(Searched { finding, effort: search.effort(), bound, dropped, beaten, saved });
         }
     };
     Ok(Searched { finding, effort: Effort::default(), bound: None, dropped: 0, beaten: 0, saved: 0 })
+}
+
+/// A range that has been widened to the limit of its numbers gives a bound that is true, and says nothing.
+fn telling_bound(most: f64, best: Option<&Plan>) -> Option<f64> {
+    let found = best.and_then(|plan| plan.results.first().copied());
+    let is_telling = found.is_none_or(|found| most - found <= WIDEST_GAP * found.abs().max(1.0));
+    (most.is_finite() && is_telling).then(|| found.map_or(most, |found| most.max(found)))
 }
 
 struct Search<'a> {

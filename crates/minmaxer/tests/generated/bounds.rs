@@ -228,3 +228,17 @@ fn a_box_that_is_ruled_out_keeps_its_hope_for_a_position_that_paid_less() {
     }
     assert!(seen.pruned_by_fronts > 0, "{seen:?}");
 }
+
+/// Ranges cannot see that the jackpot is never won.
+#[test]
+fn a_bound_that_says_nothing_is_left_out() {
+    for (jackpot, has_bound) in [("1000", true), ("9_000_000_000_000_000", false)] {
+        let model = plain_model(&format!(
+            "var gold = 0\nfor turn in 1..6:\n    choose earned in 1..4\n    gold += earned\n\
+             choose door in 1..5000\nmaximize gold + ({jackpot} if door * door == 2 * door + 7000 else 0)\n"
+        ));
+        let mut cuts = (1..40).map(|step| model.search([true, false, true], Vec::new(), Some(200 * step)).unwrap());
+        let has_plan = |cut: &Searched| matches!(cut.finding, Finding::Unproven { best: Some(_), .. });
+        assert_eq!(cuts.any(|cut| has_plan(&cut) && cut.bound.is_some()), has_bound, "{jackpot}");
+    }
+}
