@@ -13,6 +13,9 @@ const SMALL: u64 = 1_024;
 /// Adding this leaves the nearest whole number in a small real's last bits, in fewer instructions than a cast.
 const ROUNDING: f64 = (3_u64 << 51) as f64;
 const MOST_BINS: usize = 4_096;
+/// A number that has taken so many values will take more, and its table is grown in one go.
+const MANY: usize = 28;
+const ROOM_FOR_MANY: usize = 800;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
@@ -54,6 +57,9 @@ impl Tally {
             self.others.get_or_insert_with(|| Box::new(Others { least: value, most: value, ..Others::default() }));
         others.mean.add(value);
         (others.least, others.most) = (others.least.min(value), others.most.max(value));
+        if others.bins.len() == MANY {
+            others.bins.reserve(ROOM_FOR_MANY);
+        }
         *others.bins.entry(value.to_bits() >> others.dropped).or_default() += 1;
         others.coarsen(0);
     }

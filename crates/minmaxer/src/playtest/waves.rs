@@ -12,7 +12,7 @@ const FIRST_BATCH: u64 = 25;
 /// In choices and rolls. A batch of this many takes some milliseconds.
 const BATCH_STEPS: u64 = 250_000;
 const MOST_IN_BATCH: u64 = 1_000;
-/// Watching is about ten times slower. The first games are watched, up to so many steps or games, and after them one
+/// Watching is ten to twenty times slower. The first games are watched, up to so many steps or games, and after them one
 /// batch in so many, until those have come to ten times as many.
 const WATCHED_STEPS: u64 = 1_000_000;
 const MOST_WATCHED_FIRST: u64 = 20_000;
@@ -54,7 +54,8 @@ impl Run<'_> {
         let end = all.min(first + games);
         let batch = |start: u64| {
             let is_picked = (start / size).is_multiple_of(WATCHED_SHARE) && start < 10 * watched_first * WATCHED_SHARE;
-            Batch { games: start..end.min(start + size), is_watched: watches_all || start < watched_first || is_picked }
+            let games = start..end.min(start + size);
+            Batch { is_watched: watches_all || start.midpoint(games.end) < watched_first || is_picked, games }
         };
         (first..end).step_by(size as usize).map(batch).collect()
     }
