@@ -16,7 +16,8 @@ const MOST_IN_BATCH: u64 = 1_000;
 /// batch in so many, until those have come to ten times as many.
 const WATCHED_STEPS: u64 = 1_000_000;
 const MOST_WATCHED_FIRST: u64 = 20_000;
-const WATCHED_SHARE: u64 = 500;
+/// That is then up to 2% of a long run.
+const WATCHED_SHARE: u64 = 1_000;
 /// A wave's summaries are all in memory at once.
 const MOST_BATCHES: u64 = 256;
 const MOST_WATCHED_BATCHES: u64 = 32;
