@@ -1,5 +1,6 @@
 //! Pictures as SVG. Each sprite is defined once, and a page of many pictures shares one set of definitions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -18,6 +19,7 @@ impl Studio {
 
     pub(crate) fn definitions(&self) -> String {
         let (mut text, mut images) = ("<defs>\n".to_string(), Vec::<&Arc<Pixels>>::new());
+        let mut numbers = HashMap::new();
         for (number, shapes) in self.sprites.iter().enumerate() {
             text += &format!(r#"<g id="s{number}">"#);
             for shape in shapes {
@@ -27,7 +29,7 @@ impl Studio {
                         format!(r#"<polygon points="{}" {}/>"#, points.join(" "), fill(*color))
                     }
                     Shape::Image(pixels, matrix, opacity) => {
-                        let image = images.iter().position(|known| Arc::ptr_eq(known, pixels)).unwrap_or(images.len());
+                        let image = *numbers.entry(Arc::as_ptr(pixels)).or_insert(images.len());
                         images.extend((image == images.len()).then_some(pixels));
                         let (matrix, opacity) =
                             (matrix.map(|part| part.to_string()).join(" "), f32::from(*opacity) / 255.0);

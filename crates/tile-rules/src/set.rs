@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use minmaxer_diagnostics::Span;
-use minmaxer_tiles::table::Table;
+use minmaxer_tiles::table::{Guard, Table};
 use minmaxer_tiles::{Rules, Tile};
 
 use crate::Orientation;
@@ -28,6 +28,8 @@ pub struct RuleSet {
     pub switches: Vec<SwitchMeaning>,
     /// Whether a level has at most one biome.
     pub has_single_biome: bool,
+    /// Whether the seed has a say in which rules fire, or in what they give.
+    pub(crate) has_chance: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -138,7 +140,10 @@ pub enum SwitchMeaning {
 
 impl RuleSet {
     pub(crate) fn bare(rules: Rules, sources: Vec<Source>) -> RuleSet {
+        let is_chance = |guard: &Guard| matches!(guard, Guard::Chance { .. } | Guard::Noise { .. });
+        let mut all = rules.table().passes.iter().flat_map(|pass| &pass.rules);
         RuleSet {
+            has_chance: all.any(|rule| rule.choices.len() > 1 || rule.guards.iter().any(is_chance)),
             rules,
             sources,
             ports: Vec::new(),

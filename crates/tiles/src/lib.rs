@@ -21,6 +21,7 @@
 #[expect(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "only `table` exports these")]
 mod chance;
 mod format;
+mod likeness;
 mod map;
 mod matcher;
 mod rules;

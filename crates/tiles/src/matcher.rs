@@ -3,25 +3,44 @@
 //! Each place that any of them reads is a *probe*, with one word for each value that can stand there: the rules that
 //! this value leaves in the running. The words of all probes, ANDed together, are the rules that match, and the lowest
 //! bit is the first of them. So the cost follows the size of the patterns, and hardly the number of rules.
+//!
+//! A long pass puts rules that are alike in one block. Further blocks, whose members are blocks, then say which are
+//! worth a look, as in an R-tree (Guttman, 1984).
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use crate::Error;
-use crate::table::{Pass, Rule, Table};
+use crate::table::{Pass, Rule, Table, Test};
 
 pub(crate) const BLOCK: usize = u64::BITS as usize;
+/// Up to here, it is quicker to try every block in turn.
+const FEW_BLOCKS: usize = 16;
 /// Over all passes: 256 MB.
 const MOST_WORDS: usize = 32 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Matcher {
-    /// For each 64 rules. Never empty, and the probe that rules out most on an empty map comes first.
-    pub blocks: Vec<Vec<Probe>>,
+    /// Those of rules, and then those of blocks.
+    blocks: Vec<Block>,
+    of_rules: usize,
+    /// The blocks that are members of no other.
+    tops: Range<usize>,
+    /// Whether each block holds the next 64 rules.
+    pub is_short: bool,
     pub words: Vec<u64>,
     /// For each rule, its outcome if chance has no say in it, or else 0.
     pub certain: Vec<u16>,
     /// For each plane, the offsets at which it is read.
     pub reads: Vec<Vec<(i32, i32)>>,
+}
+
+#[derive(Debug)]
+struct Block {
+    /// Never empty, and the probe that rules out most on an empty map comes first.
+    probes: Vec<Probe>,
+    /// For each bit.
+    members: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,9 +60,20 @@ impl Matcher {
     }
 
     fn new(table: &Table, pass: &Pass, room: &mut usize) -> Option<Matcher> {
-        let mut words = Vec::new();
-        let blocks = pass.rules.chunks(BLOCK).map(|rules| block(table, rules, &mut words, room));
-        let blocks: Vec<Vec<Probe>> = blocks.collect::<Option<_>>()?;
+        let (mut blocks, mut words) = (Vec::new(), Vec::new());
+        let is_short = pass.rules.len() <= FEW_BLOCKS * BLOCK;
+        for members in if is_short { in_order(0..pass.rules.len()) } else { crate::likeness::groups(&pass.rules) } {
+            let patterns: Vec<_> = members.iter().map(|&rule| &pass.rules[rule].tests).collect();
+            blocks.push(Block { probes: probes(table, &patterns, &mut words, room)?, members });
+        }
+        let (of_rules, mut tops) = (blocks.len(), 0..blocks.len());
+        while tops.len() > FEW_BLOCKS {
+            for members in in_order(tops.clone()) {
+                let patterns: Vec<_> = members.iter().map(|&block| blocks[block].in_common(table, &words)).collect();
+                blocks.push(Block { probes: probes(table, &Vec::from_iter(&patterns), &mut words, room)?, members });
+            }
+            tops = tops.end..blocks.len();
+        }
         let mut reads = vec![BTreeSet::new(); table.planes()];
         for test in pass.rules.iter().flat_map(|rule| &rule.tests) {
             reads[test.plane].insert((test.dx, test.dy));
@@ -52,13 +82,63 @@ impl Matcher {
             [only] if rule.guards.is_empty() => only,
             _ => 0,
         };
-        let reads = reads.into_iter().map(Vec::from_iter).collect();
-        Some(Matcher { blocks, words, certain: pass.rules.iter().map(certain).collect(), reads })
+        let (certain, reads) = (pass.rules.iter().map(certain).collect(), reads.into_iter().map(Vec::from_iter).collect());
+        Some(Matcher { blocks, of_rules, tops, is_short, words, certain, reads })
+    }
+
+    /// The probes of each 64 rules in turn. A long pass has none.
+    pub fn short_blocks(&self) -> impl Iterator<Item = &[Probe]> {
+        self.blocks.iter().take_while(|_| self.is_short).map(|block| &block.probes[..])
+    }
+
+    /// Visits, in no order, each rule that the `word` of every probe leaves in the running.
+    pub fn each_left(&self, word: &impl Fn(&Probe) -> u64, visit: &mut impl FnMut(usize)) {
+        for top in self.tops.clone() {
+            self.each_left_in(top, word, visit);
+        }
+    }
+
+    fn each_left_in(&self, block: usize, word: &impl Fn(&Probe) -> u64, visit: &mut impl FnMut(usize)) {
+        let Block { probes, members } = &self.blocks[block];
+        let mut running = everyone(members.len());
+        for probe in probes {
+            running &= word(probe);
+            if running == 0 {
+                return;
+            }
+        }
+        while running != 0 {
+            let member = members[running.trailing_zeros() as usize];
+            if block < self.of_rules {
+                visit(member);
+            } else {
+                self.each_left_in(member, word, visit);
+            }
+            running &= running - 1;
+        }
     }
 }
 
-fn block(table: &Table, rules: &[Rule], words: &mut Vec<u64>, room: &mut usize) -> Option<Vec<Probe>> {
-    let all = u64::MAX >> (BLOCK - rules.len());
+impl Block {
+    /// A pattern that matches wherever any member does.
+    fn in_common(&self, table: &Table, words: &[u64]) -> Vec<Test> {
+        let test = |&Probe { plane, dx, dy, start }: &Probe| {
+            let values = words[start..=start + table.value_count(plane)].iter().map(|&word| word != 0).collect();
+            Test { dy, dx, plane, values }
+        };
+        self.probes.iter().map(test).filter(|test| test.values.contains(&false)).collect()
+    }
+}
+
+fn in_order(members: Range<usize>) -> Vec<Vec<usize>> {
+    Vec::from_iter(members).chunks(BLOCK).map(Vec::from).collect()
+}
+
+fn everyone(count: usize) -> u64 {
+    u64::MAX >> (BLOCK - count)
+}
+
+fn probes(table: &Table, patterns: &[&Vec<Test>], words: &mut Vec<u64>, room: &mut usize) -> Option<Vec<Probe>> {
     let mut probes = BTreeMap::new();
     let mut probe = |plane: usize, dx: i32, dy: i32, words: &mut Vec<u64>| {
         if let Some(&Probe { start, .. }) = probes.get(&(dy, dx, plane)) {
@@ -66,15 +146,15 @@ fn block(table: &Table, rules: &[Rule], words: &mut Vec<u64>, room: &mut usize) 
         }
         let (start, length) = (words.len(), table.value_count(plane) + 1);
         *room = room.checked_sub(length)?;
-        words.resize(start + length, all);
+        words.resize(start + length, everyone(patterns.len()));
         probes.insert((dy, dx, plane), Probe { plane, dx, dy, start });
         Some(start)
     };
-    if rules.iter().all(|rule| rule.tests.is_empty()) {
+    if patterns.iter().all(|tests| tests.is_empty()) {
         probe(0, 0, 0, words)?;
     }
-    for (bit, rule) in rules.iter().enumerate() {
-        for test in &rule.tests {
+    for (bit, &tests) in patterns.iter().enumerate() {
+        for test in tests {
             let start = probe(test.plane, test.dx, test.dy, words)?;
             for (word, &passes) in words[start..].iter_mut().zip(&test.values) {
                 *word &= !(u64::from(!passes) << bit);

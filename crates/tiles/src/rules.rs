@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::matcher::Matcher;
-use crate::table::Table;
+use crate::matcher::{Matcher, Probe};
+use crate::table::{Table, Test};
 use crate::{Error, format, validate};
 
 /// Loaded rules. A clone shares them, and any number of maps and threads may use them at once.
@@ -49,6 +49,22 @@ impl Rules {
     #[doc(hidden)]
     pub fn table(&self) -> &Table {
         &self.0.table
+    }
+
+    /// In order, the rules of a pass that may match at `x` and `y` when `tests` hold at 0,0. Each of the others fails
+    /// on every value that one of these tests lets through. Tests that are out of order may be overlooked.
+    #[doc(hidden)]
+    pub fn compatible(&self, pass: usize, (x, y): (i32, i32), tests: &[Test]) -> Vec<usize> {
+        let (matcher, mut found) = (&self.0.matchers[pass], Vec::new());
+        let word = |probe: &Probe| {
+            let place = (y + probe.dy, x + probe.dx, probe.plane);
+            let Ok(test) = tests.binary_search_by_key(&place, Test::place) else { return u64::MAX };
+            let words = matcher.words[probe.start..].iter().zip(&tests[test].values);
+            words.fold(0, |left, (&word, &passes)| if passes { left | word } else { left })
+        };
+        matcher.each_left(&word, &mut |rule| found.push(rule));
+        found.sort_unstable();
+        found
     }
 
     pub fn layer_count(&self) -> usize {

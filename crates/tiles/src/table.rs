@@ -144,6 +144,13 @@ impl Pass {
     }
 }
 
+impl Test {
+    /// In the order by which tests sort.
+    pub fn place(&self) -> (i32, i32, usize) {
+        (self.dy, self.dx, self.plane)
+    }
+}
+
 impl Edge {
     /// The place on a side of this length whose content is seen at `place`.
     pub fn fold(self, place: i32, length: i32) -> Option<i32> {

@@ -1,5 +1,7 @@
 //! The ports and tiles of a file, with their names looked up and their symmetries worked out.
 
+use std::collections::HashMap;
+
 use minmaxer_diagnostics::Diagnostic;
 use minmaxer_tiles::Tile;
 
@@ -14,6 +16,7 @@ const MOST_HEIGHT: i32 = 15;
 pub(super) struct Catalog {
     pub ports: Vec<Port>,
     pub tiles: Vec<TileKind>,
+    ids: HashMap<String, usize>,
 }
 
 impl Catalog {
@@ -30,7 +33,13 @@ impl Catalog {
     }
 
     pub fn tile(&self, name: &str) -> Option<usize> {
-        self.tiles.iter().position(|tile| tile.name == name)
+        self.ids.get(name).copied()
+    }
+
+    fn push_tile(&mut self, kind: TileKind) -> usize {
+        self.ids.insert(kind.name.clone(), self.tiles.len());
+        self.tiles.push(kind);
+        self.tiles.len() - 1
     }
 
     pub fn unknown_tile(&self, name: Word) -> Diagnostic {
@@ -100,7 +109,7 @@ impl Catalog {
         let mut kind = TileKind { name, span, sides: Default::default(), symmetry, place: line.place, look: line.look };
         let finished = self.finish(&mut kind, line);
         // A tile with a mistake is still known, so that its uses raise no more.
-        self.tiles.push(kind);
+        self.push_tile(kind);
         finished
     }
 
@@ -148,10 +157,7 @@ impl Catalog {
         }
         (kind.name, kind.span, kind.place) = (format!("{}_{}", name.text, kind.name), name.span, None);
         kind.symmetry = kind.symmetry.iter().copied().filter(|&each| self.keeps_ports(&kind, each)).collect();
-        self.tile(&kind.name).unwrap_or_else(|| {
-            self.tiles.push(kind);
-            self.tiles.len() - 1
-        })
+        self.tile(&kind.name).unwrap_or_else(|| self.push_tile(kind))
     }
 
     pub fn oriented(&self, tile: Tile, orientation: Orientation) -> Tile {

@@ -23,7 +23,7 @@ use tree::{File, Key};
 use words::{Outcome, Word};
 
 const RESERVED_SYMBOLS: &str = "#.?@!";
-/// Of each kind. Names are looked up in lists, which stays quick up to here.
+/// Of each kind. Ports and keys are looked up in lists, which stays quick up to here.
 const MOST_DECLARED: usize = 10_000;
 const MOST_MISTAKES: usize = 100;
 

@@ -1,5 +1,7 @@
 //! Passes: what their names mean, how one copies another, and which painted cells each must cover.
 
+use std::collections::HashMap;
+
 use minmaxer_tiles::table;
 
 use super::tree::{Key, Pass, Symmetry};
@@ -97,13 +99,15 @@ impl<'a> Compiler<'a> {
 
     fn body(&mut self, pass: &'a Pass<'a>, index: usize, scope: &Scope<'a>) {
         self.check_keys(&pass.keys, scope);
+        let mut names = HashMap::new();
         for (number, rule) in pass.rules.iter().enumerate() {
             if self.has_given_up() {
                 return;
             }
-            if let Some(earlier) = pass.rules[..number].iter().find(|earlier| earlier.name.text == rule.name.text) {
+            let first = *names.entry(rule.name.text).or_insert(rule.name.span);
+            if first != rule.name.span {
                 let mistake = rule.name.mistake(format!("this pass already has a rule `{}`", rule.name.text));
-                self.note(Err(mistake.related(earlier.name.span, "declared here").into()));
+                self.note(Err(mistake.related(first, "declared here").into()));
             }
             let rank = self.sources.last().map_or(0, |last| last.rank) + usize::from(rule.is_else || number == 0);
             let (name, span) = (rule.name.text.into(), Some(rule.name.span));

@@ -90,6 +90,7 @@ impl<'a> Definitions<'a> {
             pass: Pass { name: name.clone(), stacks: true, ..Pass::default() },
             sources: Vec::new(),
             alphas: Vec::new(),
+            test_count: 0,
             tileset: &project.tilesets[tileset],
             value_groups,
             cell_size,

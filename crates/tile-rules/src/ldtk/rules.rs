@@ -17,6 +17,8 @@ pub(super) struct Expansion<'a> {
     pub pass: Pass,
     pub sources: Vec<Source>,
     pub alphas: Vec<f64>,
+    /// Over all rules so far.
+    pub test_count: usize,
     pub tileset: &'a Tileset,
     pub value_groups: Vec<Option<i32>>,
     pub cell_size: i32,
@@ -95,9 +97,10 @@ impl Expansion<'_> {
             let (number, guards) = (self.sources.len() as u32, guards.clone());
             self.pass.rules.push(Rule { source: number, tests, guards, anchor: (0, 0), salt, choices, joins: !breaks });
         }
+        self.test_count += source.forms.len() * tests.len();
         self.sources.push(source);
         self.alphas.push(alpha);
-        let tested = self.pass.rules.iter().map(|rule| rule.tests.len()).sum::<usize>() * (self.value_groups.len() + 1);
+        let tested = self.test_count * (self.value_groups.len() + 1);
         if self.pass.outcomes.len() >= MOST_VALUES || tested > MOST_TESTED_VALUES {
             return Err(format!("its layer `{}` has more rules and tiles than can be run", self.pass.name));
         }

@@ -1,8 +1,10 @@
 //! The things that can be true at a cell, as circuits over the window's origin. `replay` asks the same of a real map.
 
-use batsat::Lit;
-use minmaxer_tiles::Tile;
+use std::collections::BTreeMap;
 
+use batsat::Lit;
+
+use super::lookup::{Given, rules_of, start_of_rank, tiles_of};
 use super::window::{Place, Window};
 use crate::STEPS;
 
@@ -28,41 +30,46 @@ pub(super) enum Claim {
 
 impl Window<'_> {
     pub fn claim(&mut self, claim: Claim) -> Lit {
-        let set = self.set;
+        let (set, lookup) = (self.set, self.lookup.clone());
         let ways = match claim {
             Claim::Fires(source) | Claim::Matches(source) => {
                 let run = self.run(set.sources[source].pass, ORIGIN);
-                let rules = set.sources[source].forms.iter().flat_map(|form| form.parts.clone());
-                let is_open = |rule: usize, yes| if claim == Claim::Fires(source) { !run.blocked[rule] } else { yes };
-                rules.map(|rule| self.circuit.and([run.matches[rule], is_open(rule, self.circuit.yes)])).collect()
+                let is_open = |rule: usize, yes| if claim == Claim::Fires(source) { !run.is_blocked(rule) } else { yes };
+                let holds = |rule| self.circuit.and([run.matches(rule), is_open(rule, self.circuit.yes)]);
+                rules_of(set, source).map(holds).collect()
             }
             Claim::Conflict(source) => self.conflicts(source),
             Claim::Torn(source) => self.tears(source),
             Claim::Gap(demand) => {
                 let demand = &set.demands[demand];
                 let painted = self.paint(demand.layer, ORIGIN);
-                let needs = [self.circuit.or(painted), !self.shows(demand.passes.iter().copied(), ORIGIN, |_| true)];
+                let of_pass = |&pass: &usize| (0..set.table().passes[pass].outcomes.len()).map(move |at| (pass, at));
+                let covering = demand.passes.iter().flat_map(of_pass).filter(|&given| !tiles_of(set, given).is_empty());
+                let needs = [self.circuit.or(painted), !self.shows(&Vec::from_iter(covering), ORIGIN)];
                 vec![self.circuit.and(needs)]
             }
-            Claim::Shows(id) => vec![self.shows(0..set.table().passes.len(), ORIGIN, |tile| tile.id == id)],
+            Claim::Shows(id) => vec![self.shows(lookup.outcomes_with(id), ORIGIN)],
             Claim::Seam(id) => self.seams(id),
         };
         self.circuit.or(ways)
     }
 
-    /// Whether a cell of the map ends up with a wanted tile from one of these passes.
-    fn shows(&mut self, passes: impl Iterator<Item = usize>, place: Place, is_wanted: impl Fn(Tile) -> bool) -> Lit {
+    /// Whether a cell of the map ends up with one of these outcomes, which are sorted.
+    fn shows(&mut self, mut wanted: &[Given], place: Place) -> Lit {
         let mut ways = Vec::new();
-        for pass in passes {
-            let outcomes = &self.set.table().passes[pass].outcomes;
-            let wanted: Vec<usize> =
-                (0..outcomes.len()).filter(|&at| outcomes[at].tiles.iter().any(|&tile| is_wanted(tile))).collect();
-            if !wanted.is_empty() {
-                let run = self.run(pass, place);
-                let needs =
-                    [self.circuit.or(wanted.iter().map(|&at| run.outcomes[at])), !self.is_replaced(pass, place)];
-                ways.push(self.circuit.and(needs));
-            }
+        while let Some(&(pass, _)) = wanted.first() {
+            let own;
+            (own, wanted) = wanted.split_at(wanted.partition_point(|given| given.0 == pass));
+            let run = self.run(pass, place);
+            // Either list may be as long as the pass, so the other is gone through.
+            let gives = if own.len() < run.outcomes.len() {
+                self.circuit.or(own.iter().map(|&(_, at)| run.gives(at)))
+            } else {
+                let found = run.outcomes.iter().filter(|&&(at, _)| own.binary_search(&(pass, at)).is_ok());
+                self.circuit.or(found.map(|&(_, gives)| gives))
+            };
+            let needs = [gives, !self.is_replaced(pass, place)];
+            ways.push(self.circuit.and(needs));
         }
         self.circuit.or(ways)
     }
@@ -72,20 +79,18 @@ impl Window<'_> {
         let (run, rule) = (self.run(pass, place), &self.set.table().passes[pass].rules[rule]);
         let picks = rule.choices.iter().zip(self.picks(rule, place));
         let ways: Vec<Lit> =
-            picks.map(|(&choice, pick)| self.circuit.and([pick, run.outcomes[usize::from(choice) - 1]])).collect();
+            picks.map(|(&choice, pick)| self.circuit.and([pick, run.gives(usize::from(choice) - 1)])).collect();
         self.circuit.or(ways)
     }
 
     fn conflicts(&mut self, source: usize) -> Vec<Lit> {
-        let (sources, own) = (&self.set.sources, &self.set.sources[source]);
-        let equals = sources.iter().filter(|other| other.pass == own.pass && other.rank == own.rank);
-        let Some(first) = equals.flat_map(|other| &other.forms).next() else { return Vec::new() };
-        let run = self.run(own.pass, ORIGIN);
+        let (pass, first) = (self.set.sources[source].pass, start_of_rank(self.set, source));
+        let (run, rules) = (self.run(pass, ORIGIN), rules_of(self.set, source));
         let conflict = |rule: usize| {
-            let agrees = self.agrees(own.pass, rule, ORIGIN);
-            self.circuit.and([run.matches[rule], !run.blocked[first.parts.start], !agrees])
+            let agrees = self.agrees(pass, rule, ORIGIN);
+            self.circuit.and([run.matches(rule), !run.is_blocked(first), !agrees])
         };
-        own.forms.iter().flat_map(|form| form.parts.clone()).map(conflict).collect()
+        rules.map(conflict).collect()
     }
 
     fn tears(&mut self, source: usize) -> Vec<Lit> {
@@ -104,27 +109,25 @@ impl Window<'_> {
                 }
                 let (run, is_whole) = (self.run(own.pass, ORIGIN), self.circuit.and(stand));
                 let is_replaced = self.is_replaced(own.pass, ORIGIN);
-                ways.push(self.circuit.and([run.matches[here], !run.blocked[here], !is_replaced, !is_whole]));
+                ways.push(self.circuit.and([run.matches(here), !run.is_blocked(here), !is_replaced, !is_whole]));
             }
         }
         ways
     }
 
     fn seams(&mut self, id: u32) -> Vec<Lit> {
-        let (set, mut ways) = (self.set, Vec::new());
-        let passes = 0..set.table().passes.len();
-        let tiles: Vec<Tile> =
-            set.table().passes.iter().flat_map(|pass| &pass.outcomes).flat_map(|each| each.tiles.clone()).collect();
-        let ports = |side: usize, is_wanted: &dyn Fn(Tile) -> bool| -> std::collections::BTreeSet<(usize, i32)> {
-            tiles.iter().filter(|&&tile| is_wanted(tile)).flat_map(|&tile| set.ports_of(tile, side)).collect()
-        };
+        let (set, lookup, mut ways) = (self.set, self.lookup.clone(), Vec::new());
         for (side, next) in STEPS.into_iter().enumerate() {
-            let (back, offered) = ((side + 2) % 4, ports((side + 2) % 4, &|_| true));
-            for (port, height) in ports(side, &|tile| tile.id == id) {
-                let has_port = |tile: Tile| tile.id == id && set.ports_of(tile, side).contains(&(port, height));
-                let mut needs = vec![self.shows(passes.clone(), ORIGIN, has_port), self.has_cell(next)];
-                for &mate in offered.iter().filter(|offer| offer.0 == set.ports[port].mate) {
-                    let is_there = self.shows(passes.clone(), next, |tile| set.ports_of(tile, back).contains(&mate));
+            let mut ports = BTreeMap::<_, Vec<Given>>::new();
+            for &given in lookup.outcomes_with(id) {
+                let own = tiles_of(set, given).iter().filter(|tile| tile.id == id);
+                own.flat_map(|&tile| set.ports_of(tile, side)).for_each(|port| ports.entry(port).or_default().push(given));
+            }
+            for ((port, height), having) in ports {
+                let mut needs = vec![self.shows(&having, ORIGIN), self.has_cell(next)];
+                let mate = set.ports[port].mate;
+                for (mate, offering) in lookup.ports[(side + 2) % 4].range((mate, i32::MIN)..=(mate, i32::MAX)) {
+                    let is_there = self.shows(offering, next);
                     let is_level =
                         self.rises(next, height - mate.1, set.terrain.filter(|_| !set.ports[port].is_draped));
                     needs.push(!self.circuit.and([is_there, is_level]));

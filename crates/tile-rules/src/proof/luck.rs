@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use batsat::Lit;
 use hashbrown::HashMap;
-use minmaxer_tiles::table::{Guard, Rule, Spacing};
+use minmaxer_tiles::table::{Guard, Rule, Spacing, Table};
 
-use super::window::{Place, Window, anchor};
+use super::run::anchor;
+use super::window::{Place, Window};
 use crate::SwitchMeaning;
 
 /// Spacings that repeat over more cells than this are left free, which can only make a question undecided.
@@ -14,12 +15,36 @@ const LONGEST_PERIOD: i64 = 840;
 
 #[derive(Default)]
 pub(super) struct Luck {
-    guards: HashMap<Place, Vec<(Guard, Lit)>>,
+    /// By place and salt.
+    guards: HashMap<(Place, i32), Vec<(Guard, Lit)>>,
     picks: HashMap<(i32, Place, usize), Vec<Lit>>,
     /// For each axis, whether the origin is at 0, 1, 2 and so on. Made when a spacing first asks.
     pub position: Option<[Vec<Lit>; 2]>,
     pub switches: BTreeMap<usize, Lit>,
     biomes: Vec<Lit>,
+}
+
+/// Past the reach of the rules, positions that are a whole period apart cannot be told apart. So one period will do.
+#[derive(Clone, Copy)]
+pub(super) struct Repeat {
+    reach: usize,
+    periods: [i64; 2],
+}
+
+/// `None` if a period is too long.
+pub(super) fn repeat(table: &Table) -> Option<Repeat> {
+    let mut periods = [1, 1];
+    for guard in table.passes.iter().flat_map(|pass| &pass.rules).flat_map(|rule| &rule.guards) {
+        if let Guard::Spaced(Spacing { every, .. }) = *guard {
+            // A stagger repeats after two rows or columns.
+            for (period, every) in periods.iter_mut().zip([every.0, every.1]) {
+                let mut multiples = (1..).map(|times| *period * times).take_while(|&each| each <= LONGEST_PERIOD);
+                *period = multiples.find(|multiple| multiple % (2 * i64::from(every)) == 0)?;
+            }
+        }
+    }
+    let reach = table.tests().map(|test| test.dx.abs().max(test.dy.abs())).max().unwrap_or(0) as usize;
+    Some(Repeat { reach, periods })
 }
 
 impl Window<'_> {
@@ -31,8 +56,12 @@ impl Window<'_> {
 
     /// Equal guards at one place are one variable, since the engine gives them one answer.
     pub fn guard(&mut self, guard: &Guard, place: Place) -> Lit {
+        let key = match *guard {
+            Guard::Chance { salt, .. } | Guard::Noise { salt, .. } => (place, salt),
+            Guard::Spaced(_) | Guard::Switch(_) => (place, 0),
+        };
         if let Some(&(_, known)) =
-            self.luck.guards.get(&place).and_then(|known| known.iter().find(|pair| pair.0 == *guard))
+            self.luck.guards.get(&key).and_then(|known| known.iter().find(|pair| pair.0 == *guard))
         {
             return known;
         }
@@ -42,7 +71,7 @@ impl Window<'_> {
             Guard::Noise { .. } | Guard::Spaced(_) => self.circuit.input(false),
             Guard::Switch(switch) => self.switch(switch),
         };
-        self.luck.guards.entry(place).or_default().push((guard.clone(), holds));
+        self.luck.guards.entry(key).or_default().push((guard.clone(), holds));
         holds
     }
 
@@ -87,22 +116,9 @@ impl Window<'_> {
         self.circuit.or(ways)
     }
 
-    /// Past the reach of the rules, positions that are a whole period apart cannot be told apart. So one period will do.
     fn position(&mut self) -> Option<[Vec<Lit>; 2]> {
         if self.luck.position.is_none() {
-            let table = self.set.table();
-            let mut periods = [1, 1];
-            for guard in table.passes.iter().flat_map(|pass| &pass.rules).flat_map(|rule| &rule.guards) {
-                if let Guard::Spaced(Spacing { every, .. }) = *guard {
-                    // A stagger repeats after two rows or columns.
-                    for (period, every) in periods.iter_mut().zip([every.0, every.1]) {
-                        let mut multiples =
-                            (1..).map(|times| *period * times).take_while(|&each| each <= LONGEST_PERIOD);
-                        *period = multiples.find(|multiple| multiple % (2 * i64::from(every)) == 0)?;
-                    }
-                }
-            }
-            let reach = table.tests().map(|test| test.dx.abs().max(test.dy.abs())).max().unwrap_or(0) as usize;
+            let Repeat { reach, periods } = self.lookup.repeat?;
             self.luck.position = Some([0, 1].map(|axis| {
                 let places = self.circuit.exactly_one(reach + periods[axis] as usize);
                 for back in 1..=reach {

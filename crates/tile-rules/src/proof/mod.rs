@@ -2,21 +2,26 @@
 
 mod circuit;
 mod claim;
+mod lookup;
 mod luck;
+mod narrowly;
 mod plainly;
 mod replay;
+mod run;
 mod search;
 mod shrink;
 mod window;
 mod wording;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use minmaxer_answers::build;
 use minmaxer_answers::tiles::{Finding, FindingKind, TileCheck};
 
 use crate::{Painting, RuleSet, SwitchMeaning};
 use claim::Claim;
+use lookup::Lookup;
 use search::{Verdict, Witness};
 use window::Window;
 
@@ -38,8 +43,6 @@ pub fn check(set: &RuleSet, lacks_art: &dyn Fn(u32) -> Option<String>, work: Opt
     }
     let (sources, tiles) = (0..set.sources.len(), 0..set.tiles.len() as u32);
     let is_ranked = !set.table().passes.iter().any(|pass| pass.stacks);
-    let outcomes = set.table().passes.iter().flat_map(|pass| &pass.outcomes);
-    let placed: BTreeSet<u32> = outcomes.flat_map(|outcome| &outcome.tiles).map(|tile| tile.id).collect();
 
     let mut faults: Vec<(FindingKind, Claim)> =
         (0..set.demands.len()).map(|at| (FindingKind::Gap, Claim::Gap(at))).collect();
@@ -53,10 +56,10 @@ pub fn check(set: &RuleSet, lacks_art: &dyn Fn(u32) -> Option<String>, work: Opt
     check.checked.push(FindingKind::DeadRule);
     check.checked.extend((set.art.is_some() || !is_ranked).then_some(FindingKind::MissingArt));
     check.checked.extend(is_ranked.then_some(FindingKind::UnusedArt));
-    let bare = placed.into_iter().filter(|&tile| lacks_art(tile).is_some());
+    let bare = prover.lookup.tiles.keys().copied().filter(|&tile| lacks_art(tile).is_some());
     faults.extend(bare.map(|tile| (FindingKind::MissingArt, Claim::Shows(tile))));
 
-    faults.sort_by_key(|&(_, claim)| pass_of(set, claim));
+    faults.sort_by_key(|&(_, claim)| prover.pass_of(claim));
     for (kind, claim) in faults {
         match prover.settle(claim) {
             Verdict::Impossible => {}
@@ -79,21 +82,6 @@ pub fn check(set: &RuleSet, lacks_art: &dyn Fn(u32) -> Option<String>, work: Opt
     check
 }
 
-/// The pass that a claim is mostly about.
-fn pass_of(set: &RuleSet, claim: Claim) -> Option<usize> {
-    match claim {
-        Claim::Fires(source) | Claim::Matches(source) | Claim::Conflict(source) | Claim::Torn(source) => {
-            Some(set.sources[source].pass)
-        }
-        Claim::Gap(demand) => set.demands[demand].passes.first().copied(),
-        Claim::Shows(id) | Claim::Seam(id) => set
-            .table()
-            .passes
-            .iter()
-            .position(|pass| pass.outcomes.iter().any(|outcome| outcome.tiles.iter().any(|tile| tile.id == id))),
-    }
-}
-
 /// Whether the rule is in a group that the designer has turned off, which is no fault.
 fn is_switched_off(set: &RuleSet, source: usize) -> bool {
     let own = &set.sources[source];
@@ -106,6 +94,7 @@ fn is_switched_off(set: &RuleSet, source: usize) -> bool {
 /// Puts questions about one set of rules.
 pub struct Prover<'a> {
     set: &'a RuleSet,
+    lookup: Rc<Lookup>,
     conflicts: u64,
     /// Questions about one pass share a window and all that the solver has learned in it. A window for all passes would
     /// make each solution as slow as the largest.
@@ -116,10 +105,12 @@ pub struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     pub fn new(set: &'a RuleSet, work: Option<u64>) -> Prover<'a> {
+        let lookup = Rc::new(Lookup::new(set));
         Prover {
             set,
             conflicts: work.unwrap_or(DEFAULT_CONFLICTS),
-            window: (None, Window::new(set)),
+            window: (None, Window::new(set, lookup.clone())),
+            lookup,
             shown: BTreeMap::new(),
         }
     }
@@ -138,12 +129,14 @@ impl<'a> Prover<'a> {
         {
             return Verdict::Shown(witness.clone());
         }
-        let verdict = plainly::settle(set, claim).unwrap_or_else(|| {
-            let pass = pass_of(set, claim);
+        let mut conflicts = self.conflicts;
+        let verdict = plainly::settle(set, claim).or_else(|| self.settle_narrowly(claim, &mut conflicts));
+        let verdict = verdict.unwrap_or_else(|| {
+            let pass = self.pass_of(claim);
             if pass != self.window.0 {
-                self.window = (pass, Window::new(set));
+                self.window = (pass, Window::new(set, self.lookup.clone()));
             }
-            self.window.1.settle(claim, self.conflicts)
+            self.window.1.settle(claim, &mut conflicts)
         });
         if let Verdict::Shown(witness) = &verdict
             && let Some(map) = witness.map(set)
@@ -155,6 +148,17 @@ impl<'a> Prover<'a> {
         verdict
     }
 
+    /// The pass that a claim is mostly about.
+    fn pass_of(&self, claim: Claim) -> Option<usize> {
+        match claim {
+            Claim::Fires(source) | Claim::Matches(source) | Claim::Conflict(source) | Claim::Torn(source) => {
+                Some(self.set.sources[source].pass)
+            }
+            Claim::Gap(demand) => self.set.demands[demand].passes.first().copied(),
+            Claim::Shows(id) | Claim::Seam(id) => self.lookup.outcomes_with(id).first().map(|&(pass, _)| pass),
+        }
+    }
+
     /// Why a rule never fires, or a tile never shows.
     fn explain_absence(&mut self, claim: Claim) -> Finding {
         match claim {
@@ -164,7 +168,7 @@ impl<'a> Prover<'a> {
                 }
                 verdict => wording::unmatched(self.set, source, matches!(verdict, Verdict::Impossible)),
             },
-            _ => wording::unused(self.set, claim),
+            _ => wording::unused(self.set, claim, self.pass_of(claim).is_some()),
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use batsat::Lit;
 use minmaxer_tiles::Map;
-use minmaxer_tiles::table::{Edge, Guard, Table};
+use minmaxer_tiles::table::Edge;
 
 use super::claim::Claim;
 use super::replay::evidence;
@@ -38,19 +38,22 @@ pub(super) struct Witness {
 }
 
 impl Window<'_> {
-    /// `conflicts` bounds the solver's work.
-    pub fn settle(&mut self, claim: Claim, mut conflicts: u64) -> Verdict {
+    /// `conflicts` bounds the solver's work. Takes away those that it used.
+    pub fn settle(&mut self, claim: Claim, conflicts: &mut u64) -> Verdict {
         const NO_MAP: &str = "it can happen near one cell, but no whole map was found that also keeps the assumptions";
         let goal = self.claim(claim);
+        if self.room.is_none() {
+            return Verdict::Undecided("too many rules bear on it");
+        }
         let mut fences = FENCES.into_iter().peekable();
         for round in 0..MOST_ROUNDS {
             let fence = fences.peek().copied().filter(|_| round >= FREE_ROUNDS && self.set.table().edge != Edge::Wrap);
             let mut wanted = vec![goal];
             wanted.extend(fence.map_or(Vec::new(), |fence| self.fence(fence)));
-            match self.circuit.solve(&wanted, &mut conflicts) {
+            match self.circuit.solve(&wanted, conflicts) {
                 None => return Verdict::Undecided("the search ran out of work; `--work` allows more"),
                 Some(false) if fence.is_none() => return Verdict::Impossible,
-                Some(false) if self.circuit.solve(&[goal], &mut conflicts) == Some(false) => {
+                Some(false) if self.circuit.solve(&[goal], conflicts) == Some(false) => {
                     return Verdict::Impossible;
                 }
                 Some(false) if fences.next().is_some() && fences.peek().is_some() => continue,
@@ -122,19 +125,10 @@ impl Window<'_> {
     }
 }
 
-pub(super) fn has_chance(table: &Table) -> bool {
-    let is_chance = |guard: &Guard| matches!(guard, Guard::Chance { .. } | Guard::Noise { .. });
-    table
-        .passes
-        .iter()
-        .flat_map(|pass| &pass.rules)
-        .any(|rule| rule.choices.len() > 1 || rule.guards.iter().any(is_chance))
-}
-
 /// Looks for a seed under which the engine bears the claim out.
 pub(super) fn with_seed(set: &RuleSet, claim: Claim, mut witness: Witness, most: u32) -> Option<Witness> {
     let affordable = (MOST_REPLAYED_CELLS / witness.painting.values.len()) as u32;
-    let tries = if has_chance(set.table()) { most.min(affordable).max(1) } else { 1 };
+    let tries = if set.has_chance { most.min(affordable).max(1) } else { 1 };
     for _ in 0..tries {
         if witness.bears_out(set, claim) {
             return Some(witness);

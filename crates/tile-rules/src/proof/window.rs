@@ -3,22 +3,32 @@
 //! A cell gets its variables when something first asks about it, so the window is exactly what a question depends on,
 //! through all passes. What is painted, where the map ends and what chance does are all free. So if a claim cannot hold
 //! in the window, it holds at no cell of any map, of any size, with any seed.
+//!
+//! A window may be *given* a pattern. It then stands only for the maps with that pattern at the origin, and leaves out
+//! the rules that cannot match on them.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use batsat::Lit;
 use hashbrown::{HashMap, HashSet};
-use minmaxer_tiles::table::{Edge, Rule, Test};
+use minmaxer_tiles::table::{Edge, Test};
 
 use super::circuit::Circuit;
+use super::lookup::Lookup;
 use super::luck::Luck;
+use super::run::Run;
 use crate::RuleSet;
 
 pub(super) type Place = (i32, i32);
 
 pub(super) struct Window<'a> {
     pub set: &'a RuleSet,
+    pub lookup: Rc<Lookup>,
+    /// Sorted.
+    pub given: Vec<Test>,
+    /// How many more rules it may hold. `None` once it has had to leave some out, and then it must not be asked.
+    pub room: Option<usize>,
     pub circuit: Circuit,
     pub luck: Luck,
     /// For a layer and a place, whether it holds each value from 1 on.
@@ -27,25 +37,26 @@ pub(super) struct Window<'a> {
     pub lines: [BTreeMap<i32, Lit>; 2],
     /// The assumptions that are in force, each with its place.
     pub assumed: HashSet<(usize, Place)>,
-    runs: HashMap<(usize, Place), Rc<Run>>,
+    pub runs: HashMap<(usize, Place), Rc<Run>>,
     /// Value sets are numbered, since they are long and few.
     sets: HashMap<Vec<bool>, usize>,
     tests: HashMap<(usize, Place, usize), Lit>,
 }
 
-/// One pass at one cell. Its lists go by rule.
-pub(super) struct Run {
-    pub matches: Vec<Lit>,
-    /// Whether an earlier rule has stopped the pass.
-    pub blocked: Vec<Lit>,
-    /// For each outcome from 1 on, whether a rule gives it.
-    pub outcomes: Vec<Lit>,
-}
-
 impl<'a> Window<'a> {
-    pub fn new(set: &'a RuleSet) -> Window<'a> {
+    pub fn new(set: &'a RuleSet, lookup: Rc<Lookup>) -> Window<'a> {
+        Window::given(set, lookup, &[], usize::MAX)
+    }
+
+    pub fn given(set: &'a RuleSet, lookup: Rc<Lookup>, pattern: &[Test], room: usize) -> Window<'a> {
         let (luck, painted, lines, assumed, runs, sets, tests) = Default::default();
-        Window { set, circuit: Circuit::new(), luck, painted, lines, assumed, runs, sets, tests }
+        let (mut given, room, circuit) = (pattern.to_vec(), Some(room), Circuit::new());
+        given.sort_unstable_by_key(Test::place);
+        let mut window = Window { set, lookup, given, room, circuit, luck, painted, lines, assumed, runs, sets, tests };
+        for seen in window.all_seen(pattern, (0, 0)) {
+            window.circuit.require([seen]);
+        }
+        window
     }
 
     /// Whether a column (on axis 0) or a row is on the map. A wrapped map is the same as one that repeats for ever.
@@ -95,16 +106,12 @@ impl<'a> Window<'a> {
 
     /// For a place that is on the map.
     pub fn holds_one_of(&mut self, plane: usize, place: Place, values: &[bool]) -> Lit {
-        let each = match plane.checked_sub(self.set.table().layers.len()) {
+        let each: Vec<(usize, Lit)> = match plane.checked_sub(self.set.table().layers.len()) {
             Some(pass) => self.run(pass, place).outcomes.clone(),
-            None => self.paint(plane, place),
+            None => self.paint(plane, place).into_iter().enumerate().collect(),
         };
         // The value 0 has no variable: it is what is left when no other holds.
-        let differs = self.circuit.or(each
-            .into_iter()
-            .zip(&values[1..])
-            .filter(|&(_, &is_in)| is_in != values[0])
-            .map(|pair| pair.0));
+        let differs = self.circuit.or(each.into_iter().filter(|&(at, _)| values[at + 1] != values[0]).map(|pair| pair.1));
         if values[0] { !differs } else { differs }
     }
 
@@ -121,7 +128,7 @@ impl<'a> Window<'a> {
         each
     }
 
-    fn all_seen(&mut self, tests: &[Test], (x, y): Place) -> Vec<Lit> {
+    pub fn all_seen(&mut self, tests: &[Test], (x, y): Place) -> Vec<Lit> {
         tests.iter().map(|test| self.sees(test.plane, (x + test.dx, y + test.dy), &test.values)).collect()
     }
 
@@ -131,49 +138,4 @@ impl<'a> Window<'a> {
         broken.push(self.has_cell(place));
         self.circuit.require(broken.into_iter().map(|each| !each));
     }
-
-    pub fn run(&mut self, index: usize, place: Place) -> Rc<Run> {
-        if let Some(known) = self.runs.get(&(index, place)) {
-            return known.clone();
-        }
-        let pass = &self.set.table().passes[index];
-        let (mut matches, mut blocked) = (Vec::new(), Vec::<Lit>::new());
-        let (mut stopped, mut givers) = (!self.circuit.yes, vec![Vec::new(); pass.outcomes.len()]);
-        for (number, rule) in pass.rules.iter().enumerate() {
-            let mut needs = self.all_seen(&rule.tests, place);
-            needs.extend(rule.guards.iter().map(|guard| self.guard(guard, anchor(rule, place))));
-            let joins = pass.stacks && rule.joins && number > 0 && pass.rules[number - 1].source == rule.source;
-            matches.push(self.circuit.and(needs));
-            blocked.push(if joins { blocked[number - 1] } else { stopped });
-            let mut stops = vec![stopped];
-            for (&choice, is_picked) in rule.choices.iter().zip(self.picks(rule, place)) {
-                let gives = self.circuit.and([matches[number], !blocked[number], is_picked]);
-                givers[usize::from(choice) - 1].push(gives);
-                if !(pass.stacks && pass.outcomes[usize::from(choice) - 1].goes_on) {
-                    stops.push(gives);
-                }
-            }
-            stopped = self.circuit.or(stops);
-        }
-        let outcomes = givers.into_iter().map(|givers| self.circuit.or(givers)).collect();
-        let run = Rc::new(Run { matches, blocked, outcomes });
-        self.runs.insert((index, place), run.clone());
-        run
-    }
-
-    /// Whether a later pass removes this pass's tiles from a cell of the map.
-    pub fn is_replaced(&mut self, pass: usize, place: Place) -> Lit {
-        let table = self.set.table();
-        let mut replacing = Vec::new();
-        for over in table.passes_over(pass) {
-            let run = self.run(over, place);
-            let outcomes = table.passes[over].outcomes.iter().zip(&run.outcomes);
-            replacing.extend(outcomes.filter(|(outcome, _)| outcome.replaces).map(|(_, &gives)| gives));
-        }
-        self.circuit.or(replacing)
-    }
-}
-
-pub(super) fn anchor(rule: &Rule, (x, y): Place) -> Place {
-    (x + rule.anchor.0, y + rule.anchor.1)
 }

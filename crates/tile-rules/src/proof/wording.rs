@@ -7,7 +7,7 @@ use minmaxer_tiles::Map;
 
 use super::claim::Claim;
 use super::replay::{self, Evidence};
-use super::search::{Witness, has_chance};
+use super::search::Witness;
 use super::window::Place;
 use crate::{Painting, RuleSet, SIDES, Source, maps};
 
@@ -134,10 +134,9 @@ pub(super) fn unmatched(set: &RuleSet, source: usize, is_sure: bool) -> Finding 
     build!(Finding { map: Some(small_map(set, &witness)), ..finding })
 }
 
-pub(super) fn unused(set: &RuleSet, claim: Claim) -> Finding {
+pub(super) fn unused(set: &RuleSet, claim: Claim, is_named: bool) -> Finding {
     let mut finding = about(set, FindingKind::UnusedArt, claim);
-    let mut outcomes = set.table().passes.iter().flat_map(|pass| &pass.outcomes);
-    let why = match outcomes.any(|outcome| outcome.tiles.iter().any(|tile| claim == Claim::Shows(tile.id))) {
+    let why = match is_named {
         true => "the rules that name it never fire, or a later pass always replaces it",
         false => "no rule names it",
     };
@@ -194,7 +193,7 @@ fn small_map(set: &RuleSet, witness: &Witness) -> FindingMap {
         width: *width,
         height: *height,
         cell: (witness.cell.0 as u32, witness.cell.1 as u32),
-        seed: has_chance(set.table()).then_some(*seed),
+        seed: set.has_chance.then_some(*seed),
         switches: switches.map(|(switch, _)| switch.name.clone()).collect(),
     })
 }

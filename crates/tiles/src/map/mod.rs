@@ -22,7 +22,7 @@ pub struct Map {
     seed: i32,
     switches: Vec<bool>,
     grid: Grid,
-    /// For each pass and each of its blocks, the probes as distances in the grid.
+    /// For each short pass and each of its blocks, the probes as distances in the grid.
     steps: Vec<Vec<Vec<Step>>>,
     /// For each pass that stacks, the outcomes in each cell, lowest first.
     stacks: Vec<Vec<Box<[u16]>>>,

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Grid, Map};
-use crate::matcher::{BLOCK, Matcher};
+use crate::matcher::{BLOCK, Matcher, Probe};
 use crate::table::{Rule, random};
 
 /// Probes are read in runs of this many with no branch between them: the eight neighbors are one run.
@@ -17,11 +17,11 @@ pub(super) struct Step {
 }
 
 pub(super) fn steps(matcher: &Matcher, grid: &Grid) -> Vec<Vec<Step>> {
-    let step = |probe: &crate::matcher::Probe| Step {
+    let step = |probe: &Probe| Step {
         distance: grid.distance(probe.dx, probe.dy) + probe.plane as isize,
         start: probe.start,
     };
-    matcher.blocks.iter().map(|probes| probes.iter().map(step).collect()).collect()
+    matcher.short_blocks().map(|probes| probes.iter().map(step).collect()).collect()
 }
 
 impl Step {
@@ -68,6 +68,9 @@ impl Map {
         let matcher = &self.rules.0.matchers[pass];
         let (words, numbers, planes, start) =
             (&matcher.words[..], &self.grid.numbers[..], self.grid.planes, self.grid.at(0, y));
+        if !matcher.is_short {
+            return (0..).zip(row).for_each(|(x, outcome)| *outcome = self.first_of_long(pass, x, y));
+        }
         row.fill(0);
         for (block, steps) in self.steps[pass].iter().enumerate() {
             // Whether a cell is painted cannot be predicted, so the cells worth a look are listed without a branch.
@@ -87,8 +90,31 @@ impl Map {
     /// The outcome of the first rule that fires in a cell, or 0.
     pub(super) fn first_outcome(&self, pass: usize, x: i32, y: i32) -> u16 {
         let matcher = &self.rules.0.matchers[pass];
+        if !matcher.is_short {
+            return self.first_of_long(pass, x, y);
+        }
         let of_block = |block| self.first_of(matcher, pass, block, self.matching(pass, block, x, y), x, y);
-        (0..matcher.blocks.len()).map(of_block).find(|&outcome| outcome != 0).unwrap_or(0)
+        (0..self.steps[pass].len()).map(of_block).find(|&outcome| outcome != 0).unwrap_or(0)
+    }
+
+    fn first_of_long(&self, pass: usize, x: i32, y: i32) -> u16 {
+        let mut first = (usize::MAX, 0);
+        self.each_fit(pass, x, y, |rule| {
+            let outcome = if rule < first.0 { self.draw(&self.rules.table().passes[pass].rules[rule], x, y) } else { 0 };
+            if outcome != 0 {
+                first = (rule, outcome);
+            }
+        });
+        first.1
+    }
+
+    /// Visits, in no order, each rule whose pattern holds.
+    fn each_fit(&self, pass: usize, x: i32, y: i32, mut visit: impl FnMut(usize)) {
+        let matcher = &self.rules.0.matchers[pass];
+        let word = |probe: &Probe| {
+            matcher.words[probe.start + usize::from(self.grid.get(probe.plane, x + probe.dx, y + probe.dy))]
+        };
+        matcher.each_left(&word, &mut visit);
     }
 
     #[inline(always)]
@@ -124,12 +150,21 @@ impl Map {
 
     /// Visits, in order, each rule whose pattern and guards hold, with its outcome.
     pub(super) fn each_match(&self, pass: usize, x: i32, y: i32, mut visit: impl FnMut(usize, u16) -> ControlFlow<()>) {
+        let mut is_done = |rule: usize| {
+            let outcome = self.draw(&self.rules.table().passes[pass].rules[rule], x, y);
+            outcome != 0 && visit(rule, outcome).is_break()
+        };
+        if !self.rules.0.matchers[pass].is_short {
+            let mut fits = Vec::new();
+            self.each_fit(pass, x, y, |rule| fits.push(rule));
+            fits.sort_unstable();
+            fits.into_iter().any(is_done);
+            return;
+        }
         for block in 0..self.steps[pass].len() {
             let mut matching = self.matching(pass, block, x, y);
             while matching != 0 {
-                let rule = block * BLOCK + matching.trailing_zeros() as usize;
-                let outcome = self.draw(&self.rules.table().passes[pass].rules[rule], x, y);
-                if outcome != 0 && visit(rule, outcome).is_break() {
+                if is_done(block * BLOCK + matching.trailing_zeros() as usize) {
                     return;
                 }
                 matching &= matching - 1;
