@@ -55,7 +55,8 @@ pub fn read_text(set: &RuleSet, name: &str, file: FileId, text: &str) -> Read<Pa
     reader.paint(&grids, size, cells)
 }
 
-/// A spreadsheet leaves out empty cells at the ends, so the map is as large as its largest grid.
+/// A spreadsheet may drop blank cells at the ends, or add more. So the map ends at the last column and the last row in
+/// which any grid has something written.
 pub fn read_csv(set: &RuleSet, name: &str, file: FileId, text: &str) -> Read<Painting> {
     let reader = Reader { set, name, file, text };
     let is_key = |mark: char| set.symbols.iter().any(|key| key.text.starts_with(mark));
@@ -69,14 +70,29 @@ pub fn read_csv(set: &RuleSet, name: &str, file: FileId, text: &str) -> Read<Pai
         let record = records.records().next().and_then(Result::ok).unwrap_or_default();
         record.iter().map(|cell| cell.trim().trim_matches('"').into()).collect()
     };
-    // Tabs at the ends of a row are empty cells here, so the rows get back what trimming took.
+    // Tabs at the start of a row are empty cells here, so the rows get back what trimming took.
     for row in grids.iter_mut().flat_map(|grid| &mut grid.rows) {
         let Range { start, end } = reader.span(row).range();
-        *row = &text[text[..start].rfind('\n').map_or(0, |at| at + 1)
-            ..text[end..].find('\n').map_or(text.len(), |at| end + at)];
+        let start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        *row = without_blank_end(&text[start..end], mark);
+    }
+    for grid in &mut grids {
+        grid.rows.truncate(grid.rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
     }
     let width = grids.iter().flat_map(|grid| &grid.rows).map(|row| row.matches(mark).count() + 1).max();
     reader.paint(&grids, (width.unwrap_or(0), grids.iter().map(|grid| grid.rows.len()).max().unwrap_or(0)), cells)
+}
+
+fn without_blank_end(mut row: &str, mark: char) -> &str {
+    while !row.is_empty() {
+        let (before, last) = row.rsplit_once(mark).unwrap_or((&row[..0], row));
+        let unquoted = last.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        if !unquoted.unwrap_or(last).trim().is_empty() {
+            break;
+        }
+        row = before;
+    }
+    row
 }
 
 impl<'a> Reader<'a> {

@@ -46,6 +46,22 @@ fn every_form_gives_the_same_cells() {
 }
 
 #[test]
+fn a_spreadsheet_ends_where_its_writing_does() {
+    let set = rules("layer road\nlayer rail\ntile x\nrule r:\n @ -> x\n");
+    for (saved, clean) in [
+        ("#,.,#,,,\n.,#,,,,\n", "#.#\n.#."),
+        ("#;;#; ;\"\"\r\n;;;;\r\n;#;;;\r\n;;;;\r\n;;;;\r\n", "#.#\n...\n.#."),
+        ("\t\t\t\n\t#\t\t\n\t\t\t\n", "..\n.#"),
+        (",,,\nroad:,,,\n#,,,\n,,,\nrail:,,,\n,#,,\n,,,\n", "road:\n#.\nrail:\n.#"),
+        ("#,,,,\n,,.,,\n,,,,\n", "#..\n..."),
+        ("#,,0\n", "#.."),
+    ] {
+        assert_eq!(read_csv(&set, "m", FileId(0), saved).unwrap(), painting(&set, clean), "{saved}");
+    }
+    assert_eq!(read_csv(&set, "m", FileId(0), ",,\n,,\n").unwrap_err().message, "cannot read `m`: it has no cells");
+}
+
+#[test]
 fn tiled_turns_a_facing_value_with_its_tile() {
     let set = rules("layer lane facing\ntile x\nrule r:\n @ -> x\n");
     let gids =
