@@ -9,11 +9,10 @@ use super::lookup::rules_of;
 use super::search::Verdict;
 use super::window::Window;
 
-/// The cases of a claim may hold one in so many of the set's rules. Past that, the window with all rules is quicker,
-/// since it is built once and remembers what it has learned.
-const SHARE_OF_RULES: usize = 2;
-/// An empty window takes about as long to build as so many rules.
-const RULES_TO_A_WINDOW: usize = 8;
+/// The cases of a claim may hold one in so many of the set's rules, and so many more for each case. Past that, the window
+/// with all rules is quicker, since it is built once and remembers what it has learned.
+const SHARE_OF_RULES: usize = 4;
+const RULES_TO_A_CASE: usize = 64;
 /// With fewer, no question takes long.
 const LEAST_RULES: usize = 512;
 /// Most of a question's work is kept for the window with all rules.
@@ -45,7 +44,7 @@ impl Prover<'_> {
         };
         for &(pass, rule) in cases {
             let tests = &set.table().passes[pass].rules[rule].tests;
-            let mut window = Window::given(set, self.lookup.clone(), tests, room.checked_sub(RULES_TO_A_WINDOW)?);
+            let mut window = Window::given(set, self.lookup.clone(), tests, room + RULES_TO_A_CASE);
             match window.settle(claim, conflicts) {
                 Verdict::Impossible => room = window.room?,
                 Verdict::Shown(witness) => return Some(Verdict::Shown(witness)),
