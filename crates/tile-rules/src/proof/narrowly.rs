@@ -9,11 +9,11 @@ use super::lookup::rules_of;
 use super::search::Verdict;
 use super::window::Window;
 
-/// The cases of a claim may hold one in so many of the set's rules, and so many more for each case. Past that, the window
+/// The cases of a claim may hold one in so many of its pass's rules, and so many more for each case. Past that, the window
 /// with all rules is quicker, since it is built once and remembers what it has learned.
 const SHARE_OF_RULES: usize = 4;
 const RULES_TO_A_CASE: usize = 64;
-/// With fewer, no question takes long.
+/// In a pass with fewer, no question takes long.
 const LEAST_RULES: usize = 512;
 /// Most of a question's work is kept for the window with all rules.
 const SHARE_OF_WORK: u64 = 100;
@@ -21,8 +21,7 @@ const SHARE_OF_WORK: u64 = 100;
 impl Prover<'_> {
     /// `None` leaves the claim to the window with all rules. Takes away the `conflicts` that it used.
     pub(super) fn settle_narrowly(&self, claim: Claim, conflicts: &mut u64) -> Option<Verdict> {
-        let passes = &self.set.table().passes;
-        let all: usize = passes.iter().map(|pass| pass.rules.len()).sum();
+        let all = self.set.table().passes[self.pass_of(claim)?].rules.len();
         if all < LEAST_RULES {
             return None;
         }

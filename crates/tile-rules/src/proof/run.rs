@@ -48,9 +48,8 @@ impl Window<'_> {
             return known.clone();
         }
         let pass = &self.set.table().passes[index];
-        let mut numbers = self.set.rules.compatible(index, place, &self.given);
-        self.room = self.room.and_then(|room| room.checked_sub(numbers.len()));
-        numbers.retain(|_| self.room.is_some());
+        let numbers = self.set.rules.compatible(index, place, &self.given);
+        let numbers = if self.make_room(numbers.len()) { numbers } else { Vec::new() };
         let (no, mut rules, mut givers) = (!self.circuit.yes, Vec::<Trial>::new(), BTreeMap::<_, Vec<Lit>>::new());
         let mut stopped = no;
         for number in numbers {

@@ -42,11 +42,11 @@ impl Window<'_> {
     pub fn settle(&mut self, claim: Claim, conflicts: &mut u64) -> Verdict {
         const NO_MAP: &str = "it can happen near one cell, but no whole map was found that also keeps the assumptions";
         let goal = self.claim(claim);
-        if self.room.is_none() {
-            return Verdict::Undecided("too many rules bear on it");
-        }
         let mut fences = FENCES.into_iter().peekable();
         for round in 0..MOST_ROUNDS {
+            if self.room.is_none() {
+                return Verdict::Undecided("too much bears on it");
+            }
             let fence = fences.peek().copied().filter(|_| round >= FREE_ROUNDS && self.set.table().edge != Edge::Wrap);
             let mut wanted = vec![goal];
             wanted.extend(fence.map_or(Vec::new(), |fence| self.fence(fence)));

@@ -27,7 +27,8 @@ pub(super) struct Window<'a> {
     pub lookup: Rc<Lookup>,
     /// Sorted.
     pub given: Vec<Test>,
-    /// How many more rules it may hold. `None` once it has had to leave some out, and then it must not be asked.
+    /// How many more rules and assumptions it may hold. `None` once there are more: it may have left rules out, and must
+    /// not be asked.
     pub room: Option<usize>,
     pub circuit: Circuit,
     pub luck: Luck,
@@ -132,8 +133,14 @@ impl<'a> Window<'a> {
         tests.iter().map(|test| self.sees(test.plane, (x + test.dx, y + test.dy), &test.values)).collect()
     }
 
+    pub fn make_room(&mut self, count: usize) -> bool {
+        self.room = self.room.and_then(|room| room.checked_sub(count));
+        self.room.is_some()
+    }
+
     /// Holds the map to an assumption around one cell.
     pub fn assume(&mut self, assumption: usize, place: Place) {
+        self.make_room(1);
         let mut broken = self.all_seen(&self.set.table().assumptions[assumption].tests, place);
         broken.push(self.has_cell(place));
         self.circuit.require(broken.into_iter().map(|each| !each));
