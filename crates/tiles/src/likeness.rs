@@ -3,6 +3,7 @@
 //! Only speed depends on how well this is done.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::matcher::BLOCK;
 use crate::table::{Rule, random};
@@ -10,10 +11,10 @@ use crate::table::{Rule, random};
 /// The rules by which a place is judged.
 const SAMPLE: usize = 32;
 
-/// Every rule is in one group, of 1 to 64. Groups that are alike stand together.
-pub(crate) fn groups(rules: &[Rule]) -> Vec<Vec<usize>> {
+/// Every rule of the stretch is in one group, of 1 to 64. Groups that are alike stand together.
+pub(crate) fn groups(rules: &[Rule], stretch: Range<usize>) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    let mut waiting = vec![Vec::from_iter(0..rules.len())];
+    let mut waiting = vec![Vec::from_iter(stretch)];
     while let Some(group) = waiting.pop() {
         let Some(place) = (group.len() > BLOCK).then(|| most_telling(rules, &group)).flatten() else {
             groups.extend(group.chunks(BLOCK).map(Vec::from));

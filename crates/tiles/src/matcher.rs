@@ -4,28 +4,32 @@
 //! this value leaves in the running. The words of all probes, ANDed together, are the rules that match, and the lowest
 //! bit is the first of them. So the cost follows the size of the patterns, and hardly the number of rules.
 //!
-//! A long pass puts rules that are alike in one block. Further blocks, whose members are blocks, then say which are
-//! worth a look, as in an R-tree (Guttman, 1984).
+//! A long pass is cut into *stretches*, each longer than the last, so that a cell that an early rule takes is soon done.
+//! In a stretch, rules that are alike share a block. Further blocks, whose members are blocks, say which are worth a
+//! look, as in an R-tree (Guttman, 1984).
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::Error;
 use crate::table::{Pass, Rule, Table, Test};
+use crate::{Error, likeness};
 
 pub(crate) const BLOCK: usize = u64::BITS as usize;
-/// Up to here, it is quicker to try every block in turn.
-const FEW_BLOCKS: usize = 16;
+/// Up to here, every block is tried in turn. On maps of a million cells, random rules take about as long either way.
+const SHORT_PASS: usize = 16 * BLOCK;
+/// From the end of one stretch to that of the next.
+const GROWTH: usize = 4;
+const MOST_TOPS: usize = 4;
+/// Probes are read in runs of this many with no branch between them: the eight neighbors are one run.
+pub(crate) const RUN: usize = 8;
 /// Over all passes: 256 MB.
 const MOST_WORDS: usize = 32 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Matcher {
-    /// Those of rules, and then those of blocks.
     blocks: Vec<Block>,
-    of_rules: usize,
-    /// The blocks that are members of no other.
-    tops: Range<usize>,
+    /// For each stretch, the blocks that are members of no other. A short pass is one stretch.
+    pub stretches: Vec<Range<usize>>,
     /// Whether each block holds the next 64 rules.
     pub is_short: bool,
     pub words: Vec<u64>,
@@ -41,6 +45,8 @@ struct Block {
     probes: Vec<Probe>,
     /// For each bit.
     members: Vec<usize>,
+    /// Whether those are rules, or else blocks.
+    has_rules: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,19 +66,26 @@ impl Matcher {
     }
 
     fn new(table: &Table, pass: &Pass, room: &mut usize) -> Option<Matcher> {
-        let (mut blocks, mut words) = (Vec::new(), Vec::new());
-        let is_short = pass.rules.len() <= FEW_BLOCKS * BLOCK;
-        for members in if is_short { in_order(0..pass.rules.len()) } else { crate::likeness::groups(&pass.rules) } {
-            let patterns: Vec<_> = members.iter().map(|&rule| &pass.rules[rule].tests).collect();
-            blocks.push(Block { probes: probes(table, &patterns, &mut words, room)?, members });
-        }
-        let (of_rules, mut tops) = (blocks.len(), 0..blocks.len());
-        while tops.len() > FEW_BLOCKS {
-            for members in in_order(tops.clone()) {
-                let patterns: Vec<_> = members.iter().map(|&block| blocks[block].in_common(table, &words)).collect();
-                blocks.push(Block { probes: probes(table, &Vec::from_iter(&patterns), &mut words, room)?, members });
+        let (mut blocks, mut stretches, mut words) = (Vec::new(), Vec::new(), Vec::new());
+        let (count, mut start) = (pass.rules.len(), 0);
+        let is_short = count <= SHORT_PASS;
+        while start < count {
+            let (end, first) = (if is_short { count } else { count.min(GROWTH * start.max(BLOCK)) }, blocks.len());
+            for members in if is_short { in_order(start..end) } else { likeness::groups(&pass.rules, start..end) } {
+                let patterns: Vec<_> = members.iter().map(|&rule| &pass.rules[rule].tests).collect();
+                blocks.push(Block { probes: probes(table, &patterns, &mut words, room)?, members, has_rules: true });
             }
-            tops = tops.end..blocks.len();
+            let mut tops = first..blocks.len();
+            while !is_short && tops.len() > MOST_TOPS {
+                for members in in_order(tops.clone()) {
+                    let shared: Vec<_> = members.iter().map(|&block| blocks[block].in_common(table, &words)).collect();
+                    let probes = probes(table, &Vec::from_iter(&shared), &mut words, room)?;
+                    blocks.push(Block { probes, members, has_rules: false });
+                }
+                tops = tops.end..blocks.len();
+            }
+            stretches.push(tops);
+            start = end;
         }
         let mut reads = vec![BTreeSet::new(); table.planes()];
         for test in pass.rules.iter().flat_map(|rule| &rule.tests) {
@@ -82,8 +95,9 @@ impl Matcher {
             [only] if rule.guards.is_empty() => only,
             _ => 0,
         };
-        let (certain, reads) = (pass.rules.iter().map(certain).collect(), reads.into_iter().map(Vec::from_iter).collect());
-        Some(Matcher { blocks, of_rules, tops, is_short, words, certain, reads })
+        let (certain, reads) =
+            (pass.rules.iter().map(certain).collect(), reads.into_iter().map(Vec::from_iter).collect());
+        Some(Matcher { blocks, stretches, is_short, words, certain, reads })
     }
 
     /// The probes of each 64 rules in turn. A long pass has none.
@@ -91,30 +105,26 @@ impl Matcher {
         self.blocks.iter().take_while(|_| self.is_short).map(|block| &block.probes[..])
     }
 
-    /// Visits, in no order, each rule that the `word` of every probe leaves in the running.
-    pub fn each_left(&self, word: &impl Fn(&Probe) -> u64, visit: &mut impl FnMut(usize)) {
-        for top in self.tops.clone() {
-            self.each_left_in(top, word, visit);
-        }
-    }
-
-    fn each_left_in(&self, block: usize, word: &impl Fn(&Probe) -> u64, visit: &mut impl FnMut(usize)) {
-        let Block { probes, members } = &self.blocks[block];
-        let mut running = everyone(members.len());
-        for probe in probes {
-            running &= word(probe);
-            if running == 0 {
-                return;
+    /// Visits, in no order, each rule of a stretch that the `word` of every probe leaves in the running.
+    pub fn each_left(&self, stretch: &Range<usize>, word: &impl Fn(&Probe) -> u64, visit: &mut impl FnMut(usize)) {
+        for Block { probes, members, has_rules } in &self.blocks[stretch.clone()] {
+            let mut running = word(&probes[0]);
+            for run in probes[1..].chunks(RUN) {
+                if running == 0 {
+                    break;
+                }
+                running = run.iter().fold(running, |running, probe| running & word(probe));
             }
-        }
-        while running != 0 {
-            let member = members[running.trailing_zeros() as usize];
-            if block < self.of_rules {
-                visit(member);
-            } else {
-                self.each_left_in(member, word, visit);
+            running &= everyone(members.len());
+            while running != 0 {
+                let member = members[running.trailing_zeros() as usize];
+                if *has_rules {
+                    visit(member);
+                } else {
+                    self.each_left(&(member..member + 1), word, visit);
+                }
+                running &= running - 1;
             }
-            running &= running - 1;
         }
     }
 }

@@ -62,7 +62,9 @@ impl Rules {
             let words = matcher.words[probe.start..].iter().zip(&tests[test].values);
             words.fold(0, |left, (&word, &passes)| if passes { left | word } else { left })
         };
-        matcher.each_left(&word, &mut |rule| found.push(rule));
+        for stretch in &matcher.stretches {
+            matcher.each_left(stretch, &word, &mut |rule| found.push(rule));
+        }
         found.sort_unstable();
         found
     }

@@ -34,7 +34,8 @@ impl Window<'_> {
         let ways = match claim {
             Claim::Fires(source) | Claim::Matches(source) => {
                 let run = self.run(set.sources[source].pass, ORIGIN);
-                let is_open = |rule: usize, yes| if claim == Claim::Fires(source) { !run.is_blocked(rule) } else { yes };
+                let is_open =
+                    |rule: usize, yes| if claim == Claim::Fires(source) { !run.is_blocked(rule) } else { yes };
                 let holds = |rule| self.circuit.and([run.matches(rule), is_open(rule, self.circuit.yes)]);
                 rules_of(set, source).map(holds).collect()
             }
@@ -121,7 +122,8 @@ impl Window<'_> {
             let mut ports = BTreeMap::<_, Vec<Given>>::new();
             for &given in lookup.outcomes_with(id) {
                 let own = tiles_of(set, given).iter().filter(|tile| tile.id == id);
-                own.flat_map(|&tile| set.ports_of(tile, side)).for_each(|port| ports.entry(port).or_default().push(given));
+                own.flat_map(|&tile| set.ports_of(tile, side))
+                    .for_each(|port| ports.entry(port).or_default().push(given));
             }
             for ((port, height), having) in ports {
                 let mut needs = vec![self.shows(&having, ORIGIN), self.has_cell(next)];

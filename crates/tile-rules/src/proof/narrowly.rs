@@ -10,9 +10,10 @@ use super::search::Verdict;
 use super::window::Window;
 
 /// The cases of a claim may hold one in so many of its pass's rules, and so many more for each case. Past that, the window
-/// with all rules is quicker, since it is built once and remembers what it has learned.
-const SHARE_OF_RULES: usize = 4;
-const RULES_TO_A_CASE: usize = 64;
+/// with all rules is quicker, since it is built once and remembers what it has learned. Chosen by timing checks of 400
+/// random rules that overlap to various degrees; four times more or less changes little.
+const SHARE_OF_RULES: usize = 16;
+const RULES_TO_A_CASE: usize = 32;
 /// In a pass with fewer, no question takes long.
 const LEAST_RULES: usize = 512;
 /// Most of a question's work is kept for the window with all rules.

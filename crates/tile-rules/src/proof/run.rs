@@ -56,7 +56,8 @@ impl Window<'_> {
             let rule = &pass.rules[number];
             let mut needs = self.all_seen(&rule.tests, place);
             needs.extend(rule.guards.iter().map(|guard| self.guard(guard, anchor(rule, place))));
-            let joined = rules.last().filter(|last| pass.stacks && rule.joins && pass.rules[last.rule].source == rule.source);
+            let joined =
+                rules.last().filter(|last| pass.stacks && rule.joins && pass.rules[last.rule].source == rule.source);
             let (matches, blocked) = (self.circuit.and(needs), joined.map_or(stopped, |last| last.blocked));
             rules.push(Trial { rule: number, matches, blocked });
             let mut stops = vec![stopped];

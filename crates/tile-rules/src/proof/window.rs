@@ -112,7 +112,8 @@ impl<'a> Window<'a> {
             None => self.paint(plane, place).into_iter().enumerate().collect(),
         };
         // The value 0 has no variable: it is what is left when no other holds.
-        let differs = self.circuit.or(each.into_iter().filter(|&(at, _)| values[at + 1] != values[0]).map(|pair| pair.1));
+        let differs =
+            self.circuit.or(each.into_iter().filter(|&(at, _)| values[at + 1] != values[0]).map(|pair| pair.1));
         if values[0] { !differs } else { differs }
     }
 

@@ -3,6 +3,7 @@
 mod brute_force;
 mod findings;
 mod ldtk;
+mod long_passes;
 mod maps;
 mod mistakes;
 mod pieces;

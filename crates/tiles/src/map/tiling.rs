@@ -1,13 +1,10 @@
 //! Runs a pass: on one cell, or on the whole map.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::{Grid, Map};
-use crate::matcher::{BLOCK, Matcher, Probe};
+use crate::matcher::{BLOCK, Matcher, Probe, RUN};
 use crate::table::{Rule, random};
-
-/// Probes are read in runs of this many with no branch between them: the eight neighbors are one run.
-const RUN: usize = 8;
 
 /// A probe, fitted to the width of one map.
 #[derive(Clone, Copy, Debug)]
@@ -17,14 +14,15 @@ pub(super) struct Step {
 }
 
 pub(super) fn steps(matcher: &Matcher, grid: &Grid) -> Vec<Vec<Step>> {
-    let step = |probe: &Probe| Step {
-        distance: grid.distance(probe.dx, probe.dy) + probe.plane as isize,
-        start: probe.start,
-    };
-    matcher.short_blocks().map(|probes| probes.iter().map(step).collect()).collect()
+    matcher.short_blocks().map(|probes| probes.iter().map(|probe| Step::new(probe, grid)).collect()).collect()
 }
 
 impl Step {
+    #[inline(always)]
+    fn new(probe: &Probe, grid: &Grid) -> Step {
+        Step { distance: grid.distance(probe.dx, probe.dy) + probe.plane as isize, start: probe.start }
+    }
+
     #[inline(always)]
     fn word(self, words: &[u64], numbers: &[u16], at: usize) -> u64 {
         words[self.start + usize::from(numbers[at.wrapping_add_signed(self.distance)])]
@@ -98,23 +96,26 @@ impl Map {
     }
 
     fn first_of_long(&self, pass: usize, x: i32, y: i32) -> u16 {
-        let mut first = (usize::MAX, 0);
-        self.each_fit(pass, x, y, |rule| {
-            let outcome = if rule < first.0 { self.draw(&self.rules.table().passes[pass].rules[rule], x, y) } else { 0 };
-            if outcome != 0 {
-                first = (rule, outcome);
+        let (rules, mut first) = (&self.rules.table().passes[pass].rules, (usize::MAX, 0));
+        for stretch in &self.rules.0.matchers[pass].stretches {
+            self.each_fit(pass, stretch, (x, y), |rule| {
+                let outcome = if rule < first.0 { self.draw(&rules[rule], x, y) } else { 0 };
+                if outcome != 0 {
+                    first = (rule, outcome);
+                }
+            });
+            if first.1 != 0 {
+                break;
             }
-        });
+        }
         first.1
     }
 
-    /// Visits, in no order, each rule whose pattern holds.
-    fn each_fit(&self, pass: usize, x: i32, y: i32, mut visit: impl FnMut(usize)) {
-        let matcher = &self.rules.0.matchers[pass];
-        let word = |probe: &Probe| {
-            matcher.words[probe.start + usize::from(self.grid.get(probe.plane, x + probe.dx, y + probe.dy))]
-        };
-        matcher.each_left(&word, &mut visit);
+    /// Visits, in no order, each rule of a stretch whose pattern holds.
+    fn each_fit(&self, pass: usize, stretch: &Range<usize>, (x, y): (i32, i32), mut visit: impl FnMut(usize)) {
+        let (matcher, at) = (&self.rules.0.matchers[pass], self.grid.at(x, y));
+        let word = |probe: &Probe| Step::new(probe, &self.grid).word(&matcher.words, &self.grid.numbers, at);
+        matcher.each_left(stretch, &word, &mut visit);
     }
 
     #[inline(always)]
@@ -154,11 +155,16 @@ impl Map {
             let outcome = self.draw(&self.rules.table().passes[pass].rules[rule], x, y);
             outcome != 0 && visit(rule, outcome).is_break()
         };
-        if !self.rules.0.matchers[pass].is_short {
+        let matcher = &self.rules.0.matchers[pass];
+        if !matcher.is_short {
             let mut fits = Vec::new();
-            self.each_fit(pass, x, y, |rule| fits.push(rule));
-            fits.sort_unstable();
-            fits.into_iter().any(is_done);
+            for stretch in &matcher.stretches {
+                self.each_fit(pass, stretch, (x, y), |rule| fits.push(rule));
+                fits.sort_unstable();
+                if fits.drain(..).any(&mut is_done) {
+                    break;
+                }
+            }
             return;
         }
         for block in 0..self.steps[pass].len() {
