@@ -36,6 +36,10 @@ impl Circuit {
         Circuit { solver, gates: HashMap::new(), likely: vec![true], yes }
     }
 
+    pub fn variables(&self) -> usize {
+        self.likely.len()
+    }
+
     pub fn constant(&self, truth: bool) -> Lit {
         if truth { self.yes } else { !self.yes }
     }

@@ -131,13 +131,7 @@ impl<'a> Prover<'a> {
         }
         let mut conflicts = self.conflicts;
         let verdict = plainly::settle(set, claim).or_else(|| self.settle_narrowly(claim, &mut conflicts));
-        let verdict = verdict.unwrap_or_else(|| {
-            let pass = self.pass_of(claim);
-            if pass != self.window.0 {
-                self.window = (pass, Window::new(set, self.lookup.clone()));
-            }
-            self.window.1.settle(claim, &mut conflicts)
-        });
+        let verdict = verdict.unwrap_or_else(|| self.settle_widely(claim, &mut conflicts));
         if let Verdict::Shown(witness) = &verdict
             && let Some(map) = witness.map(set)
         {
@@ -146,6 +140,14 @@ impl<'a> Prover<'a> {
             }
         }
         verdict
+    }
+
+    fn settle_widely(&mut self, claim: Claim, conflicts: &mut u64) -> Verdict {
+        let pass = self.pass_of(claim);
+        if pass != self.window.0 {
+            self.window = (pass, Window::new(self.set, self.lookup.clone()));
+        }
+        self.window.1.settle(claim, conflicts)
     }
 
     /// The pass that a claim is mostly about.
