@@ -240,16 +240,26 @@ def workbook(rows: Rows, names: dict[str, object], padding: Iterable[bytes] = ()
     return packed.getvalue()
 
 
+def tile_picture(number: int, tile: str) -> str:
+    """A picture of 5 by 5, with eight orientations that no other number has."""
+    cell = ["#" if number >> bit & 1 else "." for bit in range(13)]
+    rows = [["#", "#", ".", ".", "."], [".", *cell[:3], "?"], [cell[3], cell[4], "@", cell[5], cell[6]]]
+    rows += [["?", *cell[7:10], "."], [".", *cell[10:13], "."]]
+    return "".join(f"    {' '.join(row)}{f'  -> {tile}' * ('@' in row)}\n" for row in rows)
+
+
 def tile_rules(count: int) -> Files:
-    """Each rule has a picture of its own, of 5 by 5, with eight orientations that no other rule has."""
-    text = "layer road\ntile plain\ntile odd\n"
+    text = "else ".join(f"rule r{number}:\n{tile_picture(number, 'odd')}" for number in range(count))
+    return {"t.tiles": f"layer road\ntile plain\ntile odd\n{text}else rule rest:\n    @  -> plain\n"}
+
+
+def tile_ports(count: int) -> Files:
+    """Each rule has a tile of its own, with a port towards each neighbor, and the road rules take the other cells."""
+    text = ""
     for number in range(count):
-        cell = ["#" if number >> bit & 1 else "." for bit in range(15)]
-        rows = [["#", "#", ".", ".", "."], [".", *cell[:3], "?"], [cell[3], cell[4], "@", cell[5], cell[6]]]
-        rows += [["?", *cell[7:10], "."], [".", *cell[10:13], "."]]
-        text += f"else rule r{number}:\n" if number else "rule r0:\n"
-        text += "".join(f"    {' '.join(row)}{'  -> odd' * ('@' in row)}\n" for row in rows)
-    return {"t.tiles": text + "else rule rest:\n    @  -> plain\n"}
+        ports = " ".join("street" if number >> bit & 1 else "-" for bit in (1, 5, 8, 4))
+        text += f"tile t{number} {ports}\nrule r{number}:\n{tile_picture(number, f't{number}')}"
+    return {"t.tiles": ROADS.read_text(encoding="utf-8").replace("\nrule ", f"\n{text}else rule ", 1)}
 
 
 def tile_map(cells: int) -> Files:
