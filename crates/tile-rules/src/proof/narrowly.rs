@@ -16,8 +16,8 @@ use super::window::Window;
 const LEAST_RULES: usize = 512;
 /// The cases of a claim may hold one in so many of its pass's rules, and so many more for each case. Past that, the
 /// window with all rules is quicker, since it is built once and remembers what it has learned. Chosen by timing checks
-/// of 400 random rules that overlap to various degrees; four times more or less changes little.
-const SHARE_OF_RULES: usize = 16;
+/// of 400 and 4,000 random rules that overlap to various degrees.
+const SHARE_OF_RULES: usize = 8;
 const RULES_TO_A_CASE: usize = 32;
 /// The first turn comes when the cases have had so many variables for each rule of the pass. A turn has as many
 /// conflicts as that number, since a conflict among all rules takes about as long as making a variable for each.
