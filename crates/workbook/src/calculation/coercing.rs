@@ -57,7 +57,14 @@ impl Calculation<'_> {
     }
 
     /// Passes on any error in `value`, where `counts` holds.
+    #[inline]
     pub fn pass_errors(&mut self, value: &Value, counts: Number) {
+        if let Value::Cases(_) | Value::Plain(Plain::Error(_)) = value {
+            self.pass_each_error(value, counts);
+        }
+    }
+
+    fn pass_each_error(&mut self, value: &Value, counts: Number) {
         let errors = value.cases().filter(|(_, plain)| matches!(plain, Plain::Error(_))).count();
         for (holds, plain) in value.cases() {
             if let Plain::Error(error) = plain {
@@ -76,8 +83,12 @@ impl Calculation<'_> {
     }
 
     /// As arithmetic reads a value.
+    #[inline]
     pub fn number(&mut self, value: &Value) -> Number {
-        self.read_as(value, number_in)
+        match value {
+            Value::Plain(Plain::Number(number) | Plain::Truth(number)) => *number,
+            _ => self.read_as(value, number_in),
+        }
     }
 
     pub fn truth(&mut self, value: &Value) -> Number {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use formualizer_parse::BinaryOperator;
 
-use super::{Calculation, Cause, Flow, Got, Grid};
+use super::{Calculation, Cause, Flow, Got, Grid, steps};
 use crate::address::Area;
 use crate::formula::Expression;
 use crate::value::{Error, Value};
@@ -33,7 +33,7 @@ impl Mode {
 
 impl<'b> Calculation<'b> {
     pub fn evaluate(&mut self, expression: &Expression, mode: Mode) -> Flow<Got> {
-        self.spend(1)?;
+        self.spend(steps::PART)?;
         self.depth += 1;
         let got = self.evaluate_here(expression, mode);
         self.depth -= 1;
@@ -108,6 +108,7 @@ impl<'b> Calculation<'b> {
         }
         let size = arrays.iter().fold((1, 1), |size, (_, grid)| (grid.rows.max(size.0), grid.columns.max(size.1)));
         let grid = self.tabulate(size, |calculation, row, column| {
+            calculation.owe(steps::ELEMENT);
             arrays.iter().for_each(|(index, grid)| operands[*index] = grid.spread(row, column).into());
             let got = calculation.checked(|calculation| work(calculation, operands))?;
             calculation.one(got)
@@ -166,6 +167,7 @@ impl<'b> Calculation<'b> {
         } else if self.frame.names >= MOST_NESTED_NAMES || self.depth > DEEPEST_IN_NAMES {
             return Err(Cause::TooDeep.into());
         }
+        self.owe(steps::CALL);
         self.frame.meanings.extend(key.map(|key| (key, None)));
         let origin = std::mem::take(&mut self.frame.origin);
         let locals = std::mem::replace(&mut self.frame.locals, locals);

@@ -2,12 +2,13 @@
 //!
 //! What passes it is nearly always a total over a long range in each of many rows. So this counts the cells of such
 //! ranges, and only in the formulas that are sure to be worked out: never in an arm of `IF`, nor behind a lookup.
+//! Any other workbook is refused when it has taken the steps.
 
 use std::collections::BTreeSet;
 
 use formualizer_parse::BinaryOperator;
 
-use super::{Calculation, Cause, MOST_WORK, State, Trouble};
+use super::{Calculation, Cause, State, Trouble, steps};
 use crate::address::{Area, Cell};
 use crate::formula::Expression;
 
@@ -24,7 +25,7 @@ enum Reading {
 impl Calculation<'_> {
     /// `wanted` stand in no cell, and are all read in full on the sheet.
     pub fn foresee<'e>(&self, sheet: u32, wanted: impl Iterator<Item = &'e Expression>) -> Result<(), Trouble> {
-        let is_input = |cell: &Cell| matches!(self.states.get(cell), Some(State::Input(..)));
+        let is_input = |cell: &Cell| matches!(self.states.get(*cell), Some(State::Unread(_)));
         let due = self.book.cells.iter().filter(|&(cell, entry)| self.is_due(*cell, entry) && !is_input(cell));
         let mut unseen: BTreeSet<_> = due.map(|(cell, _)| (cell.sheet, cell.column, cell.row)).collect();
         let (home, mut areas, mut work) = (Cell { sheet, ..Cell::default() }, Vec::new(), 0);
@@ -43,7 +44,7 @@ impl Calculation<'_> {
                         self.surely_read(&formula.expression, (formula.origin, cell), reading, &mut areas);
                     }
                     work += areas[known..].iter().map(|area| area.count()).sum::<u64>();
-                    if work > MOST_WORK {
+                    if work > steps::MOST {
                         return Err(Trouble { cell: Some(cell), cause: Cause::TooMuchWork });
                     }
                 }
@@ -65,8 +66,7 @@ impl Calculation<'_> {
                 ("SUMPRODUCT", all) => (all, Reading::AsArray),
                 ("SUM" | "SUMSQ" | "PRODUCT" | "AVERAGE" | "MIN" | "MAX" | "MEDIAN", all)
                 | ("COUNT" | "COUNTA" | "STDEV" | "STDEV.S" | "STDEVP" | "STDEV.P", all) => (all, whole),
-                ("SUMIF" | "COUNTIF" | "COUNTIFS" | "AVERAGEIF" | "LARGE" | "SMALL", [range, ..])
-                | ("SUMIFS" | "AVERAGEIFS" | "MINIFS" | "MAXIFS" | "RANK" | "RANK.EQ", [_, range, ..]) => {
+                ("LARGE" | "SMALL", [range, ..]) | ("RANK" | "RANK.EQ", [_, range, ..]) => {
                     (std::slice::from_ref(range), whole)
                 }
                 ("IF" | "IFERROR" | "IFNA" | "ABS" | "INT" | "ROUND" | "ROUNDUP" | "ROUNDDOWN", [first, ..]) => {

@@ -6,8 +6,11 @@
 mod coercing;
 mod expressions;
 mod foresight;
+mod keys;
 mod operators;
 mod ranges;
+mod states;
+pub(crate) mod steps;
 mod trouble;
 
 use std::collections::BTreeSet;
@@ -18,6 +21,7 @@ use hashbrown::HashMap;
 pub(crate) use self::coercing::Faults;
 pub(crate) use self::expressions::Mode;
 pub(crate) use self::ranges::{Got, Grid};
+use self::states::{State, States};
 pub(crate) use self::trouble::{Cause, Flow, Stop, Trouble};
 use crate::address::Cell;
 use crate::book::{Book, Entry, Formula};
@@ -27,9 +31,6 @@ use crate::value::{BLANK, Plain, Value};
 
 /// Past this many levels of formulas and their parts, the cell at hand is worked out first, from a fresh stack.
 const DEEPEST: usize = 300;
-/// The most values read and worked out, which takes some seconds.
-const MOST_WORK: u64 = 200_000_000;
-const MOST_NODES: usize = 3_000_000;
 
 pub(crate) struct Calculation<'b> {
     pub book: &'b Book,
@@ -42,24 +43,13 @@ pub(crate) struct Calculation<'b> {
     pub constants: Option<BTreeSet<Cell>>,
     /// Holds every cell that an input may reach.
     reached: &'b BTreeSet<Cell>,
-    states: HashMap<Cell, State>,
+    states: States,
+    indexes: keys::Indexes,
     /// For each sheet, how many rows and columns hold anything.
     extents: Vec<(u32, u32)>,
     pub frame: Frame,
     depth: usize,
-    work: u64,
-}
-
-enum State {
-    /// Says whether it has been read.
-    Input(Value, bool),
-    /// Says whether the cell has been asked for again.
-    UnderWay(bool),
-    /// With whether an input reached it.
-    Done(Value, bool),
-    /// The first cell of an array formula.
-    Filled(Rc<Grid>, bool),
-    Failed(Rc<Trouble>),
+    steps: u64,
 }
 
 /// The formula that is being worked out.
@@ -87,7 +77,7 @@ impl<'b> Calculation<'b> {
             (*rows, *columns) = ((cell.row + 1).max(*rows), (cell.column + 1).max(*columns));
         }
         let (graph, states, frame) = Default::default();
-        let (changed, doubted) = Default::default();
+        let (changed, doubted, indexes) = Default::default();
         Calculation {
             book,
             graph,
@@ -96,20 +86,21 @@ impl<'b> Calculation<'b> {
             constants: None,
             reached,
             states,
+            indexes,
             extents,
             frame,
             depth: 0,
-            work: 0,
+            steps: 0,
         }
     }
 
     /// Before anything is worked out.
     pub fn input(&mut self, cell: Cell, value: Value) {
-        self.states.insert(cell, State::Input(value, false));
+        self.states.replace(cell, Some(State::Unread(value)));
     }
 
     pub fn has_read(&self, input: Cell) -> bool {
-        matches!(self.states.get(&input), Some(State::Input(_, true)))
+        matches!(self.states.get(input), Some(State::Done(..)))
     }
 
     pub fn value(&mut self, cell: Cell) -> Result<Value, Rc<Trouble>> {
@@ -129,7 +120,7 @@ impl<'b> Calculation<'b> {
                 },
                 Some(cell) => match self.work_out(cell) {
                     Err(deep @ Stop::Deep(_)) => {
-                        self.states.insert(cell, State::UnderWay(false));
+                        self.states.replace(cell, Some(State::UnderWay(false)));
                         waiting.push(cell);
                         deep
                     }
@@ -145,39 +136,56 @@ impl<'b> Calculation<'b> {
         }
     }
 
+    #[inline(always)]
     pub fn cell(&mut self, cell: Cell) -> Flow<Value> {
-        self.spend(1)?;
-        if let Some(State::Done(value, is_reached)) = self.states.get(&cell) {
-            self.frame.is_reached |= is_reached;
-            return Ok(value.clone());
-        }
-        self.first_read(cell)
+        // The limit is tested at the next page, if not before.
+        self.owe(steps::READ);
+        let Some((value, is_reached)) = self.states.at_hand(cell) else {
+            self.spend(steps::SEARCHED)?;
+            return self.sought(cell);
+        };
+        self.frame.is_reached |= is_reached;
+        Ok(value.clone())
     }
 
-    /// Nearly all reads are of cells that are done. This is for the others.
-    fn first_read(&mut self, cell: Cell) -> Flow<Value> {
-        let entry = self.book.cells.get(&cell);
-        let saved = || entry.and_then(|entry| entry.saved.clone()).map_or(BLANK, Value::from);
-        if !self.states.contains_key(&cell) {
-            if entry.is_none_or(|entry| !self.is_due(cell, entry)) {
-                if let Some(constants) = self.constants.as_mut().filter(|_| entry.is_some()) {
-                    constants.insert(cell);
+    /// The quick way to read a cell, if it is at hand and holds a known number.
+    #[inline(always)]
+    pub fn number_at_hand(&mut self, cell: Cell) -> Option<f64> {
+        let (value, is_reached) = self.states.at_hand(cell)?;
+        let number = value.known_number()?;
+        self.frame.is_reached |= is_reached;
+        self.owe(1);
+        Some(number)
+    }
+
+    /// Nearly all reads are of cells that are done and at hand. This is for the others.
+    fn sought(&mut self, cell: Cell) -> Flow<Value> {
+        let book = self.book;
+        let saved = |entry: Option<&Entry>| entry.and_then(|entry| entry.saved.clone()).map_or(BLANK, Value::from);
+        let Some(state) = self.states.get_mut(cell) else {
+            match book.cells.get(&cell) {
+                None => {
+                    self.owe(steps::INDEXED);
+                    self.states.note_empty(cell);
                 }
-                self.states.extend(entry.map(|_| (cell, State::Done(saved(), false))));
-                return Ok(saved());
-            } else if self.depth > DEEPEST {
-                return Err(Stop::Deep(cell));
+                Some(entry) if !self.is_due(cell, entry) => {
+                    self.constants.iter_mut().for_each(|constants| _ = constants.insert(cell));
+                    self.states.replace(cell, Some(State::Done(saved(Some(entry)), false)));
+                }
+                Some(_) if self.depth > DEEPEST => return Err(Stop::Deep(cell)),
+                Some(_) => self.work_out(cell)?,
             }
-            self.work_out(cell)?;
-        }
-        let (value, is_reached) = match self.states.get_mut(&cell).expect("it has been worked out") {
+            return self.sought(cell);
+        };
+        let (value, is_reached) = match state {
             State::UnderWay(is_circular) => {
                 *is_circular = true;
-                (saved(), false)
+                (saved(book.cells.get(&cell)), false)
             }
-            State::Input(value, is_read) => {
-                *is_read = true;
-                (value.clone(), true)
+            State::Unread(value) => {
+                let value = value.clone();
+                *state = State::Done(value.clone(), true);
+                (value, true)
             }
             State::Done(value, is_reached) => (value.clone(), *is_reached),
             State::Filled(grid, is_reached) => (shown(&mut self.graph, grid.at(0, 0)), *is_reached),
@@ -196,20 +204,21 @@ impl<'b> Calculation<'b> {
     fn work_out(&mut self, cell: Cell) -> Flow<()> {
         let entry = &self.book.cells[&cell];
         let formula = entry.formula.as_deref().expect("only formulas are worked out");
-        let was_asked_for = matches!(self.states.insert(cell, State::UnderWay(false)), Some(State::UnderWay(true)));
+        let was_asked_for =
+            matches!(self.states.replace(cell, Some(State::UnderWay(false))), Some(State::UnderWay(true)));
         let array = formula.array.map(|area| (area.rows, area.columns));
         let outer =
             std::mem::replace(&mut self.frame, Frame { cell, origin: formula.origin, array, ..Frame::default() });
         let depth = self.depth;
         self.depth += 1;
-        let mut result = self.formula(formula, cell);
+        let mut result = self.formula(formula, cell).and_then(|grid| self.spend(0).map(|()| grid));
         if matches!(result, Err(Stop::Here(_))) && !self.frame.is_reached {
             (self.depth, self.frame.origin) = (depth + 1, formula.origin);
             result = self.read_all(&formula.expression).and(result);
         }
         let is_reached = std::mem::replace(&mut self.frame, outer).is_reached;
         self.depth = depth;
-        let is_circular = matches!(self.states.remove(&cell), Some(State::UnderWay(true))) || was_asked_for;
+        let is_circular = matches!(self.states.replace(cell, None), Some(State::UnderWay(true))) || was_asked_for;
         let saved = entry.saved.clone().filter(|_| !is_reached).map(|saved| State::Done(saved.into(), false));
         let state = match result.and_then(|grid| if is_circular { Err(Cause::Circular.into()) } else { Ok(grid) }) {
             Err(deep @ Stop::Deep(_)) => return Err(deep),
@@ -228,7 +237,7 @@ impl<'b> Calculation<'b> {
                 saved.filter(|_| !self.book.is_stale).unwrap_or(own)
             }
         };
-        self.states.insert(cell, state);
+        self.states.replace(cell, Some(state));
         Ok(())
     }
 
@@ -248,7 +257,7 @@ impl<'b> Calculation<'b> {
             }
             Some(area) => {
                 self.cell(formula.origin)?;
-                match self.states.get(&formula.origin) {
+                match self.states.get(formula.origin) {
                     Some(State::Filled(grid, _)) => {
                         grid.spread(cell.row - area.first.row, cell.column - area.first.column)
                     }
@@ -281,18 +290,6 @@ impl<'b> Calculation<'b> {
         }
         self.frame.is_reached |= matches!(expression, Unsupported(_));
         expression.parts().try_for_each(|part| self.read_all(part))
-    }
-
-    #[inline]
-    pub fn spend(&mut self, work: u64) -> Flow<()> {
-        self.work = self.work.saturating_add(work);
-        if self.work > MOST_WORK {
-            Err(Cause::TooMuchWork.into())
-        } else if self.graph.nodes.len() > MOST_NODES {
-            Err(Cause::TooManyOperations.into())
-        } else {
-            Ok(())
-        }
     }
 }
 

@@ -1,10 +1,8 @@
 //! Arithmetic, comparison and `&` on single values.
 
-use std::cmp::Ordering;
-
 use formualizer_parse::BinaryOperator;
 
-use super::{Calculation, Cause, Flow, Got};
+use super::{Calculation, Cause, Flow, Got, steps};
 use crate::graph::{Comparison, Number, ONE, Operation, ZERO};
 use crate::value::{Error, Plain, Value};
 
@@ -45,7 +43,6 @@ impl Calculation<'_> {
         let mut operands = [Got::Either(self.possibilities(a)?), Got::Either(self.possibilities(b)?)];
         self.distributed(&mut operands, &mut |calculation, operands| {
             let text = [calculation.text(&operands[0]), calculation.text(&operands[1])].concat();
-            calculation.spend(text.len() as u64 / 64)?;
             Ok(if text.len() > LONGEST_TEXT { Error::Value.into() } else { Value::text(text).into() })
         })
     }
@@ -53,7 +50,10 @@ impl Calculation<'_> {
     /// Of an operand that is known.
     pub fn text(&mut self, operand: &Got) -> std::sync::Arc<str> {
         self.pass_errors(operand.value(), ONE);
-        operand.value().plain().and_then(Plain::known_text).unwrap_or_default()
+        let plain = operand.value().plain();
+        let text = plain.and_then(Plain::known_text).unwrap_or_default();
+        self.owe(if let Some(Plain::Number(_)) = plain { steps::WRITTEN } else { 2 + text.len() as u64 / 8 });
+        text
     }
 
     /// Numbers come before texts, and those before truths. An empty cell is the zero of the other's type.
@@ -71,7 +71,17 @@ impl Calculation<'_> {
                 return self.graph.compare(comparison, *a, *b);
             }
             (Plain::Text(a), Plain::Text(b)) => {
-                a.chars().flat_map(char::to_lowercase).cmp(b.chars().flat_map(char::to_lowercase))
+                let same =
+                    a.bytes().zip(b.bytes()).take_while(|(a, b)| a.is_ascii() && a.eq_ignore_ascii_case(b)).count();
+                let (a, b) = (&a[same..], &b[same..]);
+                self.owe(steps::ELEMENT + same as u64 / 8);
+                match [a, b].map(|rest| rest.bytes().next().as_ref().map(u8::to_ascii_lowercase)) {
+                    [a @ (None | Some(..128)), b @ (None | Some(..128))] => a.cmp(&b),
+                    _ => {
+                        self.owe(a.len().min(b.len()) as u64);
+                        a.chars().flat_map(char::to_lowercase).cmp(b.chars().flat_map(char::to_lowercase))
+                    }
+                }
             }
             _ => rank(a).cmp(&rank(b)),
         };
@@ -133,16 +143,5 @@ impl Comparison {
             BinaryOperator::GreaterEqual => Comparison::AtLeast,
             _ => return None,
         })
-    }
-
-    fn holds(self, order: Ordering) -> bool {
-        match self {
-            Comparison::Equal => order.is_eq(),
-            Comparison::Differs => order.is_ne(),
-            Comparison::Less => order.is_lt(),
-            Comparison::AtMost => order.is_le(),
-            Comparison::More => order.is_gt(),
-            Comparison::AtLeast => order.is_ge(),
-        }
     }
 }

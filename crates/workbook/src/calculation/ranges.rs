@@ -193,11 +193,16 @@ impl Calculation<'_> {
         Ok(Rc::new(Grid { rows, columns, values }))
     }
 
+    /// But for the empty ones past the end of a sheet.
+    pub fn cells_in(&self, area: Area) -> impl Iterator<Item = Cell> + use<> {
+        area.overlap(self.used(area.first.sheet)).unwrap_or(Area { rows: 0, ..area }).cells()
+    }
+
     /// Shows each value in turn, but for the empty cells past the end of a sheet.
-    pub fn each_in(&mut self, got: &Got, see: &mut dyn FnMut(&mut Self, &Value)) -> Flow<()> {
+    pub fn each_in(&mut self, got: &Got, see: &mut impl FnMut(&mut Self, &Value)) -> Flow<()> {
         match got {
             Got::Area(area) => {
-                for cell in area.overlap(self.used(area.first.sheet)).into_iter().flat_map(Area::cells) {
+                for cell in self.cells_in(*area) {
                     let value = self.cell(cell)?;
                     see(self, &value);
                 }
@@ -214,6 +219,7 @@ impl Calculation<'_> {
     }
 
     /// One value of an array or of cells, with nothing else read.
+    #[inline(always)]
     pub fn item(&mut self, got: &Got, row: u32, column: u32) -> Flow<Value> {
         match got {
             Got::Area(area) => self.cell(area.at(row, column)),

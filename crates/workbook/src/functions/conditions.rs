@@ -2,17 +2,17 @@
 
 use formualizer_parse::BinaryOperator;
 
-use super::totals::{Item, extreme, mean, total};
+use super::totals::{Item, extreme, mean, sum};
 use super::{Function, misfit};
-use crate::address::{Area, COLUMNS, ROWS};
-use crate::calculation::{Calculation, Flow, Got, Mode};
+use crate::address::{Area, COLUMNS, Cell, ROWS};
+use crate::calculation::{Calculation, Cause, Flow, Got, Mode};
 use crate::formula::Expression;
 use crate::graph::{Comparison, Number, ONE, Operation, ZERO};
 use crate::value::{Error, Plain, Value, number_in};
 
 type Summary = fn(&mut Calculation<'_>, &[Item]) -> Number;
 
-const SUM: Summary = |c, items| total(&mut c.graph, items, |_, x| x);
+const SUM: Summary = |c, items| sum(&mut c.graph, items);
 const SIGNS: [(&str, Comparison); 6] = [
     ("<=", Comparison::AtMost),
     (">=", Comparison::AtLeast),
@@ -59,21 +59,24 @@ fn summed(c: &mut Calculation<'_>, values: Option<&Got>, tests: &[Got], summary:
     if let Some(odd) = ranges.find(|range| !matches!(range, Got::Area(_)) || range.size() != tests[0][0].size()) {
         return misfit(c, odd);
     }
-    let Got::Area(whole) = tests[0][0] else { unreachable!("all are areas") };
+    let areas: Vec<Area> = tests.iter().filter_map(|[range, _]| range.areas()).flatten().copied().collect();
+    let (whole, summed) = (areas[0], values.and_then(Got::areas).map(|areas| areas[0]));
     let conditions: Vec<_> = tests.iter().map(|[_, condition]| read(condition)).collect();
     let (used, mut items) = (c.trimmed(whole), Vec::new());
-    for (row, column) in (0..used.rows).flat_map(|row| (0..used.columns).map(move |column| (row, column))) {
-        let mut passes = ONE;
-        for ([range, _], condition) in tests.iter().zip(&conditions) {
+    let wanted = if let [(_, Comparison::Equal, wanted)] = &conditions[0][..] { Some(wanted) } else { None };
+    let count = u32::try_from(used.count()).map_err(|_| Cause::TooMuchWork)?;
+    for place in c.suspects(&tests[0][0], count, wanted)? {
+        let (row, column, mut passes) = (place / used.columns, place % used.columns, ONE);
+        for (range, condition) in areas.iter().zip(&conditions) {
             if passes != ZERO {
-                let value = c.item(range, row, column)?;
-                let meets = c.meets(&value, condition);
-                passes = c.graph.both(passes, meets);
+                let meets = c.cell_meets(range.at(row, column), condition)?;
+                passes = if passes == ONE { meets } else { c.graph.both(passes, meets) };
             }
         }
-        if passes != ZERO {
-            let value = values.map_or(Ok(1.0.into()), |values| c.item(values, row, column))?;
-            items.extend(c.item_in(&value, passes));
+        match summed {
+            _ if passes == ZERO => {}
+            Some(summed) => items.extend(c.item_at(summed.at(row, column), passes)?),
+            None => items.push(Item { is_there: passes, number: ONE }),
         }
     }
     if values.is_none() && used != whole {
@@ -125,6 +128,18 @@ impl Calculation<'_> {
         self.operand(expression, mode)
     }
 
+    #[inline(always)]
+    fn cell_meets(&mut self, cell: Cell, condition: &Condition) -> Flow<Number> {
+        if let [(_, comparison, Plain::Number(wanted))] = condition[..]
+            && let Some(own) = self.number_at_hand(cell)
+        {
+            self.owe(1);
+            return Ok(self.graph.compare(comparison, Number::Known(own), wanted));
+        }
+        let value = self.cell(cell)?;
+        Ok(self.meets(&value, condition))
+    }
+
     fn meets(&mut self, value: &Value, condition: &Condition) -> Number {
         let mut any = ZERO;
         for (if_wanted, comparison, wanted) in condition {
@@ -159,6 +174,9 @@ impl Calculation<'_> {
         wanted: &Value,
         has_wildcards: bool,
     ) -> Number {
+        if let (Value::Plain(own), Value::Plain(wanted)) = (own, wanted) {
+            return self.plain_matches(comparison, own, wanted, has_wildcards);
+        }
         let mut any = ZERO;
         for (if_wanted, wanted) in wanted.cases() {
             for (if_own, own) in own.cases() {
@@ -178,7 +196,7 @@ impl Calculation<'_> {
             (Plain::Text(text), Plain::Text(pattern))
                 if has_wildcards && comparison == Comparison::Equal && pattern.contains(['*', '?', '~']) =>
             {
-                super::texts::fits(text, pattern).into()
+                self.fits(text, pattern).into()
             }
             (Plain::Number(_), Plain::Number(_))
             | (Plain::Text(_), Plain::Text(_))

@@ -4,9 +4,9 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::{Arguments, Function, misfit};
-use crate::calculation::{Calculation, Cause, Flow, Got, Grid};
+use crate::calculation::{Calculation, Cause, Flow, Got, Grid, steps};
 use crate::graph::{Comparison, Number, ONE, Operation, ZERO};
-use crate::value::{Error, Value};
+use crate::value::{Error, Plain, Value};
 
 #[derive(Clone, Copy)]
 enum Search {
@@ -107,56 +107,86 @@ fn place_of(c: &mut Calculation<'_>, wanted: &Value, keys: &Got, search: Search)
     c.pass_errors(keys.value(), ONE);
     let (rows, columns) = if let Got::Area(area) = keys { Got::Area(c.trimmed(*area)).size() } else { keys.size() };
     let count = if rows == 1 || columns == 1 { rows * columns } else { 0 };
-    let key = |c: &mut Calculation<'_>, index: u32| c.item(keys, index / columns, index % columns);
-    if let Search::Exact { has_wildcards, from_end } = search {
-        let mut hits = Vec::new();
-        for index in (0..count).map(|index| if from_end { count - 1 - index } else { index }) {
-            let key = key(c, index)?;
-            hits.push((c.matches(Comparison::Equal, &key, wanted, has_wildcards), f64::from(index + 1)));
-            if hits.last().is_some_and(|(matches, _)| *matches == ONE) {
-                break;
+    let key = |c: &mut Calculation<'_>, index: u32| match columns {
+        1 => c.item(keys, index, 0),
+        _ => c.item(keys, 0, index),
+    };
+    match search {
+        Search::Exact { has_wildcards, from_end } => {
+            let (mut suspects, mut hits) = (c.suspects(keys, count, wanted.plain())?, Vec::new());
+            while let Some(index) = if from_end { suspects.next_back() } else { suspects.next() } {
+                let key = key(c, index)?;
+                let matches = c.matches(Comparison::Equal, &key, wanted, has_wildcards);
+                hits.extend((matches != ZERO).then_some((matches, f64::from(index + 1))));
+                if matches == ONE {
+                    break;
+                }
+            }
+            Ok(hits.into_iter().rfold(ZERO, |later, (matches, place)| c.graph.select(matches, place, later)))
+        }
+        Search::Nearest(side) | Search::Sorted(side) => {
+            let (places, within) = match c.alike(keys, count, wanted)? {
+                Some(indexed) => indexed,
+                None => {
+                    let places = alike(c, count, &key, wanted)?;
+                    let within = places.len();
+                    (Rc::new(places), within)
+                }
+            };
+            match search {
+                Search::Nearest(_) => nearest(c, &places[..within], &key, wanted, side),
+                _ => halved(c, &places[..within], &key, wanted, side, 0.0),
             }
         }
-        return Ok(hits.into_iter().rfold(ZERO, |later, (matches, place)| c.graph.select(matches, place, later)));
     }
-    // Keys of another type are passed over.
-    let is_like = |key: &Value| {
-        key.cases().any(|(_, own)| wanted.cases().any(|(_, other)| discriminant(own) == discriminant(other)))
-    };
-    let mut candidates = Vec::new();
-    for index in 0..count {
-        candidates.extend(Some((f64::from(index + 1), key(c, index)?)).filter(|(_, key)| is_like(key)));
+}
+
+/// Reads the key at a place, from 0.
+type Key<'k> = &'k dyn Fn(&mut Calculation<'_>, u32) -> Flow<Value>;
+
+/// Keys of another type are passed over.
+fn alike(c: &mut Calculation<'_>, count: u32, key: Key<'_>, wanted: &Value) -> Flow<Vec<u32>> {
+    let mut places = Vec::new();
+    for place in 0..count {
+        let is_like = |own: &Plain| wanted.cases().any(|(_, other)| discriminant(own) == discriminant(other));
+        places.extend(key(c, place)?.cases().any(|(_, own)| is_like(own)).then_some(place));
     }
-    Ok(match search {
-        Search::Nearest(side) => nearest(c, &candidates, wanted, side),
-        Search::Sorted(side) => halved(c, &candidates, wanted, side, 0.0),
-        Search::Exact { .. } => unreachable!("handled above"),
-    })
+    Ok(places)
 }
 
 /// As Excel searches, so that keys that are out of order give what they give there.
-fn halved(c: &mut Calculation<'_>, keys: &[(f64, Value)], wanted: &Value, side: Comparison, before: f64) -> Number {
-    if keys.is_empty() {
-        return before.into();
+fn halved(
+    c: &mut Calculation<'_>,
+    places: &[u32],
+    key: Key<'_>,
+    wanted: &Value,
+    side: Comparison,
+    before: f64,
+) -> Flow<Number> {
+    if places.is_empty() {
+        return Ok(before.into());
     }
-    let middle = (keys.len() - 1) / 2;
-    let is_passed = c.matches(side, &keys[middle].1, wanted, false);
-    let later = if is_passed == ZERO { ZERO } else { halved(c, &keys[middle + 1..], wanted, side, keys[middle].0) };
-    let earlier = if is_passed == ONE { ZERO } else { halved(c, &keys[..middle], wanted, side, before) };
-    c.graph.select(is_passed, later, earlier)
+    let middle = (places.len() - 1) / 2;
+    let (own, place) = (key(c, places[middle])?, f64::from(places[middle] + 1));
+    let is_passed = c.matches(side, &own, wanted, false);
+    let later = if is_passed == ZERO { ZERO } else { halved(c, &places[middle + 1..], key, wanted, side, place)? };
+    let earlier = if is_passed == ONE { ZERO } else { halved(c, &places[..middle], key, wanted, side, before)? };
+    Ok(c.graph.select(is_passed, later, earlier))
 }
 
-fn nearest(c: &mut Calculation<'_>, keys: &[(f64, Value)], wanted: &Value, side: Comparison) -> Number {
-    let Some((_, first)) = keys.first() else { return ZERO };
-    let (mut place, mut best) = (ZERO, first.clone());
-    for (own, key) in keys {
-        let (fits, is_no_nearer) = (c.matches(side, key, wanted, false), c.matches(side, key, &best, false));
+fn nearest(c: &mut Calculation<'_>, places: &[u32], key: Key<'_>, wanted: &Value, side: Comparison) -> Flow<Number> {
+    let Some(&first) = places.first() else { return Ok(ZERO) };
+    let (mut place, mut best) = (ZERO, key(c, first)?);
+    for &own in places {
+        c.spend(steps::ELEMENT)?;
+        let (key, own) = (key(c, own)?, f64::from(own + 1));
+        let (fits, is_no_nearer) = (c.matches(side, &key, wanted, false), c.matches(side, &key, &best, false));
         let (is_first, is_nearer) = (c.graph.is_zero(place), c.graph.not(is_no_nearer));
         let is_better = c.graph.either(is_first, is_nearer);
         let is_taken = c.graph.both(fits, is_better);
-        (place, best) = (c.graph.select(is_taken, *own, place), c.graph.pick(is_taken, key.clone(), best));
+        (place, best) = (c.graph.select(is_taken, own, place), c.graph.pick(is_taken, key, best));
     }
-    place
+    Ok(place)
 }
 
 /// `INDEX`: a row and a column from 1, where 0 means all of them.

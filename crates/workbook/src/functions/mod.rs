@@ -15,7 +15,7 @@ mod subtotals;
 mod texts;
 mod totals;
 
-use crate::calculation::{Calculation, Cause, Flow, Got, Mode};
+use crate::calculation::{Calculation, Cause, Flow, Got, Mode, steps};
 use crate::formula::Expression;
 use crate::graph::Number;
 use crate::value::Error;
@@ -91,6 +91,7 @@ fn letters(parameters: &str, count: usize) -> Option<Vec<u8>> {
 
 impl Calculation<'_> {
     pub fn call(&mut self, name: &str, written: &[Expression], mode: Mode) -> Flow<Got> {
+        self.owe(steps::CALL);
         if let Some(got) = self.call_lazily(name, written, mode)? {
             return Ok(got);
         }
@@ -111,6 +112,7 @@ impl Calculation<'_> {
             });
         }
         self.lifted(&mut arguments, &|index| !b"rap".contains(&letters[index]), &mut |calculation, arguments| {
+            calculation.owe(steps::CALL);
             let mut arguments = arguments.to_vec();
             for (got, letter) in arguments.iter_mut().zip(&letters) {
                 match (letter, &*got) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Arguments, Function, failed};
 use crate::address::{Area, Cell};
 use crate::book::Book;
-use crate::calculation::{Calculation, Flow, Got, Grid};
+use crate::calculation::{Calculation, Flow, Got, Grid, steps};
 use crate::formula::Expression;
 use crate::value::{BLANK, Error, Plain, Value};
 
@@ -73,7 +73,7 @@ fn applied(c: &mut Calculation<'_>, a: &Arguments<'_>, number: i64, given: &[Got
             continue;
         };
         for cell in areas.iter().map(|area| c.trimmed(*area)).collect::<Vec<_>>().into_iter().flat_map(Area::cells) {
-            c.spend(1)?;
+            c.spend(steps::INDEXED)?;
             if c.book.counts(cell, skipped) {
                 values.extend(Some(c.cell(cell)?).filter(|value| *value != BLANK));
             }

@@ -1,7 +1,7 @@
 //! Functions of texts. A text that depends on the decisions is one of a few, and each of those is tried.
 
 use super::{Arguments, Function, failed};
-use crate::calculation::{Calculation, Cause, Flow, Got};
+use crate::calculation::{Calculation, Cause, Flow, Got, steps};
 use crate::value::{Error, Value};
 
 pub(super) fn function(name: &str) -> Option<Function> {
@@ -46,12 +46,13 @@ pub(super) fn function(name: &str) -> Option<Function> {
         }),
         "REPT" => ("kw", |c, a| match (c.text(&a.all[0]), usize::try_from(a.whole_or(1, 0))) {
             (text, Ok(times)) if text.len().saturating_mul(times) <= 32_767 => {
+                c.owe((text.len() * times) as u64 / 64);
                 Ok(Value::text(text.repeat(times)).into())
             }
             _ => failed(Error::Value),
         }),
-        "FIND" => ("kk?w", |c, a| position(c, a, |rest, wanted| rest.starts_with(wanted))),
-        "SEARCH" => ("kk?w", |c, a| position(c, a, |rest, wanted| fits(rest, &format!("{wanted}*")))),
+        "FIND" => ("kk?w", |c, a| position(c, a, |_, rest, wanted| rest.starts_with(wanted))),
+        "SEARCH" => ("kk?w", |c, a| position(c, a, |c, rest, wanted| c.fits(rest, &format!("{wanted}*")))),
         _ => return None,
     })
 }
@@ -93,29 +94,38 @@ fn part(text: &str, start: i64, count: i64) -> Flow<Got> {
     Ok(Value::text(text.chars().skip(start as usize - 1).take(count as usize).collect::<String>()).into())
 }
 
-fn position(c: &mut Calculation<'_>, a: &Arguments<'_>, begins: fn(&str, &str) -> bool) -> Flow<Got> {
-    let (wanted, text, start) = (c.text(&a.all[0]), c.text(&a.all[1]), a.whole_or(2, 1));
-    c.spend((text.len() * text.len()) as u64 / 16)?;
-    let offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
-    let found =
-        (1..).zip(offsets).find(|&(place, offset)| start >= 1 && place >= start && begins(&text[offset..], &wanted));
-    Ok(found.map_or(Error::Value.into(), |(place, _)| (place as f64).into()))
-}
+type Begins = fn(&mut Calculation<'_>, &str, &str) -> bool;
 
-/// In a pattern, `?` is any letter, `*` is any run of them, and `~` makes the next one plain. Case does not count.
-pub(super) fn fits(text: &str, pattern: &str) -> bool {
-    let [text, pattern] = [text, pattern].map(|words| words.to_lowercase().chars().collect::<Vec<_>>());
-    let (mut at, mut next, mut last_star) = (0, 0, None);
-    while at < text.len() {
-        match (&pattern[next..], last_star) {
-            (['*', ..], _) => (next, last_star) = (next + 1, Some((at, next + 1))),
-            (['~', plain, ..], _) if *plain == text[at] => (at, next) = (at + 1, next + 2),
-            ([own, rest @ ..], _) if *own == '?' || *own == text[at] && (*own != '~' || rest.is_empty()) => {
-                (at, next) = (at + 1, next + 1)
-            }
-            (_, Some((from, after))) => (at, next, last_star) = (from + 1, after, Some((from + 1, after))),
-            (_, None) => return false,
+fn position(c: &mut Calculation<'_>, a: &Arguments<'_>, begins: Begins) -> Flow<Got> {
+    let (wanted, text, start) = (c.text(&a.all[0]), c.text(&a.all[1]), a.whole_or(2, 1));
+    let offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
+    for (place, offset) in (1..).zip(offsets).filter(|&(place, _)| start >= 1 && place >= start) {
+        c.spend(1 + wanted.len() as u64 / 256)?;
+        if begins(c, &text[offset..], &wanted) {
+            return Ok((place as f64).into());
         }
     }
-    pattern[next..].iter().all(|&letter| letter == '*')
+    failed(Error::Value)
+}
+
+impl Calculation<'_> {
+    /// In a pattern, `?` is any letter, `*` is any run of them, and `~` makes the next one plain. Case does not count.
+    pub(super) fn fits(&mut self, text: &str, pattern: &str) -> bool {
+        let [text, pattern] = [text, pattern].map(|words| words.to_lowercase().chars().collect::<Vec<_>>());
+        let (mut at, mut next, mut last_star, mut tries) = (0, 0, None, text.len() + pattern.len());
+        while at < text.len() {
+            tries += 1;
+            match (&pattern[next..], last_star) {
+                (['*', ..], _) => (next, last_star) = (next + 1, Some((at, next + 1))),
+                (['~', plain, ..], _) if *plain == text[at] => (at, next) = (at + 1, next + 2),
+                ([own, rest @ ..], _) if *own == '?' || *own == text[at] && (*own != '~' || rest.is_empty()) => {
+                    (at, next) = (at + 1, next + 1)
+                }
+                (_, Some((from, after))) => (at, next, last_star) = (from + 1, after, Some((from + 1, after))),
+                (_, None) => break,
+            }
+        }
+        self.owe(steps::CALL + tries as u64 / 4);
+        at == text.len() && pattern[next..].iter().all(|&letter| letter == '*')
+    }
 }

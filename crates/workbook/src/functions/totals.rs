@@ -2,7 +2,8 @@
 
 use super::statistics::{covariance, deviation};
 use super::{Arguments, Function, failed};
-use crate::calculation::{Calculation, Flow, Got};
+use crate::address::Cell;
+use crate::calculation::{Calculation, Flow, Got, steps};
 use crate::graph::{Comparison, Graph, Number, ONE, Operation, ZERO};
 use crate::value::{Error, Plain, Value};
 
@@ -11,6 +12,13 @@ use crate::value::{Error, Plain, Value};
 pub(super) struct Item {
     pub is_there: Number,
     pub number: Number,
+}
+
+impl Item {
+    /// If it is surely there.
+    fn known(&self) -> Option<f64> {
+        self.number.known().filter(|_| self.is_there == ONE)
+    }
 }
 
 /// Gives a function of all the numbers in its arguments.
@@ -26,7 +34,7 @@ pub(super) use of_items;
 
 pub(super) fn function(name: &str) -> Option<Function> {
     Some(match name {
-        "SUM" => of_items!(|c, items| total(&mut c.graph, items, |_, x| x)),
+        "SUM" => of_items!(|c, items| sum(&mut c.graph, items)),
         "SUMSQ" => of_items!(|c, items| total(&mut c.graph, items, |graph, x| graph.multiply(x, x))),
         "AVERAGE" => of_items!(|c, items| mean(c, items)),
         "MIN" => of_items!(|c, items| extreme(&mut c.graph, items, Operation::Min)),
@@ -60,7 +68,10 @@ pub(super) fn function(name: &str) -> Option<Function> {
         }),
         "COUNTA" => ("r*r", |c, a| Ok(count_of(c, a.all, |plain| *plain != Plain::Blank)?.into())),
         "COUNTBLANK" => ("r", |c, a| {
-            let filled = count_of(c, a.all, |plain| plain.known_text().is_none_or(|text| !text.is_empty()))?;
+            let filled = count_of(c, a.all, |plain| match plain {
+                Plain::Text(text) => !text.is_empty(),
+                other => *other != Plain::Blank,
+            })?;
             let (rows, columns) = a.all[0].size();
             Ok(c.graph.subtract(f64::from(rows) * f64::from(columns), filled).into())
         }),
@@ -77,6 +88,7 @@ fn of_all(c: &mut Calculation<'_>, a: &Arguments<'_>, work: fn(&mut Calculation<
     let mut items = Vec::new();
     for got in a.all {
         c.each_in(got, &mut |c, value| {
+            c.owe(2 * steps::ELEMENT);
             let read = |plain: &Plain| if let Plain::Text(_) = plain { 0.0.into() } else { plain.clone().into() };
             let filled = c.graph.one_of(value.cases().map(|(holds, plain)| (holds, read(plain))).collect());
             items.push(Item { is_there: c.graph.is(value, |plain| *plain != Plain::Blank), number: c.number(&filled) });
@@ -103,13 +115,29 @@ impl Calculation<'_> {
         for got in arguments {
             match got {
                 Got::One(_) | Got::Omitted => items.push(Item { is_there: ONE, number: self.number(got.value()) }),
+                Got::Area(area) => {
+                    for cell in self.cells_in(*area) {
+                        if let Some(item) = self.item_at(cell, ONE)? {
+                            items.push(item);
+                        }
+                    }
+                }
                 _ => self.each_in(got, &mut |c, value| items.extend(c.item_in(value, ONE)))?,
             }
         }
         Ok(items)
     }
 
+    #[inline(always)]
+    pub(super) fn item_at(&mut self, cell: Cell, counts: Number) -> Flow<Option<Item>> {
+        match self.number_at_hand(cell) {
+            Some(number) => Ok(Some(Item { is_there: counts, number: Number::Known(number) })),
+            None => self.cell(cell).map(|value| self.item_in(&value, counts)),
+        }
+    }
+
     /// The number in a cell, where `counts` holds. An error there spoils the result, so its number may be anything.
+    #[inline]
     pub(super) fn item_in(&mut self, value: &Value, counts: Number) -> Option<Item> {
         if let Value::Plain(Plain::Number(number)) = *value {
             return Some(Item { is_there: counts, number });
@@ -129,16 +157,28 @@ pub(super) fn total(graph: &mut Graph, items: &[Item], term: impl Fn(&mut Graph,
     })
 }
 
+pub(super) fn sum(graph: &mut Graph, items: &[Item]) -> Number {
+    let known = items.iter().try_fold(0.0, |sum, item| Some(sum + item.known()?));
+    known.map_or_else(|| total(graph, items, |_, x| x), Number::from)
+}
+
 pub(super) fn count(graph: &mut Graph, items: &[Item]) -> Number {
-    graph.sum(items.iter().map(|item| item.is_there))
+    if are_there(items) { (items.len() as f64).into() } else { graph.sum(items.iter().map(|item| item.is_there)) }
 }
 
 pub(super) fn mean(c: &mut Calculation<'_>, items: &[Item]) -> Number {
-    let (sum, count) = (total(&mut c.graph, items, |_, x| x), count(&mut c.graph, items));
+    let (sum, count) = (sum(&mut c.graph, items), count(&mut c.graph, items));
     c.quotient(sum, count)
 }
 
+fn are_there(items: &[Item]) -> bool {
+    items.iter().all(|item| item.is_there == ONE)
+}
+
 fn any(graph: &mut Graph, items: &[Item]) -> Number {
+    if are_there(items) {
+        return (!items.is_empty()).into();
+    }
     items.iter().fold(ZERO, |any, item| graph.either(any, item.is_there))
 }
 
@@ -150,6 +190,7 @@ pub(super) fn extreme(graph: &mut Graph, items: &[Item], which: Operation) -> Nu
 
 /// The first few in order, the least first for `Min`. Those that are not there come last.
 pub(super) fn leaders(graph: &mut Graph, items: &[Item], which: Operation, few: usize) -> Vec<Number> {
+    graph.steps += 2 * items.len() as u64;
     let Some(bounds) = items.iter().map(|item| graph.bounds(item.number)).reduce(|a, b| a.hull(b)) else {
         return Vec::new();
     };
@@ -158,8 +199,13 @@ pub(super) fn leaders(graph: &mut Graph, items: &[Item], which: Operation, few: 
     let numbers: Vec<_> =
         items.iter().map(|item| graph.select(item.is_there, item.number, last.clamp(f64::MIN, f64::MAX))).collect();
     let mut known: Vec<f64> = numbers.iter().filter_map(|number| number.known()).collect();
-    known.sort_by(|a, b| if which == Operation::Min { a.total_cmp(b) } else { b.total_cmp(a) });
-    let mut leaders: Vec<Number> = known.into_iter().take(few).map(Number::from).collect();
+    let order = |a: &f64, b: &f64| if which == Operation::Min { a.total_cmp(b) } else { b.total_cmp(a) };
+    if few < known.len() {
+        known.select_nth_unstable_by(few, order);
+        known.truncate(few);
+    }
+    known.sort_unstable_by(order);
+    let mut leaders: Vec<Number> = known.into_iter().map(Number::from).collect();
     for mut number in numbers.into_iter().filter(|number| number.known().is_none()) {
         for (place, leader) in leaders.iter_mut().enumerate() {
             let ahead = graph.binary(which, *leader, number);
@@ -174,8 +220,8 @@ pub(super) fn leaders(graph: &mut Graph, items: &[Item], which: Operation, few: 
 impl Calculation<'_> {
     /// Pays beforehand for putting items in order, which takes an operation for each open one and each place.
     pub(super) fn spend_on_order(&mut self, items: &[Item], places: usize) -> Flow<()> {
-        let open = items.iter().filter(|item| item.number.known().is_none() || item.is_there != ONE).count();
-        self.spend(100 * open as u64 * places as u64)
+        let open = items.iter().filter(|item| item.known().is_none()).count();
+        self.spend((100 * open as u64 + 2) * places as u64 + items.len() as u64)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Truths. Excel compares numbers to 15 digits, so that `0.1 + 0.2 = 0.3` holds.
 
+use std::cmp::Ordering;
+
 use super::{Graph, Number, Operation, ZERO};
 
 /// Two numbers are equal if they differ by no more than this share of their size.
@@ -15,6 +17,19 @@ pub(crate) enum Comparison {
     AtMost,
     More,
     AtLeast,
+}
+
+impl Comparison {
+    pub fn holds(self, order: Ordering) -> bool {
+        match self {
+            Comparison::Equal => order.is_eq(),
+            Comparison::Differs => order.is_ne(),
+            Comparison::Less => order.is_lt(),
+            Comparison::AtMost => order.is_le(),
+            Comparison::More => order.is_gt(),
+            Comparison::AtLeast => order.is_ge(),
+        }
+    }
 }
 
 impl Graph {
@@ -44,7 +59,18 @@ impl Graph {
         self.binary(Operation::Less, a, b)
     }
 
+    #[inline(always)]
     pub fn compare(&mut self, comparison: Comparison, a: Number, b: Number) -> Number {
+        if let (Number::Known(a), Number::Known(b)) = (a, b)
+            && (a - b == 0.0 || (a - b).abs() > (a.abs() + b.abs()) * 2.0 * SLACK)
+            && let Some(order) = a.partial_cmp(&b)
+        {
+            return comparison.holds(order).into();
+        }
+        self.compare_closely(comparison, a, b)
+    }
+
+    fn compare_closely(&mut self, comparison: Comparison, a: Number, b: Number) -> Number {
         let opposite = match comparison {
             Comparison::Less => Comparison::AtLeast,
             Comparison::More => Comparison::AtMost,

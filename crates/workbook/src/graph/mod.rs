@@ -25,6 +25,10 @@ pub(crate) enum Number {
 pub(crate) const ZERO: Number = Number::Known(0.0);
 pub(crate) const ONE: Number = Number::Known(1.0);
 
+/// What an operation counts for if it is on an open number, new or not, or if it sums a series. Any other counts 1.
+const OPEN_STEPS: u64 = 12;
+const SERIES_STEPS: u64 = 6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operation {
     Decision(u32),
@@ -71,6 +75,8 @@ pub(crate) struct Node {
 pub(crate) struct Graph {
     pub nodes: Vec<Node>,
     pub tables: Vec<(Arc<[f64]>, Bounds)>,
+    /// The work so far, in the steps of a workbook's limit.
+    pub steps: u64,
     made: HashMap<(Operation, [(bool, u64); 3]), u32>,
     tabled: HashMap<Vec<u64>, u32>,
 }
@@ -119,12 +125,20 @@ impl Graph {
         self.binary(operation, a, ZERO)
     }
 
+    #[inline(always)]
     pub fn binary(&mut self, operation: Operation, a: impl Into<Number>, b: impl Into<Number>) -> Number {
-        use Operation::*;
-        let (a, b) = (a.into(), b.into());
-        if let (Number::Known(a), Number::Known(b)) = (a, b) {
-            return apply(operation, a, b).into();
+        match (a.into(), b.into()) {
+            (Number::Known(a), Number::Known(b)) => {
+                use Operation::{Cos, Exp, Ln, Log10, Power, Sin};
+                self.steps += if let Exp | Ln | Log10 | Sin | Cos | Power = operation { SERIES_STEPS } else { 1 };
+                apply(operation, a, b).into()
+            }
+            (a, b) => self.open_binary(operation, a, b),
         }
+    }
+
+    fn open_binary(&mut self, operation: Operation, a: Number, b: Number) -> Number {
+        use Operation::*;
         let (of_a, of_b) = (self.bounds(a), self.bounds(b));
         let are_opposed = |one, other| self.made_by(Not, one).is_some_and(|[inner, ..]| inner == other);
         match operation {
@@ -149,13 +163,19 @@ impl Graph {
         }
     }
 
+    #[inline]
     pub fn select(&mut self, test: Number, yes: impl Into<Number>, no: impl Into<Number>) -> Number {
-        let (yes, no) = (yes.into(), no.into());
-        match (test, self.made_by(Operation::Not, test)) {
+        match test {
+            ZERO => no.into(),
+            Number::Known(_) => yes.into(),
+            Number::Node(_) => self.open_select(test, yes.into(), no.into()),
+        }
+    }
+
+    fn open_select(&mut self, test: Number, yes: Number, no: Number) -> Number {
+        match self.made_by(Operation::Not, test) {
             _ if yes == no => yes,
-            (ZERO, _) => no,
-            (Number::Known(_), _) => yes,
-            (_, Some([opposite, ..])) => self.select(opposite, no, yes),
+            Some([opposite, ..]) => self.select(opposite, no, yes),
             _ if (yes, no) == (ONE, ZERO) => test,
             _ if (yes, no) == (ZERO, ONE) => self.not(test),
             _ => self.node(Operation::Select, [test, yes, no], self.bounds(yes).hull(self.bounds(no))),
@@ -168,6 +188,7 @@ impl Graph {
         if let Number::Known(index) = index {
             return table[index as usize].into();
         }
+        self.steps += table.len() as u64;
         let id = *self.tabled.entry(table.iter().map(|entry| entry.to_bits()).collect()).or_insert_with(|| {
             let bounds = table.iter().fold(Bounds::of(table[0]), |all, &entry| all.hull(Bounds::of(entry)));
             self.tables.push((table.into(), bounds));
@@ -177,6 +198,7 @@ impl Graph {
     }
 
     fn node(&mut self, operation: Operation, operands: [Number; 3], bounds: Bounds) -> Number {
+        self.steps += OPEN_STEPS;
         if bounds.low == bounds.high && bounds.low.is_finite() {
             return bounds.low.into();
         }
@@ -225,6 +247,7 @@ impl Graph {
     }
 }
 
+#[inline(always)]
 fn apply(operation: Operation, a: f64, b: f64) -> f64 {
     use Operation::*;
     match operation {

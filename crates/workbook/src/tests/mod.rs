@@ -2,6 +2,7 @@
 
 mod examples;
 mod formulas;
+mod indexes;
 mod open;
 mod reading;
 

@@ -1,0 +1,164 @@
+//! Indexes of the rows and columns that are searched again and again, so that a lookup in each row of a sheet does not
+//! take the square of the rows.
+//!
+//! An index never decides what matches, and never has a cell worked out. It only passes over cells that are done and
+//! that surely differ from what is wanted, so a search gives what reading every cell would give.
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+
+use super::{Calculation, Flow, Got, State, steps};
+use crate::address::{Area, Cell};
+use crate::graph::Number;
+use crate::value::{BLANK, Plain, Value, number_in};
+
+/// A shorter line is as quickly read.
+const SHORTEST: u64 = 32;
+/// Making an index costs about as much as this many searches without it.
+const SEARCHES_BEFORE: u32 = 16;
+/// Numbers that compare as equal lie within 33 of each other when their bits are read as whole numbers.
+const NEAR: u64 = 64;
+
+/// By a line's first cell, and whether it goes down. A range that grows as it is filled down keeps its index.
+pub(super) type Indexes = HashMap<(Cell, bool), Index>;
+
+/// All places count from 0, and all lists of them ascend.
+#[derive(Default)]
+pub(super) struct Index {
+    searches: u32,
+    /// It covers so many cells from the first.
+    length: u32,
+    by_key: HashMap<Key, Vec<u32>>,
+    /// The cells whose value is open.
+    open: Vec<u32>,
+    /// The cells that an input reached.
+    reached: Vec<u32>,
+    /// The cells that may hold a number, and those that may hold a text.
+    by_type: [Rc<Vec<u32>>; 2],
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    /// The bits, divided by twice [`NEAR`].
+    Number(u64),
+    /// In lower case.
+    Text(String),
+}
+
+impl Calculation<'_> {
+    /// Of the first `count` places in `keys`, those that may equal `wanted`, in order.
+    pub fn suspects(
+        &mut self,
+        keys: &Got,
+        count: u32,
+        wanted: Option<&Plain>,
+    ) -> Flow<impl DoubleEndedIterator<Item = u32> + use<>> {
+        let wanted = match wanted {
+            Some(Plain::Number(Number::Known(number))) => {
+                let bits = (number + 0.0).to_bits();
+                vec![number_key(bits.saturating_sub(NEAR)), number_key(bits.saturating_add(NEAR))]
+            }
+            Some(Plain::Text(text)) if !text.is_empty() && !text.contains(['*', '?', '~']) => vec![text_key(text)],
+            _ => Vec::new(),
+        };
+        let index = if wanted.is_empty() { None } else { self.index(keys, count)? };
+        let Some(index) = index else { return Ok(Vec::new().into_iter().chain(0..count)) };
+        let lists = wanted.iter().filter_map(|key| index.by_key.get(key)).chain([&index.open]);
+        let mut places = lists.map(|places| before(places, count)).collect::<Vec<_>>().concat();
+        // A search from either end must still learn whether it has passed a cell that an input reached.
+        let reached = before(&index.reached, count);
+        places.extend(reached.first().into_iter().chain(reached.last()));
+        places.sort();
+        places.dedup();
+        let rest = index.length.min(count)..count;
+        self.spend(steps::INDEXED + places.len() as u64 / 4)?;
+        Ok(places.into_iter().chain(rest))
+    }
+
+    /// The places in `keys` that may be of the same type as `wanted`, and how many of them are among the first `count`.
+    /// That counts as reading them all. `None` if they have to be read.
+    pub fn alike(&mut self, keys: &Got, count: u32, wanted: &Value) -> Flow<Option<(Rc<Vec<u32>>, usize)>> {
+        let Some(kind) = wanted.plain().and_then(type_of) else { return Ok(None) };
+        let Some(index) = self.index(keys, count)?.filter(|index| index.length >= count) else { return Ok(None) };
+        let (places, is_reached) = (index.by_type[kind].clone(), !before(&index.reached, count).is_empty());
+        self.frame.is_reached |= is_reached;
+        let within = before(&places, count).len();
+        Ok(Some((places, within)))
+    }
+
+    /// It grows to cover up to `count` cells, as far as they are done.
+    fn index(&mut self, keys: &Got, count: u32) -> Flow<Option<&Index>> {
+        let Got::Area(line @ Area { first, rows, columns }) = *keys else { return Ok(None) };
+        if u64::from(count) < SHORTEST || rows.min(columns) > 1 {
+            return Ok(None);
+        }
+        let name = (first, columns == 1);
+        let index = self.indexes.entry(name).or_default();
+        index.searches += 1;
+        if index.searches <= SEARCHES_BEFORE {
+            return Ok(None);
+        }
+        let mut work = 0;
+        while index.length < count {
+            let cell = if columns == 1 { line.at(index.length, 0) } else { line.at(0, index.length) };
+            work += match self.states.get(cell) {
+                Some(State::Done(value, is_reached)) => index.push(value, *is_reached),
+                Some(State::Filled(grid, is_reached)) if *grid.at(0, 0) != BLANK => {
+                    index.push(grid.at(0, 0), *is_reached)
+                }
+                None if !self.book.cells.contains_key(&cell) => index.push(&BLANK, false),
+                _ => break,
+            };
+        }
+        self.spend(work)?;
+        Ok(self.indexes.get(&name))
+    }
+}
+
+impl Index {
+    /// Gives the steps that it took.
+    fn push(&mut self, value: &Value, is_reached: bool) -> u64 {
+        let place = self.length;
+        self.length += 1;
+        self.reached.extend(is_reached.then_some(place));
+        for kind in 0..2 {
+            if value.cases().any(|(_, plain)| type_of(plain) == Some(kind)) {
+                Rc::make_mut(&mut self.by_type[kind]).push(place);
+            }
+        }
+        let mut file = |key| self.by_key.entry(key).or_default().push(place);
+        let number_key = |number: f64| number_key((number + 0.0).to_bits());
+        match value.plain() {
+            Some(Plain::Number(Number::Known(number))) => file(number_key(*number)),
+            Some(Plain::Text(text)) => {
+                // `COUNTIF` and its family take "12" for 12.
+                number_in(text).map(number_key).into_iter().chain([text_key(text)]).for_each(file);
+                return steps::INDEXED + text.len() as u64;
+            }
+            Some(Plain::Blank | Plain::Truth(_) | Plain::Error(_)) => return steps::SEARCHED,
+            Some(Plain::Number(Number::Node(_))) | None => self.open.push(place),
+        }
+        steps::INDEXED
+    }
+}
+
+fn number_key(bits: u64) -> Key {
+    Key::Number(bits / (2 * NEAR))
+}
+
+fn text_key(text: &str) -> Key {
+    Key::Text(text.chars().flat_map(char::to_lowercase).collect())
+}
+
+fn type_of(plain: &Plain) -> Option<usize> {
+    match plain {
+        Plain::Number(_) => Some(0),
+        Plain::Text(_) => Some(1),
+        _ => None,
+    }
+}
+
+fn before(places: &[u32], end: u32) -> &[u32] {
+    &places[..places.partition_point(|&place| place < end)]
+}
