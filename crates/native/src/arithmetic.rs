@@ -1,7 +1,7 @@
 //! Code for each operation. `Op::apply` is the meaning.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{AbiParam, InstBuilder, InstructionData, Signature, Value, types};
+use cranelift_codegen::ir::{AbiParam, InstBuilder, InstructionData, Signature, Type, Value, types};
 use minmaxer_ir::{Kind, Op, Operand, Range};
 
 use crate::function::Function;
@@ -57,13 +57,13 @@ impl Function<'_> {
             Op::RealFloor => self.builder.ins().floor(x),
             Op::RealCeil => self.builder.ins().ceil(x),
             Op::Sqrt => self.builder.ins().sqrt(x),
-            Op::Exp => self.call(exp as *const u8, &[x]),
-            Op::Ln => self.call(ln as *const u8, &[x]),
-            Op::Log10 => self.call(log10 as *const u8, &[x]),
-            Op::Sin => self.call(sin as *const u8, &[x]),
-            Op::Cos => self.call(cos as *const u8, &[x]),
-            Op::Power => self.call(power as *const u8, &[x, y]),
-            Op::RealRemainder => self.call(remainder as *const u8, &[x, y]),
+            Op::Exp => self.call(exp as *const u8, &[x], types::F64),
+            Op::Ln => self.call(ln as *const u8, &[x], types::F64),
+            Op::Log10 => self.call(log10 as *const u8, &[x], types::F64),
+            Op::Sin => self.call(sin as *const u8, &[x], types::F64),
+            Op::Cos => self.call(cos as *const u8, &[x], types::F64),
+            Op::Power => self.call(power as *const u8, &[x, y], types::F64),
+            Op::RealRemainder => self.call(remainder as *const u8, &[x, y], types::F64),
             Op::ToReal => self.builder.ins().fcvt_from_sint(types::F64, x),
             Op::ToWhole => {
                 fault.inspect(|&fault| self.fault_unless_below(x, Op::TOO_LARGE_FOR_WHOLE, fault));
@@ -140,12 +140,12 @@ impl Function<'_> {
         result
     }
 
-    fn call(&mut self, function: *const u8, reals: &[Value]) -> Value {
+    pub fn call(&mut self, function: *const u8, arguments: &[Value], result: Type) -> Value {
         let mut signature = Signature::new(self.config.default_call_conv);
-        signature.params = vec![AbiParam::new(types::F64); reals.len()];
-        signature.returns = vec![AbiParam::new(types::F64)];
+        signature.params = arguments.iter().map(|&own| AbiParam::new(self.builder.func.dfg.value_type(own))).collect();
+        signature.returns = vec![AbiParam::new(result)];
         let (signature, address) = (self.builder.import_signature(signature), self.whole(function as i64));
-        let call = self.builder.ins().call_indirect(signature, address, reals);
+        let call = self.builder.ins().call_indirect(signature, address, arguments);
         self.builder.inst_results(call)[0]
     }
 }

@@ -3,7 +3,7 @@
 //! A playout keeps its counts in memory, since they would take up registers all the way through.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self as machine, InstBuilder};
+use cranelift_codegen::ir::{self as machine, InstBuilder, Value};
 use minmaxer_game::LONGEST_PLAY;
 use minmaxer_ir::{Block, MOST_STEPS, Operand, Stmt};
 
@@ -60,6 +60,20 @@ impl Function<'_> {
         }
         self.builder.ins().jump(head, &[]);
         self.builder.seal_block(head);
+    }
+
+    /// Rounds that were passed over burn fuel too, or a play that never ends could take long to give up.
+    pub fn count_skipped(&mut self, rounds: Value) {
+        let Some(room) = self.playing.as_ref().map(|playing| playing.room) else {
+            let fuel = self.builder.use_var(self.fuel);
+            let fuel = self.builder.ins().isub(fuel, rounds);
+            return self.builder.def_var(self.fuel, fuel);
+        };
+        // The next look comes as soon as it would have.
+        let (fuel, rounds) =
+            (self.word_in_room(room.fuel), self.builder.ins().band_imm_s(rounds, -ROUNDS_BETWEEN_LOOKS));
+        let fuel = self.builder.ins().isub(fuel, rounds);
+        self.put_in_room(room.fuel, fuel);
     }
 
     /// What every round of a loop adds to. No play has as many steps as fuel, so that count can stand in for it.

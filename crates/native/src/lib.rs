@@ -21,6 +21,7 @@ mod playing;
 mod playout;
 mod recall;
 mod sampling;
+mod scans;
 mod statements;
 mod unused;
 mod values;

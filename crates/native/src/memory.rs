@@ -170,8 +170,7 @@ impl Function<'_> {
         }
         // A position's bytes are soon read again by words, which is quickest if they were written so.
         if self.playing.is_some() && bytes.len() >= 16 {
-            let zero = self.builder.func.dfg.constants.insert([0; 16][..].into());
-            let zero = self.builder.ins().vconst(types::I8X16, zero);
+            let zero = self.zero_vector();
             for start in bytes.clone().step_by(16) {
                 self.builder.ins().store(flags(), zero, base, start.min(bytes.end - 16) as i32);
             }
@@ -182,6 +181,17 @@ impl Function<'_> {
             self.builder.ins().store(flags(), zero, base, bytes.start as i32);
             bytes.start += width;
         }
+    }
+
+    pub fn zero_vector(&mut self) -> Value {
+        let zero = self.builder.func.dfg.constants.insert([0; 16][..].into());
+        self.builder.ins().vconst(types::I8X16, zero)
+    }
+
+    /// The address of a cell.
+    pub fn place_in(&mut self, row: SlotId, index: Operand) -> Value {
+        let (home, field) = self.rows.home(row);
+        self.cell_address(home, &field, index)
     }
 
     /// For a playout.

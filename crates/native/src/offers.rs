@@ -49,6 +49,9 @@ impl Function<'_> {
             before.iter().for_each(|stmt| self.stmt(stmt));
             return self.code_in_span(first, count, stream);
         }
+        if is_luck && let Some(code) = self.drawn_by_scan(&pause.offers, stream) {
+            return code;
+        }
         let most = most_offers(&pause.offers);
         let list = match is_luck && is_flat(&pause.offers) {
             true => List::Held(Vec::new()),

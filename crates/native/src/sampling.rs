@@ -79,7 +79,7 @@ impl Function<'_> {
     }
 
     /// `Random::fraction`.
-    fn fraction(&mut self, stream: usize) -> Value {
+    pub fn fraction(&mut self, stream: usize) -> Value {
         let bits = self.bits(stream);
         self.fraction_of(bits)
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, types};
+use cranelift_codegen::ir::{self as machine, InstBuilder, types};
 use minmaxer_ir::{Block, Kind, Op, Operand, SlotId, Stmt};
 
 use crate::abi;
@@ -15,7 +15,7 @@ use crate::recall::always_leaves;
 const MOST_WITHOUT_JUMPING: usize = 6;
 
 impl Function<'_> {
-    pub fn block(&mut self, block: &Block) {
+    pub fn block(&mut self, block: &[Stmt]) {
         let room = self.parameters[0];
         for stmt in block {
             self.stmt(stmt);
@@ -76,7 +76,7 @@ impl Function<'_> {
                 let head = self.builder.create_block();
                 self.builder.ins().jump(head, &[]);
                 self.builder.switch_to_block(head);
-                self.go_through(body, stmt);
+                self.go_through(head, body, stmt);
                 self.go_round(head, stmt);
                 self.enter_unreachable();
             }
@@ -182,7 +182,7 @@ impl Function<'_> {
             self.builder.ins().brif(any, head, &[], after, &[]);
         }
         self.builder.switch_to_block(head);
-        self.go_through(body, whole_loop);
+        self.go_through(head, body, whole_loop);
         let (now, to) = (self.get(counter), self.get(last));
         let more = self.builder.ins().icmp(IntCC::SignedLessThan, now, to);
         self.builder.ins().brif(more, again, &[], after, &[]);
@@ -196,10 +196,15 @@ impl Function<'_> {
     }
 
     /// From the head of a loop.
-    fn go_through(&mut self, body: &Block, whole_loop: &Stmt) {
+    fn go_through(&mut self, head: machine::Block, mut body: &[Stmt], whole_loop: &Stmt) {
         let room = self.parameters[0];
         self.forget();
         self.renew_room(whole_loop);
+        if let Some(scan) = self.scan(whole_loop) {
+            self.block(&body[..scan.load]);
+            self.pass_empty_cells(scan, head);
+            body = &body[scan.load..];
+        }
         self.block(body);
         self.use_room(room);
         self.renew_room(whole_loop);

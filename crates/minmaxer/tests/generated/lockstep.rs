@@ -6,7 +6,7 @@ use minmaxer_ir::{Event, Halt, Interpreted, Machine, Program, Shortcuts, Steppin
 use minmaxer_native::Native;
 
 use crate::writer::{Style, Writer};
-use crate::{compiled, seeds};
+use crate::{compiled, seeds, tabletop};
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -128,21 +128,32 @@ fn play(
     }
 }
 
+fn compare(text: &str, seed: u64, plays: u32, tally: &mut Tally) {
+    let (program, mut random) = (compiled(text), Random::new(seed, Purpose::Luck));
+    let mut coin = || random.below(4) > 0;
+    let widths = if coin() { Widths::default() } else { Widths::full() };
+    let shortcuts = Shortcuts { slice: coin() && coin(), fold: coin(), gains: coin(), halves: true, widths };
+    let form = Stepping::new(&program, &shortcuts).unwrap_or_else(|unfit| panic!("{unfit:?}\n{text}"));
+    let (interpreted, native) = (Interpreted(form.clone()), Native::new(form).unwrap());
+    for _ in 0..plays {
+        let outcome = play(&program, [&interpreted, &native], &shortcuts, &mut random, tally);
+        outcome.unwrap_or_else(|difference| panic!("seed {seed}, {shortcuts:?}: {difference}\n{text}"));
+    }
+}
+
+#[test]
+fn native_steps_over_many_kinds_of_card_match_the_interpreter() {
+    let mut tally = Tally::default();
+    seeds(16).for_each(|seed| compare(&tabletop::wide_model(seed), seed, 3, &mut tally));
+    assert!(tally.ends > 15, "{tally:?}");
+}
+
 #[test]
 fn native_code_matches_the_interpreter_bit_for_bit() {
     let mut tally = Tally::default();
     for seed in seeds(600) {
         let text = Writer::model(seed, Style { luck: seed % 2 == 0, risky: seed % 3 > 0, choices: 12 });
-        let (program, mut random) = (compiled(&text), Random::new(seed, Purpose::Luck));
-        let mut coin = || random.below(4) > 0;
-        let widths = if coin() { Widths::default() } else { Widths::full() };
-        let shortcuts = Shortcuts { slice: coin() && coin(), fold: coin(), gains: coin(), halves: true, widths };
-        let form = Stepping::new(&program, &shortcuts).unwrap_or_else(|unfit| panic!("{unfit:?}\n{text}"));
-        let (interpreted, native) = (Interpreted(form.clone()), Native::new(form).unwrap());
-        for _ in 0..20 {
-            let outcome = play(&program, [&interpreted, &native], &shortcuts, &mut random, &mut tally);
-            outcome.unwrap_or_else(|difference| panic!("seed {seed}, {shortcuts:?}: {difference}\n{text}"));
-        }
+        compare(&text, seed, 20, &mut tally);
     }
     assert!(
         tally.ends > 1000

@@ -113,6 +113,21 @@ fn games_of_cards_and_boards_match_the_interpreter() {
 }
 
 #[test]
+fn games_of_many_kinds_of_card_match_the_interpreter() {
+    let mut tally = Tally::default();
+    for seed in seeds(12) {
+        let text = tabletop::wide_model(seed);
+        let program = compiled(&text);
+        let quick = native(&program, Entry::Start { first_dial: Site(program.sites.len() as u32) }, 0);
+        compare(&quick, &Interpreted(form(&program, false)), None, &text, &mut tally);
+        if seed.is_multiple_of(4) {
+            compare_from_choices(&text, 1, &mut tally);
+        }
+    }
+    assert!(tally.ends > 150, "{tally:?}");
+}
+
+#[test]
 fn a_choice_among_very_many_matches_the_interpreter() {
     let text = "choose few in 1..3
 choose many in 1..few * 2_305_843_009_213_693_952 - 1
@@ -153,9 +168,8 @@ fn code_that_is_shared_between_settings_plays_each_as_its_own_would() {
 #[test]
 fn draws_from_bags_of_any_size_match_the_interpreter() {
     let mut tally = Tally::default();
-    for (kinds, most) in
-        [(6, 3), (7, 1), (8, 4_095), (13, 4), (19, 27), (19, 2_000), (19, 32_000), (33, 600), (52, 1), (70, 2)]
-    {
+    let few = [(6, 3), (7, 1), (8, 4_095), (13, 4), (19, 27), (19, 2_000), (19, 32_000), (33, 600), (52, 1)];
+    for (kinds, most) in few.into_iter().chain([(70, 2), (96, 32_000), (301, 1)]) {
         let text = format!(
             "players 3\nvar deck = bag([die({most} + 1) - 1 for n in 1..{kinds}])\nvar hand = [bag(1..{kinds}) for p in Player]\n\
              var story = 0\nfor round in 1..4:\n    for p in Player:\n        if len(deck) > 0:\n            hand[p].add(draw(deck))\n        \
@@ -167,5 +181,5 @@ fn draws_from_bags_of_any_size_match_the_interpreter() {
         let quick = native(&program, Entry::Start { first_dial: Site(program.sites.len() as u32) }, 0);
         compare(&quick, &Interpreted(form(&program, false)), None, &text, &mut tally);
     }
-    assert_eq!(tally.ends, 10 * 30);
+    assert_eq!(tally.ends, 12 * 30);
 }

@@ -48,6 +48,7 @@ const ACTIONS: &[&str] = &[
     "field[S] += 1",
     "field = [(s + N) mod 3 for s in 1..squares]",
     "story += d6",
+    "story += sum(k * N for k in hand[P])",
     "story += index(beside(S)) if beside(S) != none else 0",
     "turns += 1 if TEST else N",
     "if TEST: turns -= 1",
@@ -82,12 +83,22 @@ struct Writer {
 }
 
 pub fn model(seed: u64) -> String {
+    of_sizes(seed, [[3, 4, 6, 7], [6, 9, 19, 33], [4, 9, 25, 63]], "true")
+}
+
+/// With too many kinds and squares for a set, and few of the kinds in the deck.
+pub fn wide_model(seed: u64) -> String {
+    let in_deck = format!("k < 7 or k == kinds or k * k mod {} < 3", 11 + seed % 50);
+    of_sizes(seed, [[3, 3, 3, 4], [65, 73, 100, 290], [9, 65, 81, 100]], &in_deck)
+}
+
+fn of_sizes(seed: u64, sizes: [[u32; 4]; 3], in_deck: &str) -> String {
     let mut writer = Writer { random: Random::new(seed, Purpose::Search), text: String::new(), names: Vec::new() };
-    let [seats, kinds, squares] = [[3, 4, 6, 7], [6, 9, 19, 33], [4, 9, 25, 63]].map(|sizes| *writer.any(&sizes));
+    let [seats, kinds, squares] = sizes.map(|sizes| *writer.any(&sizes));
     let always = writer.any(ALWAYS);
     writer.text = format!(
         "param kinds = {kinds}\nparam squares = {squares}\nplayers {seats}\n\
-         var deck = bag([k mod 4 for k in 1..kinds])\nvar pile = bag(1..kinds)\nvar hand = [bag(1..kinds) for p in Player]\n\
+         var deck = bag([k mod 4 * ({in_deck}) for k in 1..kinds])\nvar pile = bag(1..kinds)\nvar hand = [bag(1..kinds) for p in Player]\n\
          var alive = [true for p in Player]\nvar field = [0 for s in 1..squares]\nvar story = 0\nvar turns = 0\n\
          board Cell = grid(squares // 2, 2)\nalways {always}\n\
          func beside(s):\n    if s > len(Cell): return none\n    return Cell(Cell(s).x - 1, Cell(s).y + 1)\n\
