@@ -49,7 +49,8 @@ GROWTHS = [
     Growth("run: rows of an XLSX table", 5_000, "run m.game", make.shop_in_workbook),
     Growth("run: lines of rules", 1_000, "run m.game", make.long_rules),
     Growth("run: files", 40, "run m.game", make.used_files),
-    Growth("run: cards", 200, "run m.game", make.cards, power=2),
+    Growth("run: cards", 1_000, "run m.game", lambda n: make.cards(50, copies=n // 50)),
+    Growth("run: kinds of card", 200, "run m.game", make.cards, power=2),
     Growth("odds: turns", 100, ODDS, make.pity),
     Growth("odds: dice in a sum", 30, ODDS, lambda n: make.model(f"measure x = {n}d6"), power=2),
     Growth("odds: cards", 20, ODDS, make.two_cards, power=2),
@@ -62,11 +63,13 @@ GROWTHS = [
     Growth("solve: turns of two players", 500, SOLVE, make.nim),
     Growth("solve: cards, with secrets", 4, SOLVE, make.poker, power=2),
     Growth("solve: rows of a workbook", 1_000, BOOK, make.long_workbook),
+    Growth("solve: rows of lookups", 1_000, BOOK, make.lookups),
     Growth("solve: decision cells", 100, BOOK, make.wide_workbook, power=2),
     Growth("playtest: games", 100_000, f"playtest m.game --games {{n}} {ONE}", lambda _: make.race(4)),
     Growth("playtest: turns", 100, PLAYTEST, make.lucky_farm),
     Growth("playtest: players", 10, PLAYTEST, make.race),
-    Growth("playtest: cards", 50, PLAYTEST, make.cards, power=2),
+    Growth("playtest: cards", 200, PLAYTEST, lambda n: make.cards(50, copies=n // 50)),
+    Growth("playtest: kinds of card", 100, PLAYTEST, make.cards, power=2),
     Growth("playtest: rows", 200, PLAYTEST, make.shop),
     Growth("playtest: cells of a board", 100, PLAYTEST, make.board),
     Growth("playtest: lines of rules", 200, PLAYTEST, make.long_rules),
@@ -101,6 +104,10 @@ def table(name: str, phrase: str, file: str, content: Callable[[], str | bytes |
 def book(name: str, phrase: str, rows: Callable[[], make.Rows], **names: object) -> Limit:
     names = {"solver_adj": "$A$1", "solver_opt": "$B$1", "solver_typ": 1, **names}
     return Limit(name, phrase, lambda: {"b.xlsx": make.workbook(rows(), names)}, BOOK)
+
+
+def steps(name: str, formula: str) -> Limit:
+    return Limit(f"200,000,000 steps of {name}", "200,000,000", lambda: make.filled_down(formula, 25_000), BOOK)
 
 
 def tiles(name: str, phrase: str, files: Callable[[], dict], words: str = "tiles apply t.tiles t.map") -> Limit:
@@ -152,6 +159,13 @@ LIMITS = [
     ),
     book("4,000,000 values in an array", "4,000,000", lambda: [[1, "SUM(A1*SEQUENCE(2001,2000))"]]),
     book("3,000,000 operations on decisions", "3,000,000", lambda: [[1, "SUM(SIN(A1*SEQUENCE(1001,1500)))"]]),
+    steps("totals", "SUM(D$1:D$@)"),
+    steps("totals inside IF", "IF(D#>0,SUM(D$1:D#))"),
+    steps("lookups with wildcards", 'MATCH("*"&amp;C#,C$1:C$@,0)'),
+    steps("conditions on texts", 'COUNTIF(C$1:C$@,"<>Unit 1")'),
+    steps("statistics", "CORREL(D$1:D$@,D$1:D$@)"),
+    steps("arrays", "IF(D#>0,SUMPRODUCT(IF(D$1:D$@>D#,D$1:D$@^1.5)))"),
+    steps("arrays of decisions", "IF(D#>0,SUMPRODUCT(A$1*D$1:D$@))"),
     book(
         "10,000 possible offsets",
         "10,000",

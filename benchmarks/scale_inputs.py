@@ -84,9 +84,9 @@ def used_files(count: int) -> Files:
     return {**used, **model("".join(f'use "{name}"\n' for name in used) + "measure x = p0")}
 
 
-def cards(kinds: int) -> Files:
+def cards(kinds: int, copies: int = 1) -> Files:
     return model(f"""players 2
-var deck = bag([1 for n in 1..{kinds}])
+var deck = bag([{copies} for n in 1..{kinds}])
 var hand = [draw(deck, 5) for p in Player]
 var points = [0 for p in Player]
 while len(deck) >= 2:
@@ -193,6 +193,18 @@ def long_workbook(rows: int) -> Files:
     """A balance that one decision feeds, row after row."""
     cells = [[1, f"C{rows}", "A1"]] + [[0, 0, f"C{row}*0.99+$A$1"] for row in range(1, rows)]
     return {"b.xlsx": workbook(cells, solver("$A$1", [("$A$1", 5)]))}
+
+
+def filled_down(formula: str, rows: int) -> Files:
+    """Each row has a name in C, a number in D and this formula, where `#` is the row and `@` the last row."""
+    formula = formula.replace("@", str(rows)).replace("<", "&lt;")
+    cells = [[0, 0, f'"Unit {row}"', row, formula.replace("#", str(row))] for row in range(1, rows + 1)]
+    cells[0][1] = f"A1+SUM(E1:E{rows})"
+    return {"b.xlsx": workbook(cells, solver("$A$1", [("$A$1", 5)]))}
+
+
+def lookups(rows: int) -> Files:
+    return filled_down("A$1*VLOOKUP(C#,C$1:D$@,2,FALSE)+MATCH(D#,D$1:D$@)+SUMIF(C$1:C$@,C#,D$1:D$@)", rows)
 
 
 def wide_workbook(count: int) -> Files:
