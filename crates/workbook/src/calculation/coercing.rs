@@ -26,9 +26,17 @@ impl Default for Faults {
 impl Calculation<'_> {
     pub fn checked(&mut self, work: impl FnOnce(&mut Self) -> Flow<Got>) -> Flow<Got> {
         let outer = std::mem::take(&mut self.frame.faults);
-        let result = work(self);
-        if let Ok(Got::One(value)) = &result {
-            self.fail_if(value.known_number().is_some_and(|number| !number.is_finite()).into(), Error::Number);
+        let (overflows, mut result) = (self.graph.overflows, work(self));
+        if let Ok(Got::One(Value::Plain(Plain::Number(number)))) = &mut result {
+            match *number {
+                Number::Known(known) => self.fail_if((!known.is_finite()).into(), Error::Number),
+                open if self.graph.overflows > overflows && self.graph.bounds(open).size().is_infinite() => {
+                    // With its bounds finite again, the next operation is watched too.
+                    let finite = self.finite(open);
+                    *number = self.graph.clamp(finite, f64::MIN, f64::MAX);
+                }
+                Number::Node(_) => {}
+            }
         }
         let Faults { errors, is_sound } = std::mem::replace(&mut self.frame.faults, outer);
         if errors.is_empty() {

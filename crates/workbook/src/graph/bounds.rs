@@ -54,6 +54,17 @@ impl Bounds {
     }
 }
 
+/// Whether an operation on numbers within these bounds has no bound because it may be too large for a cell.
+pub(super) fn may_overflow(operation: Operation, [a, b, result]: [Bounds; 3]) -> bool {
+    let has_no_pole = match operation {
+        Operation::Add | Operation::Subtract | Operation::Multiply => true,
+        Operation::Divide => !b.holds_zero(),
+        Operation::Power => !a.holds_zero() || b.low >= 0.0,
+        _ => false,
+    };
+    has_no_pole && a.size().is_finite() && b.size().is_finite() && result.size().is_infinite()
+}
+
 /// `are_same` says that the two operands are one number.
 pub(super) fn after(operation: Operation, a: Bounds, b: Bounds, are_same: bool) -> Bounds {
     use Operation::*;
@@ -78,6 +89,11 @@ pub(super) fn after(operation: Operation, a: Bounds, b: Bounds, are_same: bool) 
         Subtract => Bounds { low: a.low - b.high, high: a.high - b.low, is_whole: are_whole },
         Multiply if are_same => Bounds { low: a.sizes().low * a.sizes().low, high: a.size() * a.size(), ..a },
         Multiply | Min | Max | Both | Either => corners(a, are_whole),
+        // A divisor is never 0.
+        Divide if b.holds_zero() && b.is_whole => {
+            let has_one_sign = a.low >= 0.0 && b.low >= 0.0;
+            Bounds { low: if has_one_sign { 0.0 } else { -a.size() }, high: a.size(), is_whole: false }
+        }
         Divide if b.holds_zero() && a.low >= 0.0 && b.low >= 0.0 => at_least_zero,
         Divide if b.holds_zero() => Bounds::ANY,
         Divide => corners(a, false),

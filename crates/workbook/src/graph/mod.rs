@@ -77,6 +77,8 @@ pub(crate) struct Graph {
     pub tables: Vec<(Arc<[f64]>, Bounds)>,
     /// The work so far, in the steps of a workbook's limit.
     pub steps: u64,
+    /// How many operations on bounded numbers may have given one that is too large for a cell.
+    pub overflows: u64,
     made: HashMap<(Operation, [(bool, u64); 3]), u32>,
     tabled: HashMap<Vec<u64>, u32>,
 }
@@ -159,7 +161,11 @@ impl Graph {
             Floor | Ceil if of_a.is_whole => a,
             Equal if of_a.is_truth() && b == ONE => a,
             Equal if of_a.is_truth() && b == ZERO => self.not(a),
-            _ => self.node(operation, [a, b, ZERO], bounds::after(operation, of_a, of_b, a == b)),
+            _ => {
+                let bounds = bounds::after(operation, of_a, of_b, a == b);
+                self.overflows += u64::from(bounds::may_overflow(operation, [of_a, of_b, bounds]));
+                self.node(operation, [a, b, ZERO], bounds)
+            }
         }
     }
 
