@@ -8,15 +8,16 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::{Calculation, Flow, Got, State, steps};
+use super::{Calculation, Flow, Got, State, shown, steps};
 use crate::address::{Area, Cell};
 use crate::graph::Number;
 use crate::value::{BLANK, Plain, Value, number_in};
 
 /// A shorter line is as quickly read.
-const SHORTEST: u64 = 32;
-/// Making an index costs about as much as this many searches without it.
-const SEARCHES_BEFORE: u32 = 16;
+const SHORTEST: u32 = 32;
+/// Filing a cell costs about as much as reading it this often. So an index comes after so many searches, and grows no
+/// faster than they pay for: those that end after a few cells must not have a long line filed.
+const READS_TO_FILE: u64 = 16;
 /// Numbers that compare as equal lie within 33 of each other when their bits are read as whole numbers.
 const NEAR: u64 = 64;
 
@@ -26,7 +27,9 @@ pub(super) type Indexes = HashMap<(Cell, bool), Index>;
 /// All places count from 0, and all lists of them ascend.
 #[derive(Default)]
 pub(super) struct Index {
-    searches: u32,
+    searches: u64,
+    /// The cells that those have read.
+    reads: u64,
     /// It covers so many cells from the first.
     length: u32,
     by_key: HashMap<Key, Vec<u32>>,
@@ -46,13 +49,23 @@ enum Key {
     Text(String),
 }
 
+/// Which of the cells that match a search is after.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hits {
+    All,
+    First,
+    Last,
+}
+
 impl Calculation<'_> {
-    /// Of the first `count` places in `keys`, those that may equal `wanted`, in order.
+    /// Of the first `count` places in `keys`, those that may equal `wanted`, in order. Past the one where the search is
+    /// likely to end, none is left out.
     pub fn suspects(
         &mut self,
         keys: &Got,
         count: u32,
         wanted: Option<&Plain>,
+        hits: Hits,
     ) -> Flow<impl DoubleEndedIterator<Item = u32> + use<>> {
         let wanted = match wanted {
             Some(Plain::Number(Number::Known(number))) => {
@@ -63,24 +76,40 @@ impl Calculation<'_> {
             _ => Vec::new(),
         };
         let index = if wanted.is_empty() { None } else { self.index(keys, count)? };
-        let Some(index) = index else { return Ok(Vec::new().into_iter().chain(0..count)) };
-        let lists = wanted.iter().filter_map(|key| index.by_key.get(key)).chain([&index.open]);
-        let mut places = lists.map(|places| before(places, count)).collect::<Vec<_>>().concat();
+        let Some(index) = index else { return Ok((0..0).chain(Vec::new()).chain(0..count)) };
+        let filed = wanted.iter().filter_map(|key| index.by_key.get(key)).map(|places| before(places, count));
+        let covered = index.length.min(count);
+        let (start, end) = match hits {
+            Hits::All => (0, covered),
+            Hits::First => (0, filed.clone().filter_map(<[u32]>::first).min().map_or(covered, |first| first + 1)),
+            Hits::Last => (filed.clone().filter_map(<[u32]>::last).max().map_or(0, |&last| last), covered),
+        };
+        let within = |places| &before(places, end)[before(places, start).len()..];
+        let mut places = filed.chain([&index.open[..]]).map(within).collect::<Vec<_>>().concat();
         // A search from either end must still learn whether it has passed a cell that an input reached.
-        let reached = before(&index.reached, count);
+        let reached = within(&index.reached);
         places.extend(reached.first().into_iter().chain(reached.last()));
         places.sort();
         places.dedup();
-        let rest = index.length.min(count)..count;
         self.spend(steps::INDEXED + places.len() as u64 / 4)?;
-        Ok(places.into_iter().chain(rest))
+        Ok((0..start).chain(places).chain(end..count))
+    }
+
+    /// Each search says how many cells it has read, which its line's index may then grow by.
+    pub fn note_reads(&mut self, keys: &Got, reads: u32) {
+        if let Some(index) = name_of(keys).and_then(|name| self.indexes.get_mut(&name)) {
+            index.reads += u64::from(reads);
+        }
     }
 
     /// The places in `keys` that may be of the same type as `wanted`, and how many of them are among the first `count`.
     /// That counts as reading them all. `None` if they have to be read.
     pub fn alike(&mut self, keys: &Got, count: u32, wanted: &Value) -> Flow<Option<(Rc<Vec<u32>>, usize)>> {
         let Some(kind) = wanted.plain().and_then(type_of) else { return Ok(None) };
-        let Some(index) = self.index(keys, count)?.filter(|index| index.length >= count) else { return Ok(None) };
+        let Some(index) = self.index(keys, count)?.filter(|index| index.length >= count) else {
+            self.note_reads(keys, count);
+            return Ok(None);
+        };
         let (places, is_reached) = (index.by_type[kind].clone(), !before(&index.reached, count).is_empty());
         self.frame.is_reached |= is_reached;
         let within = before(&places, count).len();
@@ -89,23 +118,21 @@ impl Calculation<'_> {
 
     /// It grows to cover up to `count` cells, as far as they are done.
     fn index(&mut self, keys: &Got, count: u32) -> Flow<Option<&Index>> {
-        let Got::Area(line @ Area { first, rows, columns }) = *keys else { return Ok(None) };
-        if u64::from(count) < SHORTEST || rows.min(columns) > 1 {
+        let (Got::Area(line), Some(name @ (_, is_down)), SHORTEST..) = (keys, name_of(keys), count) else {
             return Ok(None);
-        }
-        let name = (first, columns == 1);
+        };
         let index = self.indexes.entry(name).or_default();
         index.searches += 1;
-        if index.searches <= SEARCHES_BEFORE {
+        if index.searches <= READS_TO_FILE {
             return Ok(None);
         }
-        let mut work = 0;
-        while index.length < count {
-            let cell = if columns == 1 { line.at(index.length, 0) } else { line.at(0, index.length) };
+        let (paid, mut work) = (index.searches + index.reads / READS_TO_FILE, 0);
+        while index.length < count && u64::from(index.length) < paid {
+            let cell = if is_down { line.at(index.length, 0) } else { line.at(0, index.length) };
             work += match self.states.get(cell) {
                 Some(State::Done(value, is_reached)) => index.push(value, *is_reached),
-                Some(State::Filled(grid, is_reached)) if *grid.at(0, 0) != BLANK => {
-                    index.push(grid.at(0, 0), *is_reached)
+                Some(State::Filled(grid, is_reached)) => {
+                    index.push(&shown(&mut self.graph, grid.at(0, 0)), *is_reached)
                 }
                 None if !self.book.cells.contains_key(&cell) => index.push(&BLANK, false),
                 _ => break,
@@ -141,6 +168,12 @@ impl Index {
         }
         steps::INDEXED
     }
+}
+
+/// `None` unless the keys are a row or a column of a sheet.
+fn name_of(keys: &Got) -> Option<(Cell, bool)> {
+    let Got::Area(Area { first, rows, columns }) = *keys else { return None };
+    (rows.min(columns) <= 1).then_some((first, columns == 1))
 }
 
 fn number_key(bits: u64) -> Key {

@@ -20,6 +20,7 @@ use hashbrown::HashMap;
 
 pub(crate) use self::coercing::Faults;
 pub(crate) use self::expressions::Mode;
+pub(crate) use self::keys::Hits;
 pub(crate) use self::ranges::{Got, Grid};
 use self::states::{State, States};
 pub(crate) use self::trouble::{Cause, Flow, Stop, Trouble};

@@ -5,7 +5,7 @@ use formualizer_parse::BinaryOperator;
 use super::totals::{Item, extreme, mean, sum};
 use super::{Function, misfit};
 use crate::address::{Area, COLUMNS, Cell, ROWS};
-use crate::calculation::{Calculation, Cause, Flow, Got, Mode};
+use crate::calculation::{Calculation, Cause, Flow, Got, Hits, Mode, steps};
 use crate::formula::Expression;
 use crate::graph::{Comparison, Number, ONE, Operation, ZERO};
 use crate::value::{Error, Plain, Value, number_in};
@@ -65,7 +65,9 @@ fn summed(c: &mut Calculation<'_>, values: Option<&Got>, tests: &[Got], summary:
     let (used, mut items) = (c.trimmed(whole), Vec::new());
     let wanted = if let [(_, Comparison::Equal, wanted)] = &conditions[0][..] { Some(wanted) } else { None };
     let count = u32::try_from(used.count()).map_err(|_| Cause::TooMuchWork)?;
-    for place in c.suspects(&tests[0][0], count, wanted)? {
+    let suspects = c.suspects(&tests[0][0], count, wanted, Hits::All)?;
+    c.note_reads(&tests[0][0], count);
+    for place in suspects {
         let (row, column, mut passes) = (place / used.columns, place % used.columns, ONE);
         for (range, condition) in areas.iter().zip(&conditions) {
             if passes != ZERO {
@@ -146,10 +148,10 @@ impl Calculation<'_> {
             for (if_own, own) in value.cases() {
                 let meets = match (comparison, own, wanted) {
                     (Comparison::Equal, Plain::Blank, Plain::Text(text)) => text.is_empty().into(),
-                    (Comparison::Equal, Plain::Text(text), Plain::Number(number)) => match number_in(text) {
-                        Some(read) => self.graph.compare(Comparison::Equal, read.into(), *number),
-                        None => ZERO,
-                    },
+                    (Comparison::Equal, Plain::Text(text), Plain::Number(number)) => {
+                        self.owe(2 * steps::ELEMENT);
+                        number_in(text).map_or(ZERO, |read| self.graph.compare(Comparison::Equal, read.into(), *number))
+                    }
                     (Comparison::Equal, Plain::Blank | Plain::Error(_), _) => (own == wanted).into(),
                     (Comparison::Differs, Plain::Blank | Plain::Error(_), _) => (own != wanted).into(),
                     (Comparison::Differs, ..) => {

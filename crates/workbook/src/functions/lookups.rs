@@ -4,7 +4,7 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::{Arguments, Function, misfit};
-use crate::calculation::{Calculation, Cause, Flow, Got, Grid, steps};
+use crate::calculation::{Calculation, Cause, Flow, Got, Grid, Hits, steps};
 use crate::graph::{Comparison, Number, ONE, Operation, ZERO};
 use crate::value::{Error, Plain, Value};
 
@@ -113,15 +113,19 @@ fn place_of(c: &mut Calculation<'_>, wanted: &Value, keys: &Got, search: Search)
     };
     match search {
         Search::Exact { has_wildcards, from_end } => {
-            let (mut suspects, mut hits) = (c.suspects(keys, count, wanted.plain())?, Vec::new());
+            let mut suspects =
+                c.suspects(keys, count, wanted.plain(), if from_end { Hits::Last } else { Hits::First })?;
+            let (mut hits, mut reads) = (Vec::new(), 0);
             while let Some(index) = if from_end { suspects.next_back() } else { suspects.next() } {
                 let key = key(c, index)?;
+                reads += 1;
                 let matches = c.matches(Comparison::Equal, &key, wanted, has_wildcards);
                 hits.extend((matches != ZERO).then_some((matches, f64::from(index + 1))));
                 if matches == ONE {
                     break;
                 }
             }
+            c.note_reads(keys, reads);
             Ok(hits.into_iter().rfold(ZERO, |later, (matches, place)| c.graph.select(matches, place, later)))
         }
         Search::Nearest(side) | Search::Sorted(side) => {

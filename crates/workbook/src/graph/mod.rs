@@ -4,6 +4,7 @@
 //! uses give the same bits. Equal operations are one node, and a node comes after its operands.
 
 mod bounds;
+mod cancelling;
 mod comparing;
 mod rounding;
 
@@ -79,6 +80,8 @@ pub(crate) struct Graph {
     pub steps: u64,
     /// How many operations on bounded numbers may have given one that is too large for a cell.
     pub overflows: u64,
+    /// How many nodes have been looked into for tighter bounds.
+    opened: usize,
     made: HashMap<(Operation, [(bool, u64); 3]), u32>,
     tabled: HashMap<Vec<u64>, u32>,
 }
@@ -162,7 +165,7 @@ impl Graph {
             Equal if of_a.is_truth() && b == ONE => a,
             Equal if of_a.is_truth() && b == ZERO => self.not(a),
             _ => {
-                let bounds = bounds::after(operation, of_a, of_b, a == b);
+                let bounds = self.tightened(operation, [a, b], bounds::after(operation, of_a, of_b, a == b));
                 self.overflows += u64::from(bounds::may_overflow(operation, [of_a, of_b, bounds]));
                 self.node(operation, [a, b, ZERO], bounds)
             }

@@ -94,3 +94,29 @@ fn a_lookup_in_each_of_many_rows_is_within_the_limit() {
     let total = super::worked_out(&read(workbook(&cells)), "G1", &[]);
     assert_eq!(total.known_number(), Some(f64::from(3 * ROWS * (ROWS + 1) / 2)));
 }
+
+/// Copying the list of all equal keys for each would pass the limit on steps.
+#[test]
+fn a_lookup_among_many_equal_keys_ends_at_the_first() {
+    const ROWS: u32 = 21_000;
+    let mut cells: Vec<_> = (1..=ROWS).map(|row| (format!("H{row}"), "7".to_string())).collect();
+    let (keys, sevens) = (format!("H1:H{ROWS}"), format!("_xlfn.SEQUENCE({},1,7,0)", 2 * ROWS));
+    let sums = [format!("COUNTIF({keys},_xlfn.SEQUENCE(20))"), format!("MATCH({sevens},{keys},0)")];
+    let sums = sums.into_iter().chain([format!("_xlfn.XMATCH({sevens},{keys},0,-1)")]);
+    let sums: Vec<_> = sums.map(|each| format!("SUMPRODUCT({each})")).collect();
+    cells.push(("G1".into(), format!("={}", sums.join("+"))));
+    let total = super::worked_out(&read(workbook(&cells)), "G1", &[]);
+    assert_eq!(total.known_number(), Some(f64::from(ROWS + 2 * ROWS + 2 * ROWS * ROWS)));
+}
+
+/// Each row asks how soon each of 20 kinds comes next. Filing the rest of the column for each row would pass the limit.
+#[test]
+fn searches_that_end_soon_have_no_long_line_filed() {
+    const ROWS: u32 = 4_000;
+    let mut cells = vec![("G1".to_string(), format!("=SUM(H1:H{})*0+SUM(I1:I{ROWS})", ROWS + 20))];
+    cells.extend((1..=ROWS + 20).map(|row| (format!("H{row}"), (row % 20 + 1).to_string())));
+    let waits = |row| format!("=SUMPRODUCT(MATCH(_xlfn.SEQUENCE(20),H{row}:H${},0))", ROWS + 20);
+    cells.extend((1..=ROWS).map(|row| (format!("I{row}"), waits(row))));
+    let total = super::worked_out(&read(workbook(&cells)), "G1", &[]);
+    assert_eq!(total.known_number(), Some(f64::from(ROWS * (1..=20).sum::<u32>())));
+}

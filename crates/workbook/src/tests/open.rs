@@ -2,7 +2,7 @@
 
 use minmaxer_answers::Aim;
 use minmaxer_game::Branch;
-use minmaxer_ir::{Event, Halt, Machine, Program, Shortcuts, SiteKind, Stepping};
+use minmaxer_ir::{Event, Halt, Machine, Program, Shortcuts, SiteKind, Stepping, Stmt};
 
 use super::{read, workbook, worked_out};
 use crate::{Change, Problem, Request};
@@ -110,6 +110,44 @@ fn a_program_agrees_with_its_formula_at_every_point() {
         }
         assert!(numbers >= 10, "{formula} is hardly ever a number");
     }
+}
+
+/// The decisions are `G1` and `G2`, from 0 to 5.
+fn program_for(cells: &[(String, String)], objective: &str) -> Program {
+    let changes = vec![Change { cells: "G1:G2".into(), low: 0.0, high: 5.0 }];
+    let request = Request { objective: Some((Aim::Maximize, objective.into())), changes, ..Request::default() };
+    Problem::new(&read(workbook(cells)), &request).unwrap().compile("").unwrap().program
+}
+
+#[test]
+fn an_array_formula_that_may_come_to_an_empty_cell_is_a_key_of_0() {
+    let mut cells = vec![("H1".to_string(), r#"{=IF(G2>2,Z1,"x")}"#.to_string())];
+    cells.extend((2..=40).map(|row| (format!("H{row}"), row.to_string())));
+    cells.extend((1..=40).map(|row| (format!("I{row}"), "=IFERROR(MATCH(0.5,H$1:H$40),0)".to_string())));
+    let program = program_for(&cells, "SUM(I1:I40)");
+    assert_eq!([1.0, 3.0].map(|real| score(&program, 0, real)), [Some(0.0), Some(40.0)]);
+}
+
+#[test]
+fn a_long_column_whose_terms_cancel_is_not_tested_for_overflow() {
+    let rules = ["=H#-0.9*H#+G2", "=H#+(G2-H#)/2", "=0.8*H#-0.6*I#+G2"];
+    for rule in rules {
+        let row = |row: u32| {
+            [("H", rule), ("I", "=0.6*H#+0.7*I#")]
+                .map(|(column, rule)| (format!("{column}{}", row + 1), rule.replace('#', &row.to_string())))
+        };
+        let program = program_for(&(1..3_000).flat_map(row).collect::<Vec<_>>(), "H3000");
+        assert!(!program.body.iter().any(|stmt| matches!(stmt, Stmt::Select { .. })), "{rule}");
+    }
+}
+
+#[test]
+fn a_long_column_that_does_grow_overflows() {
+    // H1 is G2, and each row doubles it.
+    let row = |row: u32| (format!("H{}", row + 1), format!("=3*H{row}-H{row}"));
+    let cells: Vec<_> = (1..1_024).map(row).chain([("H1".into(), "=G2".into())]).collect();
+    let program = program_for(&cells, "IFERROR(H1024/2^1023,-1)");
+    assert_eq!([0.0, 1.0, 2.0].map(|real| score(&program, 0, real)), [Some(0.0), Some(1.0), Some(-1.0)]);
 }
 
 #[test]
