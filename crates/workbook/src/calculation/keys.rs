@@ -37,7 +37,9 @@ pub(super) struct Index {
     open: Vec<u32>,
     /// The cells that an input reached.
     reached: Vec<u32>,
-    /// The cells that may hold a number, and those that may hold a text.
+    /// The first cell whose type is open.
+    first_mixed: Option<u32>,
+    /// Up to that one, the cells that hold a number, and those that hold a text.
     by_type: [Rc<Vec<u32>>; 2],
 }
 
@@ -102,11 +104,12 @@ impl Calculation<'_> {
         }
     }
 
-    /// The places in `keys` that may be of the same type as `wanted`, and how many of them are among the first `count`.
+    /// The places in `keys` that are of the same type as `wanted`, and how many of them are among the first `count`.
     /// That counts as reading them all. `None` if they have to be read.
     pub fn alike(&mut self, keys: &Got, count: u32, wanted: &Value) -> Flow<Option<(Rc<Vec<u32>>, usize)>> {
         let Some(kind) = wanted.plain().and_then(type_of) else { return Ok(None) };
-        let Some(index) = self.index(keys, count)?.filter(|index| index.length >= count) else {
+        let is_enough = |index: &&Index| index.first_mixed.unwrap_or(index.length) >= count;
+        let Some(index) = self.index(keys, count)?.filter(is_enough) else {
             self.note_reads(keys, count);
             return Ok(None);
         };
@@ -149,10 +152,12 @@ impl Index {
         let place = self.length;
         self.length += 1;
         self.reached.extend(is_reached.then_some(place));
-        for kind in 0..2 {
-            if value.cases().any(|(_, plain)| type_of(plain) == Some(kind)) {
-                Rc::make_mut(&mut self.by_type[kind]).push(place);
-            }
+        let mut types = value.cases().map(|(_, plain)| type_of(plain));
+        let own = types.next().flatten();
+        if types.any(|other| other != own) {
+            self.first_mixed.get_or_insert(place);
+        } else if let Some(kind) = own {
+            Rc::make_mut(&mut self.by_type[kind]).push(place);
         }
         let mut file = |key| self.by_key.entry(key).or_default().push(place);
         let number_key = |number: f64| number_key((number + 0.0).to_bits());

@@ -1,12 +1,12 @@
 //! Finding a value in a row or a column, and picking one by its place.
 
-use std::mem::discriminant;
 use std::rc::Rc;
 
+use super::ordered::Line;
 use super::{Arguments, Function, misfit};
-use crate::calculation::{Calculation, Cause, Flow, Got, Grid, Hits, steps};
+use crate::calculation::{Calculation, Cause, Flow, Got, Grid, Hits};
 use crate::graph::{Comparison, Number, ONE, Operation, ZERO};
-use crate::value::{Error, Plain, Value};
+use crate::value::{Error, Value};
 
 #[derive(Clone, Copy)]
 enum Search {
@@ -128,69 +128,9 @@ fn place_of(c: &mut Calculation<'_>, wanted: &Value, keys: &Got, search: Search)
             c.note_reads(keys, reads);
             Ok(hits.into_iter().rfold(ZERO, |later, (matches, place)| c.graph.select(matches, place, later)))
         }
-        Search::Nearest(side) | Search::Sorted(side) => {
-            let (places, within) = match c.alike(keys, count, wanted)? {
-                Some(indexed) => indexed,
-                None => {
-                    let places = alike(c, count, &key, wanted)?;
-                    let within = places.len();
-                    (Rc::new(places), within)
-                }
-            };
-            match search {
-                Search::Nearest(_) => nearest(c, &places[..within], &key, wanted, side),
-                _ => halved(c, &places[..within], &key, wanted, side, 0.0),
-            }
-        }
+        Search::Nearest(side) => Line { keys, count, key: &key }.nearest(c, wanted, side),
+        Search::Sorted(side) => Line { keys, count, key: &key }.sorted(c, wanted, side),
     }
-}
-
-/// Reads the key at a place, from 0.
-type Key<'k> = &'k dyn Fn(&mut Calculation<'_>, u32) -> Flow<Value>;
-
-/// Keys of another type are passed over.
-fn alike(c: &mut Calculation<'_>, count: u32, key: Key<'_>, wanted: &Value) -> Flow<Vec<u32>> {
-    let mut places = Vec::new();
-    for place in 0..count {
-        let is_like = |own: &Plain| wanted.cases().any(|(_, other)| discriminant(own) == discriminant(other));
-        places.extend(key(c, place)?.cases().any(|(_, own)| is_like(own)).then_some(place));
-    }
-    Ok(places)
-}
-
-/// As Excel searches, so that keys that are out of order give what they give there.
-fn halved(
-    c: &mut Calculation<'_>,
-    places: &[u32],
-    key: Key<'_>,
-    wanted: &Value,
-    side: Comparison,
-    before: f64,
-) -> Flow<Number> {
-    if places.is_empty() {
-        return Ok(before.into());
-    }
-    let middle = (places.len() - 1) / 2;
-    let (own, place) = (key(c, places[middle])?, f64::from(places[middle] + 1));
-    let is_passed = c.matches(side, &own, wanted, false);
-    let later = if is_passed == ZERO { ZERO } else { halved(c, &places[middle + 1..], key, wanted, side, place)? };
-    let earlier = if is_passed == ONE { ZERO } else { halved(c, &places[..middle], key, wanted, side, before)? };
-    Ok(c.graph.select(is_passed, later, earlier))
-}
-
-fn nearest(c: &mut Calculation<'_>, places: &[u32], key: Key<'_>, wanted: &Value, side: Comparison) -> Flow<Number> {
-    let Some(&first) = places.first() else { return Ok(ZERO) };
-    let (mut place, mut best) = (ZERO, key(c, first)?);
-    for &own in places {
-        c.spend(steps::ELEMENT)?;
-        let (key, own) = (key(c, own)?, f64::from(own + 1));
-        let (fits, is_no_nearer) = (c.matches(side, &key, wanted, false), c.matches(side, &key, &best, false));
-        let (is_first, is_nearer) = (c.graph.is_zero(place), c.graph.not(is_no_nearer));
-        let is_better = c.graph.either(is_first, is_nearer);
-        let is_taken = c.graph.both(fits, is_better);
-        (place, best) = (c.graph.select(is_taken, own, place), c.graph.pick(is_taken, key, best));
-    }
-    Ok(place)
 }
 
 /// `INDEX`: a row and a column from 1, where 0 means all of them.

@@ -9,6 +9,7 @@ mod logic;
 mod lookups;
 mod math;
 mod money;
+mod ordered;
 mod places;
 mod statistics;
 mod subtotals;

@@ -73,7 +73,7 @@ fn applied(c: &mut Calculation<'_>, a: &Arguments<'_>, number: i64, given: &[Got
             continue;
         };
         for cell in areas.iter().map(|area| c.trimmed(*area)).collect::<Vec<_>>().into_iter().flat_map(Area::cells) {
-            c.spend(steps::INDEXED)?;
+            c.spend(steps::INDEXED + steps::CALL)?;
             if c.book.counts(cell, skipped) {
                 values.extend(Some(c.cell(cell)?).filter(|value| *value != BLANK));
             }

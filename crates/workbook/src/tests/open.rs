@@ -48,6 +48,9 @@ const FORMULAS: &str = r#"
 =SUM(INDEX(A1:B5,G1,0))+SUM(A1:INDEX(A1:A5,G1))
 =MATCH(G2,A1:A5)+MATCH(G1,D1:D5,0)*10
 =MATCH(G2,D1:D5)+MATCH(3,G1:G3,1)*10
+=IFERROR(MATCH(G2,G1:G5),0)+IFERROR(MATCH(G2,G1:G5,-1),0)*10+IFERROR(MATCH("m",G1:G5),0)*100
+=IFERROR(MATCH(G5,E1:E5),0)+IFERROR(MATCH(G3,G1:G5),0)*10+IFERROR(_xlfn.XMATCH(G5,G1:G4,1),0)*100
+{=IFERROR(MATCH(G2*5,IF(MOD(ROW(A1:A21)*G1,5)<2,"",ROW(A1:A21))),0)}
 =VLOOKUP(G5,C1:D5,2,FALSE)
 =VLOOKUP(G2,A1:D5,G1)+0
 =_xlfn.XLOOKUP(G2,D1:D5,B1:B5,-7,-1)+_xlfn.XLOOKUP(G1,A1:A5,B1:B5,G2)
@@ -126,6 +129,15 @@ fn an_array_formula_that_may_come_to_an_empty_cell_is_a_key_of_0() {
     cells.extend((1..=40).map(|row| (format!("I{row}"), "=IFERROR(MATCH(0.5,H$1:H$40),0)".to_string())));
     let program = program_for(&cells, "SUM(I1:I40)");
     assert_eq!([1.0, 3.0].map(|real| score(&program, 0, real)), [Some(0.0), Some(40.0)]);
+}
+
+#[test]
+fn a_sorted_search_passes_over_a_key_that_a_decision_makes_a_text() {
+    let key = |row: u32| if row == 20 { r#"=IF(G2>2,"",20)"#.to_string() } else { row.to_string() };
+    let mut cells: Vec<_> = (1..=40).map(|row| (format!("H{row}"), key(row))).collect();
+    cells.extend((1..=40).map(|row| (format!("I{row}"), format!("=MATCH({row},H$1:H$40)"))));
+    let program = program_for(&cells, "SUM(I1:I40)");
+    assert_eq!([1.0, 3.0].map(|real| score(&program, 0, real)), [Some(820.0), Some(819.0)]);
 }
 
 #[test]
