@@ -5,7 +5,7 @@ use formualizer_parse::BinaryOperator;
 use super::totals::{Item, extreme, mean, sum};
 use super::{Function, misfit};
 use crate::address::{Area, COLUMNS, Cell, ROWS};
-use crate::calculation::{Calculation, Cause, Flow, Got, Mode};
+use crate::calculation::{Calculation, Cause, Flow, Got, Mode, steps};
 use crate::formula::Expression;
 use crate::graph::{Comparison, Number, ONE, Operation, ZERO};
 use crate::value::{Error, Plain, Value, number_in};
@@ -136,6 +136,7 @@ impl Calculation<'_> {
             self.owe(1);
             return Ok(self.graph.compare(comparison, Number::Known(own), wanted));
         }
+        self.owe(steps::ELEMENT);
         let value = self.cell(cell)?;
         Ok(self.meets(&value, condition))
     }

@@ -26,7 +26,7 @@ pub(crate) const ZERO: Number = Number::Known(0.0);
 pub(crate) const ONE: Number = Number::Known(1.0);
 
 /// What an operation counts for if it is on an open number, new or not, or if it sums a series. Any other counts 1.
-const OPEN_STEPS: u64 = 12;
+const OPEN_STEPS: u64 = 18;
 const SERIES_STEPS: u64 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
