@@ -138,6 +138,7 @@ impl Calculation<'_> {
             self.owe(1);
             return Ok(self.graph.compare(comparison, Number::Known(own), wanted));
         }
+        self.owe(steps::ELEMENT);
         let value = self.cell(cell)?;
         Ok(self.meets(&value, condition))
     }
